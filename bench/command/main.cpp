@@ -1,14 +1,10 @@
 // The command line. Each subcommand's work is in a file of its own; only this one includes CLI11, which is slow to
 // compile.
-#include <array>
-#include <charconv>
-#include <csignal>
-#include <cstdint>
-#include <exception>
 #include <iostream>
 #include <memory>
-#include <new>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include <CLI/CLI.hpp>
 
@@ -20,78 +16,11 @@
 #include "bench/command/compare_methods.hpp"
 #include "bench/command/info.hpp"
 #include "bench/command/run.hpp"
-#include "bench/command/text.hpp"
+#include "bench/command/scene_flags.hpp"
+#include "bench/command/view.hpp"
 
 namespace throng::bench {
 namespace {
-
-constexpr int status_failure = 1;
-constexpr int status_bad_input = 2;
-
-/// An option whose text `parse` turns into `value`, or refuses with an `InputError`.
-template <class T, class Parse>
-CLI::Option* add_option(CLI::App& command, const std::string& flag, const std::string& type, T& value, Parse parse,
-                        const std::string& help) {
-  const auto store = [flag, &value, parse](const std::string& text) {
-    try {
-      value = parse(text);
-    } catch (const InputError& error) {
-      throw InputError(flag, error.problem());
-    }
-  };
-  return command.add_option_function<std::string>(flag, store, help)->type_name(type)->take_last();
-}
-
-/// CLI11's own conversion reads 010 as eight, and -1 as the largest unsigned number.
-template <class Integer>
-auto whole_number(Integer least, Integer most) {
-  return [=](const std::string& text) {
-    Integer number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
-      throw InputError("option", "must be a whole number from " + std::to_string(least) + " to " +
-                                     std::to_string(most) + ", not \"" + text + "\"");
-    }
-    return number;
-  };
-}
-
-template <class Choice, std::size_t Count>
-auto one_of(const std::array<Choice, Count>& choices) {
-  return [choices](const std::string& name) {
-    for (const Choice choice : choices) {
-      if (name == to_string(choice)) return choice;
-    }
-    const std::string names = joined(choices, [](Choice choice) { return to_string(choice); });
-    throw InputError("option", "must be one of " + names + ", not \"" + name + "\"");
-  };
-}
-
-std::string as_given(const std::string& text) { return text; }
-
-void add_scene_options(CLI::App& command, SceneOptions& options) {
-  command.add_option("scene", options.scene, "A scene file, or a built-in scene that `throng info` lists")
-      ->type_name("")
-      ->required();
-  add_option(command, "--bodies", "N", options.bodies, whole_number<std::size_t>(1, 1'000'000'000),
-             "The size of a built-in scene");
-  add_option(command, "--seed", "S", options.seed, whole_number<std::uint64_t>(0, UINT64_MAX),
-             "The random seed of a built-in scene (default 1)");
-  add_option(command, "--threads", "T", options.threads, whole_number(0, 4096),
-             "The most threads to use (default 0: one on each core)");
-  add_option(command, "--substeps", "S", options.substeps, whole_number(1, 10'000),
-             "Solver passes in each step, in place of the scene's");
-  add_option(command, "--method", "NAME", options.method, io::method_named,
-             "The contact method, in place of the scene's: " +
-                 joined(available_methods(), [](Method method) { return to_string(method); }));
-  add_option(command, "--stepping", "NAME", options.stepping,
-             one_of(std::array{Stepping::fixed, Stepping::bisection, Stepping::predictive}),
-             "When contacts are met, in place of the scene's: fixed, bisection or predictive");
-  command.add_flag_callback("--sleep", [&options] { options.sleep = true; }, "Let resting bodies sleep");
-  command.add_flag_callback(
-             "--no-sleep", [&options] { options.sleep = false; }, "Keep every body awake")
-      ->excludes("--sleep");
-}
 
 void add_run(CLI::App& app) {
   const auto options = std::make_shared<RunOptions>();
@@ -99,9 +28,7 @@ void add_run(CLI::App& app) {
   add_option(command, "--steps", "N", options->steps, whole_number<std::size_t>(0, 1'000'000'000'000),
              "The number of steps (default " + std::to_string(options->steps) + ")");
   add_scene_options(command, *options);
-  add_option(command, "--isa", "NAME", options->isa,
-             one_of(std::array{Isa::automatic, Isa::scalar, Isa::sse2, Isa::avx2, Isa::avx512, Isa::neon}),
-             "auto (the widest, and the default), scalar, sse2, avx2, avx512 or neon");
+  add_isa_option(command, *options);
   add_option(command, "--state", "FILE.csv", options->state_file, as_given, "Write each body's final state");
   add_option(command, "--contacts", "FILE.csv", options->contacts_file, as_given,
              "Write the last step's contact points and forces");
@@ -153,27 +80,21 @@ void add_info(CLI::App& app) {
   command.callback([options] { info(*options); });
 }
 
-int complain(std::string_view message, int status) {
-  std::cerr << "throng: " << message << "\n";
-  return status;
-}
+int parse_and_run(int argc, char** argv) {
+  // The viewer reads its own arguments, so they must not pass through the parser here.
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  if (arguments.size() > 1 && std::string_view(arguments[1]) == "view") start_viewer(arguments.subspan(2));
 
-int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("throng simulates large crowds of rigid bodies.", "throng");
   app.set_version_flag("--version", "throng " + std::string(version()));
   app.require_subcommand(0, 1);
   app.footer("Try: throng run spheres --bodies 10000");
   add_run(app);
+  app.add_subcommand("view", "Watch a scene in a window; `throng view --help` lists its options");
   add_compare(app);
   add_bench(app);
   add_info(app);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    return complain(std::string(error.what()) + "\nRun with --help to see the usage.", status_bad_input);
-  }
+  if (const std::optional<int> status = parse_flags(app, argc, argv)) return *status;
   if (!app.get_subcommands().empty()) return 0;
   std::cerr << app.help();
   return status_bad_input;
@@ -183,17 +104,5 @@ int parse_and_run(int argc, const char* const* argv) {
 }  // namespace throng::bench
 
 int main(int argc, char** argv) {
-  using namespace throng::bench;
-  // Past a limit on file size, let the write fail and be reported, instead of ending the program.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  try {
-    const int status = parse_and_run(argc, argv);
-    return std::cout.flush() ? status : complain("writing to standard output failed", status_failure);
-  } catch (const throng::InputError& error) {
-    return complain(error.what(), status_bad_input);
-  } catch (const std::bad_alloc&) {
-    return complain("out of memory", status_failure);
-  } catch (const std::exception& error) {
-    return complain(error.what(), status_failure);
-  }
+  return throng::bench::exit_status_of([&] { return throng::bench::parse_and_run(argc, argv); });
 }
