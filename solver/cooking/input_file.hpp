@@ -16,23 +16,21 @@
 
 namespace throng::input {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::size_t longest_shown = 60;
 
-/// Opens a file to read, or says why not.
+/// Opens a file to read, or says why not. A pipe or a device is refused, since it may never end or never answer.
 inline std::ifstream open(const std::filesystem::path& file) {
   std::error_code ignored;
+  if (file.string().find('\0') != std::string::npos) throw InputError(file.c_str(), "has a zero byte in its name");
   if (std::filesystem::is_directory(file, ignored)) throw InputError(file.string(), "is a folder, not a file");
+  if (std::filesystem::is_other(file, ignored))
+    throw InputError(file.string(), "is a pipe or a device, not a plain file");
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw InputError(file.string(), "cannot be read: " + std::generic_category().message(errno));
   return stream;
 }
 
 inline bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
-
-inline void refuse_utf16(const std::string& file, std::string_view start) {
-  if (is_utf16(start)) throw InputError(file, "is UTF-16 text; save it as UTF-8");
-}
 
 /// Not std::tolower, which follows the locale.
 inline char lower(char letter) {
@@ -64,10 +62,22 @@ inline std::string in_quotes(std::string_view text) {
   return '"' + shown + (text.size() > shown.size() ? "...\"" : "\"");
 }
 
+/// What to add to a message about `text`: nothing, unless it is in some older encoding.
+inline const char* encoding_advice(std::string_view text) {
+  while (!text.empty()) {
+    const bool is_ascii = static_cast<unsigned char>(text.front()) < 0x80;
+    const std::size_t size = is_ascii ? 1 : printable_size(text);
+    if (size == 0) return "; this text is not UTF-8, so save the file as UTF-8";
+    text.remove_prefix(size);
+  }
+  return "";
+}
+
 /// The nearest double to `text`, whatever the locale. An error calls it `name`, and the caller replaces the subject.
 inline double finite_number(std::string_view name, std::string_view text) {
   const auto must_be = [&](const char* what) {
-    return InputError("number", std::string(name) + " must be " + what + ", not " + in_quotes(text));
+    return InputError("number",
+                      std::string(name) + " must be " + what + ", not " + in_quotes(text) + encoding_advice(text));
   };
   const std::string_view digits = text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
   double value = 0;

@@ -9,38 +9,15 @@
 
 #include "solver/cooking/input_file.hpp"
 #include "solver/cooking/mesh_formats.hpp"
-#include "solver/cooking/mesh_text.hpp"
 #include "solver/cooking/shape_tools.hpp"
+#include "solver/cooking/text_file.hpp"
 
 namespace throng {
 namespace {
 
 using namespace cooking;
 
-std::string read_bytes(const std::filesystem::path& file) {
-  std::error_code ignored;
-  if (std::filesystem::is_other(file, ignored)) throw InputError(file.string(), "is not a plain file");
-  std::ifstream stream = input::open(file);
-  const std::uintmax_t size = std::filesystem::file_size(file, ignored);
-  if (size == 0) throw InputError(file.string(), "is empty");
-  if (size > max_mesh_file_size) {
-    throw InputError(file.string(), "has " + std::to_string(size) + " bytes, past the limit of " +
-                                        std::to_string(max_mesh_file_size >> 20U) + " MiB for a mesh file");
-  }
-  std::string bytes(size, '\0');
-  if (!stream.read(bytes.data(), std::ssize(bytes))) throw Error(file.string() + ": reading failed");
-  return bytes;
-}
-
-/// Drops a byte-order mark. Only names and comments go beyond ASCII, so UTF-16 needs no real decoding.
-std::string plain_text(std::string bytes) {
-  if (bytes.starts_with(input::byte_order_mark)) bytes.erase(0, input::byte_order_mark.size());
-  if (!input::is_utf16(bytes)) return bytes;
-  const std::size_t low = bytes[0] == '\xFF' ? 0 : 1;
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) text += bytes[i + 1 - low] == 0 ? bytes[i + low] : '?';
-  return text;
-}
+constexpr input::SizeLimit mesh_limit{max_mesh_file_size, "a mesh file"};
 
 Triangles parse(const std::filesystem::path& file) {
   const std::string name = file.string();
@@ -50,10 +27,12 @@ Triangles parse(const std::filesystem::path& file) {
   if (!is_obj && !is_stl && std::filesystem::is_regular_file(file, ignored)) {
     throw InputError(name, "is not named .obj or .stl, the two formats of mesh that can be read");
   }
-  std::string bytes = read_bytes(file);
-  if (is_obj) return parse_obj(name, plain_text(std::move(bytes)));
-  if (is_binary_stl(bytes)) return parse_binary_stl(name, bytes);
-  return parse_text_stl(name, plain_text(std::move(bytes)));
+  if (std::filesystem::file_size(file, ignored) == 0) throw InputError(name, "is empty");
+  if (is_obj) return parse_obj(name, input::read_text(file, mesh_limit));
+  if (const std::string bytes = input::read_bytes(file, mesh_limit); is_binary_stl(bytes)) {
+    return parse_binary_stl(name, bytes);
+  }
+  return parse_text_stl(name, input::read_text(file, mesh_limit));
 }
 
 void drop_unused_vertices(Triangles& mesh) {

@@ -8,6 +8,7 @@
 #include <throng/math.hpp>
 
 #include "solver/cooking/input_file.hpp"
+#include "solver/cooking/text_file.hpp"
 
 namespace throng::cooking {
 
@@ -54,8 +55,7 @@ class Words {
 
 /// Names the line that holds the letter at `offset`, as in "hopper.stl, line 12".
 inline std::string place_in(const std::string& file, std::string_view text, std::size_t offset) {
-  const char line_break = text.find('\n') == std::string_view::npos ? '\r' : '\n';
-  return file + ", line " + std::to_string(std::ranges::count(text.substr(0, offset), line_break) + 1);
+  return file + ", line " + std::to_string(input::line_at(text, offset));
 }
 
 }  // namespace throng::cooking

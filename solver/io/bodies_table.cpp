@@ -1,8 +1,7 @@
 #include "solver/io/bodies_table.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,29 +18,11 @@ namespace {
 /// The caller replaces the subject with the file and the line.
 [[noreturn]] void refuse(const std::string& problem) { throw InputError("row", problem); }
 
-/// A cell that is not empty.
-struct Cell {
-  std::string_view column;
-  std::string_view text;
-  TableReader* table;
-  const World* world;
-
-  [[nodiscard]] double number() const { return table->number(column, text); }
-
-  [[nodiscard]] std::uint32_t bits() const {
-    const double value = number();
-    if (value < 0 || value > UINT32_MAX || value != std::floor(value)) must_be("a whole number from 0 to 4294967295");
-    return static_cast<std::uint32_t>(value);
-  }
-
-  [[noreturn]] void must_be(const std::string& what) const {
-    refuse(std::string(column) + " must be " + what + ", not " + in_quotes(text));
-  }
-};
-
 /// A body, and the cells that make sense only together.
 struct Row : BodyDefinition {
+  std::optional<std::uint32_t> id;
   std::string_view shape_name = "sphere";
+  std::string_view material_name;
   std::optional<double> scale;
   std::optional<Motion> given_motion;
   Vec3<std::optional<double>> place;
@@ -50,12 +31,8 @@ struct Row : BodyDefinition {
   Vec3<std::optional<double>> moments;
 };
 
-struct Column {
-  std::string_view name;
-  void (*read)(const Cell& cell, Row& row);
-};
-
-constexpr auto known_columns = std::to_array<Column>({
+constexpr auto body_columns = std::to_array<TableColumn<Row>>({
+    {"id", [](const Cell& cell, Row& row) { row.id = cell.whole_number(); }},
     {"shape", [](const Cell& cell, Row& row) { row.shape_name = cell.text; }},
     {"x", [](const Cell& cell, Row& row) { row.place.x = cell.number(); }},
     {"y", [](const Cell& cell, Row& row) { row.place.y = cell.number(); }},
@@ -79,7 +56,7 @@ constexpr auto known_columns = std::to_array<Column>({
     {"inertia_x", [](const Cell& cell, Row& row) { row.moments.x = cell.number(); }},
     {"inertia_y", [](const Cell& cell, Row& row) { row.moments.y = cell.number(); }},
     {"inertia_z", [](const Cell& cell, Row& row) { row.moments.z = cell.number(); }},
-    {"material", [](const Cell& cell, Row& row) { row.material = material_named(cell.text, *cell.world); }},
+    {"material", [](const Cell& cell, Row& row) { row.material_name = cell.text; }},
     {"motion", [](const Cell& cell, Row& row) { row.given_motion = motion_named(cell.text); }},
     {"fx", [](const Cell& cell, Row& row) { row.force.x = cell.number(); }},
     {"fy", [](const Cell& cell, Row& row) { row.force.y = cell.number(); }},
@@ -89,26 +66,24 @@ constexpr auto known_columns = std::to_array<Column>({
     {"tz", [](const Cell& cell, Row& row) { row.torque.z = cell.number(); }},
     {"linear_damping", [](const Cell& cell, Row& row) { row.damping.linear = cell.number(); }},
     {"angular_damping", [](const Cell& cell, Row& row) { row.damping.angular = cell.number(); }},
-    {"layers", [](const Cell& cell, Row& row) { row.filter.layers = cell.bits(); }},
-    {"mask", [](const Cell& cell, Row& row) { row.filter.mask = cell.bits(); }},
+    {"layers", [](const Cell& cell, Row& row) { row.filter.layers = cell.whole_number(); }},
+    {"mask", [](const Cell& cell, Row& row) { row.filter.mask = cell.whole_number(); }},
 });
 
-/// Spreadsheets leave empty columns behind.
-constexpr Column unnamed_column{
-    "", [](const Cell& cell, Row& /*row*/) { refuse(in_quotes(cell.text) + " is in a column that has no name"); }};
+/// What a row may hold besides numbers.
+std::vector<std::string_view> words_of_rows(const ShapeReader& shapes, const World& world) {
+  std::vector<std::string_view> words(shapes.names().begin(), shapes.names().end());
+  words.insert(words.end(), names_of_motions().begin(), names_of_motions().end());
+  for (const Material& material : world.materials()) words.emplace_back(material.name);
+  return words;
+}
 
-std::vector<Column> read_header(std::span<const std::string_view> cells) {
-  std::array<std::string_view, known_columns.size()> names;
-  std::ranges::transform(known_columns, names.begin(), &Column::name);
-  std::vector<Column> columns;
-  for (const std::string_view cell : cells) {
-    const Column& column = cell.empty() ? unnamed_column : known_columns.at(index_of("column", cell, names));
-    if (!cell.empty() && std::ranges::count(columns, column.name, &Column::name) > 0) {
-      refuse("column " + in_quotes(column.name) + " is given twice");
-    }
-    columns.push_back(column);
-  }
-  return columns;
+/// The results would name the body by another id than the table does.
+void check_id(std::optional<std::uint32_t> given, std::size_t due) {
+  if (!given || *given == due) return;
+  refuse("id is " + std::to_string(*given) + ", but bodies get their ids in order, and this one's is " +
+         std::to_string(due) + "; delete the column to number them anew, or name the file under \"state_csv\" to set " +
+         "the states of bodies that the scene has");
 }
 
 /// The world would refuse these too, but under the names that they have in a scene file.
@@ -167,16 +142,11 @@ std::optional<Vec3d> inertia_of(const Row& row) {
   return std::nullopt;
 }
 
-Row read_row(std::span<const Column> columns, TableReader& table, ShapeReader& shapes, const World& world) {
-  const std::span<const std::string_view> cells = table.cells();
-  if (cells.size() != columns.size()) {
-    refuse("the header has " + std::to_string(columns.size()) + " cells, but this row has " +
-           std::to_string(cells.size()));
-  }
+Row read_row(TableReader& table, std::size_t id, ShapeReader& shapes, const World& world) {
   Row row;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (!cells[i].empty()) columns[i].read({columns[i].name, cells[i], &table, &world}, row);
-  }
+  table.read_row(body_columns, row);
+  check_id(row.id, id);
+  if (!row.material_name.empty()) row.material = material_named(row.material_name, world);
   row.shape = take_shape(row, shapes);
   refuse_sizes_left(row, shapes);
   row.position = position_of(row);
@@ -188,21 +158,14 @@ Row read_row(std::span<const Column> columns, TableReader& table, ShapeReader& s
 }  // namespace
 
 void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, World& world) {
-  const auto at_line = [&](std::size_t line) { return file.string() + ", line " + std::to_string(line); };
-  TableReader table(file);
-  if (!table.next_row()) throw InputError(file.string(), "is empty; a table begins with the names of its columns");
-  std::vector<Column> columns;
-  try {
-    columns = read_header(table.cells());
-  } catch (const InputError& error) {
-    throw InputError(at_line(table.line()), error.problem());
-  }
-
-  BodyQueue queue(world,
-                  [&](std::size_t line, std::size_t body) { return at_line(line) + ", body " + std::to_string(body); });
+  TableReader table(file, names_of(body_columns), words_of_rows(shapes, world));
+  BodyQueue queue(world, [&](std::size_t line, std::size_t body, std::string_view problem) {
+    return table.place(line, problem) + ", body " + std::to_string(body);
+  });
+  std::size_t id = world.bodies().size();
   const auto read_body = [&] {
     try {
-      return read_row(columns, table, shapes, world);
+      return read_row(table, id++, shapes, world);
     } catch (const InputError& error) {
       queue.fail(table.line(), error.problem());
     }

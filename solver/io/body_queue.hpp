@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,8 +14,9 @@ namespace throng::io {
 
 class BodyQueue {
  public:
-  /// Names a body's place in its file, from the `origin` that it was pushed with and the index that it would get.
-  using Place = std::function<std::string(std::size_t origin, std::size_t body)>;
+  /// Names a body's place in its file, from the `origin` that it was pushed with the index that it would get, and
+  /// what is wrong with it.
+  using Place = std::function<std::string(std::size_t origin, std::size_t body, std::string_view problem)>;
 
   BodyQueue(World& world, Place place) : world_(&world), place_(std::move(place)) {}
 
@@ -30,7 +32,7 @@ class BodyQueue {
       world_->add(bodies_);
     } catch (const InputError& error) {
       const std::size_t row = error.row().value_or(0);
-      throw InputError(place_(origins_[row], world_->bodies().size() + row), error.problem());
+      throw InputError(place_(origins_[row], world_->bodies().size() + row, error.problem()), error.problem());
     }
     bodies_.clear();
     origins_.clear();
@@ -39,7 +41,7 @@ class BodyQueue {
   /// Refuses the body that would be next, unless one before it is bad too.
   [[noreturn]] void fail(std::size_t origin, const std::string& problem) {
     if (!bodies_.empty()) flush();
-    throw InputError(place_(origin, world_->bodies().size()), problem);
+    throw InputError(place_(origin, world_->bodies().size(), problem), problem);
   }
 
  private:

@@ -50,16 +50,31 @@ bool resembles(std::string_view name, std::string_view known) {
 
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
   const auto nearest = std::ranges::min(known, {}, [&](std::string_view word) { return unlikeness(name, word); });
-  return "unknown " + std::string(what) + " " + in_quotes(name) + "; the nearest known one is " + in_quotes(nearest);
+  return "unknown " + std::string(what) + " " + in_quotes(name) + "; the nearest known one is " + in_quotes(nearest) +
+         input::encoding_advice(name);
+}
+
+bool is_among(std::string_view name, std::span<const std::string_view> known) {
+  return std::ranges::any_of(known, [&](std::string_view word) { return same_letters(name, word); });
 }
 
 std::size_t index_of(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
-  const auto found = std::ranges::find_if(known, [&](std::string_view word) { return same_letters(name, word); });
-  if (found == known.end()) throw InputError(std::string(what), unknown_name(what, name, known));
+  const auto is_alike = [&](std::string_view word) { return same_letters(name, word); };
+  auto found = std::ranges::find(known, name);
+  if (found == known.end()) {
+    found = std::ranges::find_if(known, is_alike);
+    if (found == known.end()) throw InputError(std::string(what), unknown_name(what, name, known));
+    if (const auto other = std::find_if(found + 1, known.end(), is_alike); other != known.end()) {
+      throw InputError(std::string(what), std::string(what) + " " + in_quotes(name) + " could be " + in_quotes(*found) +
+                                              " or " + in_quotes(*other));
+    }
+  }
   return static_cast<std::size_t>(found - known.begin());
 }
 
 std::string_view name_of(Condition condition) { return condition_names.at(static_cast<std::size_t>(condition)); }
+
+std::span<const std::string_view> names_of_motions() { return motion_names; }
 
 Motion motion_named(std::string_view name) { return static_cast<Motion>(index_of("motion", name, motion_names)); }
 

@@ -26,6 +26,10 @@ inline auto material_in(const World& world) {
 /// The position of `name` in `known`. `what` is the kind of name, such as "column".
 std::size_t index_of(std::string_view what, std::string_view name, std::span<const std::string_view> known);
 
+bool is_among(std::string_view name, std::span<const std::string_view> known);
+
+std::span<const std::string_view> names_of_motions();
+
 /// Whether `name` looks like a slip for `known`.
 bool resembles(std::string_view name, std::string_view known);
 

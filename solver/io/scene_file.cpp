@@ -50,8 +50,7 @@ void read_surface(JsonObject& object, Surface& surface) {
   object.read("restitution", surface.restitution);
 }
 
-void read_material(const std::string& name, JsonObject& object, World& world) {
-  const std::optional<MaterialId> existing = world.find_material(name);
+void read_material(const std::string& name, std::optional<MaterialId> existing, JsonObject& object, World& world) {
   Material material = existing ? world.materials()[existing->index] : Material{.name = name};
   read_surface(object, material.surface);
   object.read("density", material.density);
@@ -63,6 +62,19 @@ void read_material(const std::string& name, JsonObject& object, World& world) {
       world.add_material(material);
     }
   });
+}
+
+void read_materials(std::vector<std::pair<std::string, JsonObject>>& materials, World& world) {
+  const std::size_t built_in = world.materials().size();
+  std::set<MaterialId> edited;
+  for (auto& [name, object] : materials) {
+    std::optional<MaterialId> existing;
+    for (std::uint16_t i = 0; i < built_in; ++i) {
+      if (input::same_letters(name, world.materials()[i].name)) existing = MaterialId{i};
+    }
+    if (existing && !edited.insert(*existing).second) object.fail("is given twice, in different letter case");
+    read_material(name, existing, object, world);
+  }
 }
 
 void read_pairs(std::vector<JsonObject>& pairs, World& world) {
@@ -104,7 +116,9 @@ void read_plane(JsonObject& object, World& world) {
 }
 
 void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, World& world) {
-  BodyQueue queue(world, [&](std::size_t index, std::size_t /*body*/) { return bodies[index].place(); });
+  BodyQueue queue(world, [&](std::size_t index, std::size_t /*body*/, std::string_view /*problem*/) {
+    return bodies[index].place();
+  });
   std::vector<std::pair<std::uint32_t, ShipKeys>> ships;
   for (std::uint32_t i = 0; i < bodies.size(); ++i) {
     JsonObject object = bodies[i];  // A copy, so that each body's list of known keys is freed at once.
@@ -125,10 +139,18 @@ void read_fills(std::vector<JsonObject>& fills, ShapeReader& shapes, World& worl
   }
 }
 
+std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_view key,
+                                               const std::filesystem::path& folder) {
+  std::string name;
+  if (!scene.read(key, name)) return std::nullopt;
+  if (name.empty()) scene.fail(std::string(key) + " must name a file");
+  return folder / name;
+}
+
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
-  if (file.extension() == ".csv") {
+  if (input::same_letters(file.extension().string(), ".csv")) {
     throw InputError(file.string(), "is a table, not a scene; name it under \"bodies_csv\" in a scene file");
   }
   Scene scene{World(defaults)};
@@ -144,18 +166,18 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   auto named_shapes = top.members("shapes", "shape");
   const auto bodies = top.list("bodies", "body");
   auto fills = top.one_or_list("fill", "fill");
-  std::string table;
-  const bool has_table = top.read("bodies_csv", table);
-  if (has_table && table.empty()) top.fail("bodies_csv must name a file");
+  const auto bodies_file = read_path(top, "bodies_csv", file.parent_path());
+  const auto state_file = read_path(top, "state_csv", file.parent_path());
   top.refuse_unknown_keys();
 
-  for (auto& [name, material] : materials) read_material(name, material, scene.world);
+  read_materials(materials, scene.world);
   read_pairs(pairs, scene.world);
   for (JsonObject& plane : planes) read_plane(plane, scene.world);
   ShapeReader shapes(file.parent_path(), defaults.threads, std::move(named_shapes));
   read_bodies(bodies, shapes, scene.world);
-  if (has_table) read_bodies_table(file.parent_path() / table, shapes, scene.world);
+  if (bodies_file) read_bodies_table(*bodies_file, shapes, scene.world);
   read_fills(fills, shapes, scene.world);
+  if (state_file) read_state(*state_file, scene.world);
   return scene;
 }
 

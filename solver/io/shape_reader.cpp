@@ -44,10 +44,7 @@ ShapeReader::ShapeReader(std::filesystem::path folder, int threads,
                          std::vector<std::pair<std::string, JsonObject>> named)
     : folder_(std::move(folder)), threads_(threads), names_(kind_names.begin(), kind_names.end()) {
   for (auto& [name, object] : named) {
-    const auto is_name = [&name = name](std::string_view word) { return input::same_letters(name, word); };
-    if (std::ranges::any_of(kind_names, is_name)) {
-      object.fail("is the name of a kind of shape; choose another");
-    }
+    if (is_among(name, kind_names)) object.fail("is the name of a kind of shape; choose another");
     named_.push_back({std::move(name), std::move(object)});
   }
   for (const Named& entry : named_) names_.emplace_back(entry.name);

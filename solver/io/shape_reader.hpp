@@ -32,6 +32,8 @@ class ShapeReader {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// For baking, as in `WorldSettings`.
   [[nodiscard]] int threads() const { return threads_; }
+  /// The names of the kinds of shape, and those that the scene gives.
+  [[nodiscard]] std::span<const std::string_view> names() const { return names_; }
   /// The names that the scene gives.
   [[nodiscard]] std::span<const std::string_view> own_names() const;
   /// Says that `key` does not belong to the shape that has this name.

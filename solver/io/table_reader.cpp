@@ -1,85 +1,81 @@
 #include "solver/io/table_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
-#include "solver/cooking/input_file.hpp"
+#include "solver/io/names.hpp"
 
 namespace throng::io {
 namespace {
 
-using input::byte_order_mark;
-
-constexpr std::string_view blanks = " \t";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-/// No name of a column holds one, so the header tells. A tab may also just pad a cell.
-char separator_in(std::string_view header) {
-  for (const char separator : {',', ';'}) {
-    if (header.find(separator) != std::string_view::npos) return separator;
-  }
-  return trimmed(header).find('\t') == std::string_view::npos ? ',' : '\t';
-}
-
-/// Takes a cell from the front of `rest`, up to its separator. A quote that is not closed stays part of the cell.
-std::string_view take_cell(std::string_view& rest, char separator) {
-  std::string_view cell = rest.substr(0, rest.find(separator));
-  if (trimmed(cell).starts_with('"')) {
-    const std::size_t closing = rest.find('"', rest.find('"') + 1);
-    if (closing != std::string_view::npos) cell = rest.substr(0, rest.find(separator, closing));
-  }
-  rest.remove_prefix(cell.size());
-  cell = trimmed(cell);
-  const bool is_quoted = cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"');
-  return is_quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
-}
+constexpr std::size_t longest_cell = 1024;
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& file) : name_(file.string()), stream_(input::open(file)) {}
-
-/// A carriage return ends a line too, as in files from old Macs.
-std::optional<std::string_view> TableReader::next_line() {
-  if (taken_ >= text_.size()) {
-    if (!std::getline(stream_, text_)) return std::nullopt;
-    if (line_ == 0) input::refuse_utf16(name_, text_);
-    taken_ = line_ == 0 && text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+std::uint32_t Cell::whole_number() const {
+  const double value = number();
+  if (value < 0 || value > UINT32_MAX || value != std::floor(value)) {
+    throw InputError("cell",
+                     std::string(column) + " must be a whole number from 0 to 4294967295, not " + in_quotes(text));
   }
-  const std::string_view line = std::string_view(text_).substr(taken_, text_.find('\r', taken_) - taken_);
-  taken_ += line.size() + 1;
-  ++line_;
-  return line;
+  return static_cast<std::uint32_t>(value);
 }
 
+TableReader::TableReader(const std::filesystem::path& file, std::vector<std::string_view> names,
+                         std::span<const std::string_view> words)
+    : names_(std::move(names)),
+      lines_(file),
+      header_(read_header(lines_, names_, words)),
+      numbers_(header_.separator) {}
+
 bool TableReader::next_row() {
-  while (const std::optional<std::string_view> line = next_line()) {
-    if (!has_header_) separator_ = separator_in(*line);
-    std::string_view rest = *line;
-    for (cells_.assign(1, take_cell(rest, separator_)); !rest.empty(); cells_.push_back(take_cell(rest, separator_))) {
-      rest.remove_prefix(1);
-    }
-    if (std::ranges::all_of(cells_, &std::string_view::empty)) continue;
-    has_header_ = true;
-    return true;
+  while (lines_.next()) {
+    row_ = cells_.split(lines_.text(), header_.separator);
+    if (!std::ranges::all_of(row_, &std::string_view::empty)) return true;
   }
-  if (stream_.bad()) throw Error(name_ + ": reading failed after line " + std::to_string(line_));
+  if (!numbers_.doubt().empty()) throw InputError(place_of_doubt_, numbers_.doubt());
   return false;
 }
 
-double TableReader::number(std::string_view column, std::string_view cell) {
-  const std::size_t mark = separator_ == ';' ? cell.find_first_of(".,") : std::string_view::npos;
-  if (mark == std::string_view::npos) return input::finite_number(column, cell);
-  if (decimal_mark_.value_or(cell[mark]) != cell[mark] || mark != cell.find_last_of(".,")) {
-    throw InputError("cell", std::string(column) + " is " + input::in_quotes(cell) +
-                                 ", but a table must keep to one decimal mark, and have none for thousands");
+void TableReader::check_cells() {
+  open_cell_ = cells_.unclosed();
+  if (open_cell_) throw InputError("cell", "a quote is not closed; a cell must end on the line where it begins");
+  const std::size_t due = header_.columns.size();
+  if (row_.size() == due) return;
+  const bool may_have_commas = header_.separator == ',' && row_.size() > due;
+  throw InputError("row", "the header has " + std::to_string(due) + " cells, but this row has " +
+                              std::to_string(row_.size()) +
+                              (may_have_commas ? "; a number with a decimal comma needs quotes around it" : ""));
+}
+
+/// Returns the column's place among the known names.
+std::size_t TableReader::enter_cell(std::size_t cell) {
+  open_cell_ = cell;
+  if (row_[cell].size() > longest_cell) {
+    throw InputError("cell", "is longer than the limit of " + std::to_string(longest_cell) + " bytes for a cell");
   }
-  decimal_mark_ = cell[mark];
-  std::string with_point(cell);
-  with_point[mark] = '.';
-  return input::finite_number(column, with_point);
+  const std::optional<std::size_t>& column = header_.columns[cell];
+  if (!column) throw InputError("cell", in_quotes(row_[cell]) + " is in a column that has no name");
+  return *column;
+}
+
+void TableReader::leave_cell(std::size_t cell) {
+  open_cell_.reset();
+  if (!numbers_.doubt().empty() && place_of_doubt_.empty()) place_of_doubt_ = lines_.place(line(), cell);
+}
+
+std::string TableReader::place(std::size_t line, std::string_view problem) const {
+  if (open_cell_ && line == lines_.number()) return lines_.place(line, *open_cell_);
+  // A problem begins with the field at fault, as in "mass must be positive" or "unknown material".
+  constexpr std::string_view unknown = "unknown ";
+  if (problem.starts_with(unknown)) problem.remove_prefix(unknown.size());
+  const std::string_view field = problem.substr(0, problem.find(' '));
+  for (std::size_t cell = 0; cell < header_.columns.size(); ++cell) {
+    const std::optional<std::size_t>& column = header_.columns[cell];
+    if (column && names_[*column] == field) return lines_.place(line, cell);
+  }
+  return lines_.place(line);
 }
 
 }  // namespace throng::io

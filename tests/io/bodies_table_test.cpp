@@ -10,22 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class BodiesTable : public SceneReading {
- protected:
-  static constexpr const char* scene = R"({"bodies_csv": "bodies.csv"})";
-
-  [[nodiscard]] World load_table(const std::string& text) const {
-    write("bodies.csv", text);
-    return load(scene).world;
-  }
-
-  void expect_refused(const std::vector<Refusal>& cases) const {
-    for (const auto& [text, message] : cases) {
-      write("bodies.csv", text);
-      EXPECT_THAT(refusal(scene), HasSubstr(message));
-    }
-  }
-};
+using BodiesTable = TableReading;
 
 TEST_F(BodiesTable, ReadsEveryColumn) {
   const World world = load_table(
@@ -68,31 +53,6 @@ TEST_F(BodiesTable, AShapeTakesItsOwnSizesAndIgnoresEmptyOrZeroOthers) {
   EXPECT_EQ(std::get<Particle>(body_at(world, 3).shape).radius, 0.25);
 }
 
-TEST_F(BodiesTable, ReadsTheSameHoweverItWasSaved) {
-  for (const char* text : {
-           "shape,x,material\nbox,1.5,ice\nsphere,-20,wood\n",
-           "shape,x,material\nbox,1.5,ice\nsphere,-20,wood",
-           "\xEF\xBB\xBFshape,x,material\r\nbox,1.5,ice\r\nsphere,-20,wood\r\n",
-           "\nshape,x,material\n\nbox,1.5,ice\n , ,\nsphere,-20,wood\n\n",
-           " Shape ,\tX, MATERIAL\nBox , +1.5 ,Ice\nSPHERE,-2E+1, Wood \n",
-           "material,,x,shape,\nice,,1.5,box,\nwood,,-20.,sphere,\n",
-           "\"shape\",\"x\", \"material\"\n\"box\",\"1.5\",\"ice\"\n\"\",\"-20\",wood\n",
-           "shape,x,material\rbox,1.5,ice\rsphere,-20,wood\r",
-           "shape\tx\tmaterial\nbox\t1.5\tice\n\t-20\twood\n",
-           "shape;x;material\nbox;1.5;ice\nsphere;-20;wood\n",
-           ";;\r\nshape;x;material\r\nbox;1,5;ice\r\nsphere;-2,0E+01;wood\r\n",
-       }) {
-    SCOPED_TRACE(text);
-    const World world = load_table(text);
-    ASSERT_EQ(world.bodies().size(), 2);
-    EXPECT_TRUE(std::holds_alternative<Box>(body_at(world, 0).shape));
-    EXPECT_EQ(body_at(world, 0).position.x, 1.5);
-    EXPECT_EQ(body_at(world, 0).material, ice);
-    EXPECT_EQ(body_at(world, 1).position.x, -20);
-    EXPECT_EQ(body_at(world, 1).material, wood);
-  }
-}
-
 TEST_F(BodiesTable, AHeaderAloneAddsNothing) { EXPECT_EQ(load_table("x,y,z\n").bodies().size(), 0); }
 
 TEST_F(BodiesTable, KeepsOrderAndEveryBitOfALongTable) {
@@ -110,43 +70,34 @@ TEST_F(BodiesTable, KeepsOrderAndEveryBitOfALongTable) {
   for (std::size_t row = 0; row < bodies.size(); ++row) ASSERT_EQ(bodies.positions.x[row], xs[bodies.ids[row].index]);
 }
 
-TEST_F(BodiesTable, RefusesABadHeader) {
-  expect_refused({
-      {"", "bodies.csv: is empty"},
-      {"x,radus\n", R"(bodies.csv, line 1: unknown column "radus"; the nearest known one is "radius")"},
-      {"\nx,y,X\n", R"(bodies.csv, line 2: column "x" is given twice)"},
-      {"\xFF\xFEx", "bodies.csv: is UTF-16 text; save it as UTF-8"},
-      {"h\xC3\xB6h\xE9\n", "unknown column \"h\xC3\xB6h?\""},
-      {"1,2,3\n", R"(unknown column "1")"},
-  });
+TEST_F(BodiesTable, AnIdMustBeTheOneThatTheBodyGets) {
+  write("bodies.csv", "id,x\n1,5\n,6\n3,7\n");
+  EXPECT_EQ(body_at(load(R"({"bodies": [{}], "bodies_csv": "bodies.csv"})").world, 3).position.x, 7);
+  EXPECT_THAT(refusal(scene), HasSubstr("line 2, column 1, body 0: id is 1, but bodies get their ids in order"));
 }
 
 TEST_F(BodiesTable, NamesTheLineTheBodyAndTheColumnOfABadCell) {
   expect_refused({
-      {"x,y\n1,2\n\n3,4m\n", R"(bodies.csv, line 4, body 1: y must be a number, not "4m")"},
+      {"x,y\n1,2\n\n3,4m\n", R"(bodies.csv, line 4, column 2, body 1: y must be a number, not "4m")"},
       {"vx\n+-1\n", "vx must be a number"},
-      {"x,y\n\"1,500\",2\n", R"(x must be a number, not "1,500")"},
-      {"x,y\n\"1,2\n", "x must be a number"},
-      {"x;mass\n0,5;2.500\n", R"(mass is "2.500", but a table must keep to one decimal mark)"},
-      {"x;mass\n0;2.500,5\n", "have none for thousands"},
-      {"vx\nnan\n", R"(line 2, body 0: vx must be finite, not "nan")"},
+      {"vx\nnan\n", R"(line 2, column 1, body 0: vx must be finite, not "nan")"},
       {"fz\n-inf\n", "fz must be finite"},
       {"z\n1e999\n", "z must be within the range of a double"},
       {"layers\n1.5\n", "layers must be a whole number from 0 to 4294967295"},
       {"mask\n4294967296\n", "mask must be a whole number"},
-      {"shape\ncube\n", R"(line 2, body 0: unknown shape "cube")"},
+      {"shape\ncube\n", R"(line 2, column 1, body 0: unknown shape "cube")"},
       {"motion\nfixed\n", R"(unknown motion "fixed")"},
       {"material\nruber\n", R"(unknown material "ruber"; the nearest known one is "rubber")"},
       {"x,y\n1\n", "line 2, body 0: the header has 2 cells, but this row has 1"},
       {"x,y\n1,5,2\n", "the header has 2 cells, but this row has 3"},
-      {"x,\n1,2\n", R"("2" is in a column that has no name)"},
+      {"x,\n1,2\n", R"(column 2, body 0: "2" is in a column that has no name)"},
       {"half_x\n1\n", "half_x does not belong to a sphere"},
       {"shape,half_z\ncapsule,1\n", "half_z does not belong to a capsule"},
       {"inertia_x,inertia_y\n1,1\n", "inertia_x, inertia_y and inertia_z must be given together"},
-      {"mass\n1\n\n0\n", "line 4, body 1: mass"},
-      {"radius\n-1\n", "line 2, body 0: radius"},
-      {"shape,half_z\nbox,0\n", "line 2, body 0: half_z must be positive"},
-      {"shape,half_y\ncapsule,-1\n", "line 2, body 0: half_y must be positive"},
+      {"mass\n1\n\n0\n", "line 4, column 1, body 1: mass"},
+      {"radius\n-1\n", "line 2, column 1, body 0: radius"},
+      {"shape,half_z\nbox,0\n", "line 2, column 2, body 0: half_z must be positive"},
+      {"shape,half_y\ncapsule,-1\n", "line 2, column 2, body 0: half_y must be positive"},
       {"qw\n0\n", "line 2, body 0: orientation"},
   });
 }
@@ -156,7 +107,7 @@ TEST_F(BodiesTable, ReportsTheFirstBadRowWhereverItIs) {
   for (int row = 0; row < 20'000; ++row) text += "1\n";
   write("bodies.csv", text + "-1\nheavy\n");
   EXPECT_THAT(refusal(R"({"bodies": [{}, {}], "bodies_csv": "bodies.csv"})"),
-              HasSubstr("bodies.csv, line 20002, body 20002: mass"));
+              HasSubstr("bodies.csv, line 20002, column 1, body 20002: mass"));
 }
 
 }  // namespace

@@ -246,7 +246,7 @@ TEST_F(MeshFile, NamesTheLineAndTheCause) {
 TEST_F(MeshFile, RefusesWhatIsNoFileOrTooLarge) {
   write("folder.obj/huge.stl", "");
   std::filesystem::resize_file(folder / "folder.obj/huge.stl", max_mesh_file_size + 1);
-  EXPECT_THAT(refusal("folder.obj/huge.stl"), HasSubstr("past the limit of 1024 MiB"));
+  EXPECT_THAT(refusal("folder.obj/huge.stl"), HasSubstr("past the limit of 1 GiB"));
   EXPECT_THAT(refusal("folder.obj"), HasSubstr("is a folder"));
   EXPECT_THAT(refusal("none.stl"), HasSubstr("none.stl: cannot be read"));
 }

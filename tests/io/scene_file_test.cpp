@@ -136,6 +136,25 @@ TEST_F(SceneFile, FindsItsTableBesideItselfAndAddsItAfterTheListedBodies) {
   EXPECT_EQ(body_at(world, 1).position.x, 2);
 }
 
+TEST_F(SceneFile, ReadsTheSameHoweverItWasSaved) {
+  const std::u16string wide = u"// \U0001F4A5\r\n{\"dt\": /* s */ 0.25}";
+  for (const std::string& text :
+       {std::string("\uFEFF/* A\r\ntitle */ {\"dt\": 0.25}\r\n// The end"),
+        std::string("{// The step\r\"dt\": 2.5E-1\r}\r"), as_utf16(wide), as_utf16(wide, std::endian::big)}) {
+    EXPECT_EQ(load(text).dt, 0.25);
+  }
+}
+
+TEST_F(SceneFile, LetterCaseNeverPicksAMaterialInSilence) {
+  EXPECT_EQ(load(R"({"materials": {"Wood": {"density": 7}}})").world.materials()[wood.index].density, 7);
+  const std::string twins =
+      R"({"materials": {"Sand": {"density": 1}, "sand": {"density": 2}}, "bodies": [{"material": )";
+  const World world = load(twins + R"("sand"}]})").world;
+  EXPECT_EQ(world.materials()[body_at(world, 0).material.index].density, 2);
+  expect_refused({{twins + R"("SAND"}]})", R"(material "SAND" could be "Sand" or "sand")"},
+                  {R"({"materials": {"Wood": {}, "wood": {}}})", "is given twice, in different letter case"}});
+}
+
 TEST_F(SceneFile, NamesTheNearestKnownWord) {
   expect_refused({
       {R"({"gravty": [0, 0, 0]})", R"(scene.json: unknown key "gravty"; the nearest known one is "gravity")"},
@@ -197,6 +216,14 @@ TEST_F(SceneFile, SaysWhereTheSyntaxIsWrong) {
       {R"({"bodies": [{"mass": -Infinity}]})", "in bodies[0].mass: a number must be finite"},
       {R"({"dt": 1e999})", "in dt: a number must be finite"},
       {R"({"bodies": [{"mass": 1, "mass": 2}]})", R"(in bodies[0]: key "mass" is given twice)"},
+      {"{\r\"dt\": 1,\r\n\"\u00E9\": ?}", "scene.json, line 3, column 6"},
+      {"{\"gravity\": [0, 1, 0, ]}", "column 23, in gravity[3]: not valid JSON: the last item must have no comma"},
+      {"{\u201Cdt\u201D: 1}", "column 2: not valid JSON: quotes must be straight"},
+      {"{\"dt\":\u00A01}", "column 7, in dt: not valid JSON: this is a no-break space"},
+      {"{'dt': 1}", "text needs double quotes"},
+      {"# Drum\n{}", "a comment begins with //"},
+      {std::string("{}\0{\"dt\": 1}", 12), "line 1, column 3: has a zero byte"},
+      {R"({"bodies_csv": "scene.json\u0000.csv"})", "has a zero byte in its name"},
       {std::string(100'000, '['), "is nested more than 100 deep"},
   });
 }

@@ -1,8 +1,10 @@
 // Loads scenes from text.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -46,6 +48,34 @@ class SceneReading : public WithFiles {
     for (const auto& [text, message] : cases) EXPECT_THAT(refusal(text), testing::HasSubstr(message));
   }
 };
+
+class TableReading : public SceneReading {
+ protected:
+  static constexpr const char* scene = R"({"bodies_csv": "bodies.csv"})";
+
+  [[nodiscard]] World load_table(const std::string& text) const {
+    write("bodies.csv", text);
+    return load(scene).world;
+  }
+
+  void expect_refused(const std::vector<Refusal>& cases) const {
+    for (const auto& [text, message] : cases) {
+      write("bodies.csv", text);
+      EXPECT_THAT(refusal(scene), testing::HasSubstr(message));
+    }
+  }
+};
+
+/// The bytes of a file of UTF-16 text, with its byte-order mark.
+inline std::string as_utf16(std::u16string_view text, std::endian order = std::endian::little) {
+  std::string bytes;
+  for (const char16_t unit : u'\uFEFF' + std::u16string(text)) {
+    const auto low = static_cast<char>(unit & 0xFFU);
+    const auto high = static_cast<char>(unit >> 8U);
+    bytes += order == std::endian::little ? std::string{low, high} : std::string{high, low};
+  }
+  return bytes;
+}
 
 /// The body that was added at `index`.
 inline BodyDefinition body_at(const World& world, std::uint32_t index) {

@@ -27,6 +27,10 @@ struct Scene {
 /// that no file holds, such as `threads`. Throws `InputError`, which names the file, the place in it and the field.
 [[nodiscard]] Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
+/// Gives bodies of `world` the states that a table such as `write_state`'s has for their ids. What the table leaves out
+/// stays as it is. Throws `InputError`, which names the line and the column, and then changes nothing.
+void read_state(const std::filesystem::path& file, World& world);
+
 // A writer replaces its file only when the new one is complete. It throws `InputError` if the file cannot be made, and
 // `Error` if a write fails.
 
