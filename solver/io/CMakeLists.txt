@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(throng_io ${sources})
 add_library(throng::io ALIAS throng_io)
 set_target_properties(throng_io PROPERTIES EXPORT_NAME io)

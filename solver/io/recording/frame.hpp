@@ -1,0 +1,48 @@
+// A world at one moment, in the terms that viewers draw.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <throng/world.hpp>
+
+namespace throng::io::recording {
+
+struct Moment {
+  std::uint64_t step = 0;
+  double time = 0;  ///< s
+};
+
+struct Region {
+  Vec3d low, high;
+
+  [[nodiscard]] Vec3d centre() const { return (low + high) / 2; }
+  [[nodiscard]] Vec3d half() const { return (high - low) / 2; }
+  void include(const Vec3d& point, double margin = 0);
+};
+
+/// Files hold these numbers.
+enum class ShapeCode : std::uint8_t { sphere, box, capsule, particle, hull, compound, points, mesh, sdf };
+
+struct FrameBody {
+  BodyId id;
+  std::uint32_t row = 0;  ///< In `Frame::columns`.
+  ShapeCode shape{};
+  bool has_surface = false;  ///< Whether no glyph can stand for it, or it is a box that serves as scenery.
+  float radius = 0;          ///< Of the largest ball in it, or 0 if it has a surface.
+  Vec3f size;                ///< Of the box about its position, in its own axes, that holds it. 0 for a mesh or field.
+
+  [[nodiscard]] bool is_mesh_or_field() const { return shape == ShapeCode::mesh || shape == ShapeCode::sdf; }
+};
+
+struct Frame {
+  Frame(const World& source, Moment moment);
+
+  const World& world;
+  Moment when;
+  BodyColumns columns;
+  std::vector<FrameBody> bodies;  ///< In the order of their ids.
+  Region bounds;                  ///< Holds all bodies but meshes and fields, and is never flat.
+};
+
+}  // namespace throng::io::recording

@@ -1,0 +1,87 @@
+#include "solver/io/recording/frame_folder.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <throng/io.hpp>
+
+#include "solver/io/recording/series.hpp"
+#include "solver/io/recording/vtp_file.hpp"
+
+namespace throng::io::recording {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string frame_name(std::string_view part, std::uint64_t step) {
+  constexpr std::size_t least_digits = 6;
+  const std::string digits = std::to_string(step);
+  return std::string(part) + "_" + std::string(least_digits - std::min(least_digits, digits.size()), '0') + digits +
+         ".vtp";
+}
+
+/// The step in a file's name, if it is a name that `frame_name` gives.
+std::optional<std::uint64_t> step_in(const std::string& name) {
+  for (const std::string_view part : part_names) {
+    if (!name.starts_with(part) || name.size() == part.size()) continue;
+    std::uint64_t step = 0;
+    std::from_chars(name.data() + part.size() + 1, name.data() + name.size(), step);
+    if (name == frame_name(part, step)) return step;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+FrameFolder::FrameFolder(const fs::path& list_file) : folder_(list_file.string() + ".frames") {
+  std::error_code error;
+  if (fs::symlink_status(folder_, error).type() == fs::file_type::not_found) {
+    check_writable(folder_);
+    return;
+  }
+  const fs::directory_iterator files(folder_, error);
+  if (error) throw InputError(folder_.string(), "cannot hold the frames: " + error.message());
+  for (const fs::path& file : files) {
+    if (!step_in(file.filename().string()) || is_our_vtp(file)) continue;
+    throw InputError(file.string(), "is in the way of the frames, and is not part of a recording");
+  }
+  check_writable(path_of(part_names[0], 0));
+}
+
+std::string FrameFolder::name_of(std::string_view part, std::uint64_t step) const {
+  return (folder_.filename() / frame_name(part, step)).string();
+}
+
+fs::path FrameFolder::path_of(std::string_view part, std::uint64_t step) const {
+  return folder_ / frame_name(part, step);
+}
+
+std::optional<std::uint64_t> FrameFolder::find_step(const World& world) const {
+  const std::uint64_t state = world.hash();
+  std::optional<std::uint64_t> last;
+  std::error_code missing;
+  for (const fs::path& file : fs::directory_iterator(folder_, missing)) {
+    const std::optional<std::uint64_t> step = step_in(file.filename().string());
+    if (step > last && is_vtp_of(file, state)) last = step;
+  }
+  return last;
+}
+
+void FrameFolder::make() const {
+  std::error_code error;
+  fs::create_directory(folder_, error);
+  if (error) throw write_failure(folder_, error.value());
+}
+
+void FrameFolder::remove_from(std::uint64_t step) const {
+  std::error_code error;
+  for (const fs::path& file : fs::directory_iterator(folder_, error)) {
+    const std::string name = file.filename().string();
+    const bool is_stale = name.starts_with(".throng-") || step_in(name) >= step;
+    if (is_stale && is_our_vtp(file)) fs::remove(file, error);
+    if (error) break;
+  }
+  if (error) throw write_failure(folder_, error.value());
+}
+
+}  // namespace throng::io::recording

@@ -1,0 +1,37 @@
+// The folder beside a .pvd file that holds its frames, and may hold other things that are not ours to touch.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <throng/world.hpp>
+
+namespace throng::io::recording {
+
+inline constexpr std::array<std::string_view, 3> part_names{"bodies", "moving", "scenery"};
+
+class FrameFolder {
+ public:
+  /// Throws `InputError` if frames cannot be written there, or would replace files of others. Changes nothing.
+  explicit FrameFolder(const std::filesystem::path& list_file);
+
+  /// The name of a frame's file, relative to the .pvd file.
+  [[nodiscard]] std::string name_of(std::string_view part, std::uint64_t step) const;
+  [[nodiscard]] std::filesystem::path path_of(std::string_view part, std::uint64_t step) const;
+
+  /// The step of the last frame here that shows `world` as it is.
+  [[nodiscard]] std::optional<std::uint64_t> find_step(const World& world) const;
+
+  void make() const;
+  /// Removes the frames of an older recording from `step` on, and the drafts that a killed one left.
+  void remove_from(std::uint64_t step) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace throng::io::recording

@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include <throng/recorder.hpp>
+
+#include "solver/io/recording/series.hpp"
+
+namespace throng::io {
+
+void recording::Series::record(const World& world, Moment when) {
+  if (!std::isfinite(when.time)) throw InputError("frame", "time must be finite");
+  if (last_ && when.step <= last_->step) throw InputError("frame", "step must be later than the last frame's");
+  if (last_ && when.time <= last_->time) throw InputError("frame", "time must be later than the last frame's");
+  const Frame frame(world, when);
+  if (last_) {
+    write_next(frame);
+  } else {
+    write_first(frame);
+  }
+  last_ = when;
+}
+
+Recorder::Recorder(const std::filesystem::path& file) {
+  std::string ending = file.extension().string();
+  std::ranges::transform(ending, ending.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+  if (ending == ".pvd") {
+    series_ = recording::vtk_series(file);
+  } else if (ending == ".dump") {
+    series_ = recording::lammps_dump(file);
+  } else {
+    throw InputError(file.string(), "a recording's name must end in .pvd, for ParaView, or in .dump, for OVITO");
+  }
+}
+
+Recorder::Recorder(Recorder&& other) noexcept = default;
+Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
+Recorder::~Recorder() = default;
+
+void Recorder::record(const World& world, std::uint64_t step, double time) { series_->record(world, {step, time}); }
+
+std::optional<std::uint64_t> Recorder::find_step(const World& world) const { return series_->find_step(world); }
+
+}  // namespace throng::io

@@ -1,0 +1,54 @@
+// What the formats of a recording have in common.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <system_error>
+
+#include "solver/io/recording/frame.hpp"
+
+namespace throng::io::recording {
+
+class Series {
+ public:
+  Series() = default;
+  Series(const Series&) = delete;
+  Series(Series&&) = delete;
+  Series& operator=(const Series&) = delete;
+  Series& operator=(Series&&) = delete;
+  virtual ~Series() = default;
+
+  /// Throws `InputError` unless `when` is later than the last frame.
+  void record(const World& world, Moment when);
+  [[nodiscard]] virtual std::optional<std::uint64_t> find_step(const World& world) const = 0;
+
+ private:
+  virtual void write_first(const Frame& frame) = 0;
+  virtual void write_next(const Frame& frame) = 0;
+
+  std::optional<Moment> last_;
+};
+
+// These throw `InputError` if the file cannot be written.
+
+std::unique_ptr<Series> vtk_series(const std::filesystem::path& file);
+std::unique_ptr<Series> lammps_dump(const std::filesystem::path& file);
+
+/// In the shortest form that reads back exactly, whatever the locale.
+template <class Number>
+void append_number(std::string& text, Number number) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+}
+
+/// `cause` is a value of `errno`.
+inline Error write_failure(const std::filesystem::path& file, int cause) {
+  return Error{file.string() + ": writing failed: " + std::generic_category().message(cause)};
+}
+
+}  // namespace throng::io::recording

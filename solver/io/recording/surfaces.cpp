@@ -1,0 +1,117 @@
+#include "solver/io/recording/surfaces.hpp"
+
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include "core/algebra.hpp"
+#include "solver/io/recording/field_surface.hpp"
+
+namespace throng::io::recording {
+namespace {
+
+// A fixed field is written once, and a moving one in every frame.
+constexpr std::size_t fixed_field_cells = 128;
+constexpr std::size_t moving_field_cells = 56;
+
+/// What copies of a shared shape have in common. Null for a simple shape.
+const detail::Geometry* identity_of(const Shape& shape) {
+  return std::visit(
+      []<class Kind>(const Kind& kind) -> const detail::Geometry* {
+        if constexpr (std::is_base_of_v<detail::SharedShape, Kind>) {
+          return &geometry_of(kind);
+        } else {
+          return nullptr;
+        }
+      },
+      shape);
+}
+
+/// A cube in the field's own axes that holds the stage, and reaches the surface.
+Region window_on(const Field& field, const BodyDefinition& body, const Region& stage) {
+  const Vec3d centre = rotate(conjugate(body.orientation), stage.centre() - body.position);
+  Region window{centre, centre};
+  window.include(centre, detail::length(stage.half()) + std::abs(field.distance(centre)));
+  return window;
+}
+
+}  // namespace
+
+PlacedSurfaces Surfaces::of(const Frame& frame) {
+  update_planes(frame.world);
+  PlacedSurfaces placed{.moving = {}, .fixed = planes_};
+  KnownShapes last_frames = std::exchange(known_, {});
+  for (const FrameBody& body : frame.bodies) {
+    if (body.has_surface) place_body(frame.world, body.id, last_frames, placed);
+  }
+  return placed;
+}
+
+void Surfaces::place_body(const World& world, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed) {
+  const BodyDefinition body = world.definition(id);
+  Placed one{.surface = cube_,
+             .id = static_cast<std::int32_t>(id.index),
+             .material = body.material.index,
+             .position = body.position,
+             .orientation = body.orientation,
+             .velocity = body.velocity,
+             .spin = body.spin};
+  if (const Box* box = std::get_if<Box>(&body.shape)) {
+    one.scale = box->half_extents;
+  } else {
+    const detail::Geometry* identity = identity_of(body.shape);
+    known_.insert(last_frames.extract(identity));
+    if (!known_.contains(identity)) known_[identity] = {body.shape, make_surface(body)};
+    one.surface = known_[identity].surface;
+  }
+
+  std::vector<Placed>& list = body.motion == Motion::fixed ? placed.fixed : placed.moving;
+  if (!std::holds_alternative<PointSet>(body.shape)) {
+    list.push_back(one);
+    return;
+  }
+  // The points of a soft body leave their places, so each is a ball of its own.
+  for (const Vec3d& point : world.points(id)) {
+    one.position = point;
+    one.velocity = body.velocity + cross(body.spin, point - body.position);
+    list.push_back(one);
+  }
+}
+
+std::shared_ptr<const Triangles> Surfaces::make_surface(const BodyDefinition& body) const {
+  if (const Mesh* mesh = std::get_if<Mesh>(&body.shape)) return {std::make_shared<Mesh>(*mesh), &mesh->triangles()};
+  if (const Hull* hull = std::get_if<Hull>(&body.shape)) return std::make_shared<Triangles>(surface_of(*hull));
+  if (const auto* parts = std::get_if<Compound>(&body.shape)) return std::make_shared<Triangles>(surface_of(*parts));
+  if (const auto* points = std::get_if<PointSet>(&body.shape)) {
+    return std::make_shared<Triangles>(surface_of(Sphere{points->radius()}));
+  }
+  const auto& field = std::get<Field>(body.shape);
+  const std::size_t cells = body.motion == Motion::fixed ? fixed_field_cells : moving_field_cells;
+  return std::make_shared<Triangles>(field_surface(field, window_on(field, body, stage_), cells));
+}
+
+void Surfaces::update_planes(const World& world) {
+  if (world.planes() == plane_ids_) return;
+  plane_ids_ = world.planes();
+  std::vector<PlaneDefinition> planes;
+  planes.reserve(plane_ids_.size());
+  for (const PlaneId id : plane_ids_) planes.push_back(world.plane(id));
+
+  // Reaching every plane lets walls meet the floor, and the margin gives bodies room to spread.
+  Region region = stage_;
+  for (const PlaneDefinition& plane : planes) {
+    region.include(stage_.centre() - plane.normal * (dot(plane.normal, stage_.centre()) - plane.offset));
+  }
+  const double margin = detail::largest(region.half()) / 2;
+  region.include(region.low, margin);
+  region.include(region.high, margin);
+
+  planes_.clear();
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    planes_.push_back({.surface = std::make_shared<Triangles>(surface_of(planes[i], planes, region)),
+                       .id = -1 - static_cast<std::int32_t>(plane_ids_[i].index),
+                       .material = planes[i].material ? planes[i].material->index : -1});
+  }
+}
+
+}  // namespace throng::io::recording

@@ -1,0 +1,59 @@
+// The surfaces of a frame: those of planes, and of the bodies that no glyph can stand for.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "solver/io/recording/frame.hpp"
+#include "solver/io/recording/tessellation.hpp"
+
+namespace throng::io::recording {
+
+/// A surface that may be shared, in one place.
+struct Placed {
+  std::shared_ptr<const Triangles> surface;
+  std::int32_t id = 0;         ///< Plane k has the id -1 - k.
+  std::int32_t material = -1;  ///< A plane may have none.
+  Vec3d scale{1, 1, 1};
+  Vec3d position{};
+  Quatd orientation{};
+  Vec3d velocity{};
+  Vec3d spin{};
+
+  friend bool operator==(const Placed&, const Placed&) = default;
+};
+
+struct PlacedSurfaces {
+  std::vector<Placed> moving;
+  std::vector<Placed> fixed;
+};
+
+/// Makes each shape's triangles once, and keeps them for as long as frames use them.
+class Surfaces {
+ public:
+  /// What has no end is drawn around the bodies of `first`.
+  explicit Surfaces(const Frame& first) : stage_(first.bounds) {}
+
+  [[nodiscard]] PlacedSurfaces of(const Frame& frame);
+
+ private:
+  struct Known {
+    Shape shape;  ///< Keeps the address that is its key from being used again.
+    std::shared_ptr<const Triangles> surface;
+  };
+  using KnownShapes = std::unordered_map<const detail::Geometry*, Known>;
+
+  void place_body(const World& world, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed);
+  [[nodiscard]] std::shared_ptr<const Triangles> make_surface(const BodyDefinition& body) const;
+  void update_planes(const World& world);
+
+  Region stage_;
+  std::shared_ptr<const Triangles> cube_ = std::make_shared<Triangles>(surface_of(Box{{1, 1, 1}}));
+  KnownShapes known_;
+  std::vector<PlaneId> plane_ids_;
+  std::vector<Placed> planes_;
+};
+
+}  // namespace throng::io::recording

@@ -1,0 +1,45 @@
+// One frame's worth of points and triangles as a VTK PolyData file, with its arrays in binary, as base64.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <throng/world.hpp>
+
+namespace throng::io::recording {
+
+/// A view of one value for each point.
+struct VtkArray {
+  VtkArray(std::string_view label, const std::vector<std::int32_t>& values) : VtkArray(label, "Int32", 1, values) {}
+  VtkArray(std::string_view label, const std::vector<float>& values) : VtkArray(label, "Float32", 1, values) {}
+  VtkArray(std::string_view label, const std::vector<Vec3f>& values) : VtkArray(label, "Float32", 3, values) {}
+  VtkArray(std::string_view label, const std::vector<Quatf>& values) : VtkArray(label, "Float32", 4, values) {}
+  VtkArray(std::string_view label, const std::vector<Vec3d>& values) : VtkArray(label, "Float64", 3, values) {}
+
+  template <class T>
+  VtkArray(std::string_view label, std::string_view vtk_type, int width, const std::vector<T>& values)
+      : name(label),
+        type(vtk_type),
+        components(width),
+        bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)) {}
+
+  std::string_view name;
+  std::string_view type;
+  int components;
+  std::string_view bytes;
+};
+
+/// Without triangles, each point becomes a cell of its own. The file names the world's materials.
+void write_vtp(const std::filesystem::path& file, const World& world, const Triangles& geometry,
+               std::span<const VtkArray> point_arrays);
+
+/// Whether `write_vtp` wrote the file.
+[[nodiscard]] bool is_our_vtp(const std::filesystem::path& file);
+/// Whether it did so from a world whose hash was `state`.
+[[nodiscard]] bool is_vtp_of(const std::filesystem::path& file, std::uint64_t state);
+
+}  // namespace throng::io::recording
