@@ -15,6 +15,7 @@
 #include "bench/command/compare.hpp"
 #include "bench/command/compare_methods.hpp"
 #include "bench/command/info.hpp"
+#include "bench/command/interruption.hpp"
 #include "bench/command/run.hpp"
 #include "bench/command/scene_flags.hpp"
 #include "bench/command/view.hpp"
@@ -22,7 +23,7 @@
 namespace throng::bench {
 namespace {
 
-void add_run(CLI::App& app) {
+void add_run(CLI::App& app, int& status) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run", "Simulate a scene, and report what it cost and how it ended");
   add_option(command, "--steps", "N", options->steps, whole_number<std::size_t>(0, 1'000'000'000'000),
@@ -32,8 +33,13 @@ void add_run(CLI::App& app) {
   add_option(command, "--state", "FILE.csv", options->state_file, as_given, "Write each body's final state");
   add_option(command, "--contacts", "FILE.csv", options->contacts_file, as_given,
              "Write the last step's contact points and forces");
+  CLI::Option* record = add_option(command, "--record", "FILE.pvd|FILE.dump", options->record_file, as_given,
+                                   "Record the run, for ParaView (.pvd) or OVITO (.dump)");
+  add_option(command, "--every", "K", options->steps_per_frame, whole_number<std::size_t>(1, 1'000'000'000'000),
+             "Record every K-th step, and the first and last states (default 1)")
+      ->needs(record);
   command.add_flag("--json", options->json, "Print the report as one JSON object");
-  command.callback([options] { run(*options); });
+  command.callback([options, &status] { status = run(*options) ? 0 : status_failure; });
 }
 
 void add_compare(CLI::App& app) {
@@ -89,13 +95,14 @@ int parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "throng " + std::string(version()));
   app.require_subcommand(0, 1);
   app.footer("Try: throng run spheres --bodies 10000");
-  add_run(app);
+  int status = 0;
+  add_run(app, status);
   app.add_subcommand("view", "Watch a scene in a window; `throng view --help` lists its options");
   add_compare(app);
   add_bench(app);
   add_info(app);
-  if (const std::optional<int> status = parse_flags(app, argc, argv)) return *status;
-  if (!app.get_subcommands().empty()) return 0;
+  if (const std::optional<int> early = parse_flags(app, argc, argv)) return *early;
+  if (!app.get_subcommands().empty()) return status;
   std::cerr << app.help();
   return status_bad_input;
 }
@@ -104,5 +111,8 @@ int parse_and_run(int argc, char** argv) {
 }  // namespace throng::bench
 
 int main(int argc, char** argv) {
-  return throng::bench::exit_status_of([&] { return throng::bench::parse_and_run(argc, argv); });
+  using namespace throng::bench;
+  const int status = exit_status_of([&] { return parse_and_run(argc, argv); });
+  if (status == 0) end_if_interrupted();  // A lost file matters more.
+  return status;
 }

@@ -28,6 +28,11 @@ ProgressBar::~ProgressBar() {
   if (drawn_width_ > 0) std::cerr << '\r' << std::string(drawn_width_, ' ') << '\r';
 }
 
+void ProgressBar::say(std::string_view message) {
+  if (::isatty(STDERR_FILENO) == 1) std::cerr << '\r' << std::string(longest_line(), ' ') << '\r';
+  std::cerr << "throng: " << message << "\n";
+}
+
 void ProgressBar::show(std::size_t steps_done) {
   if (!on_terminal_) return;
   const Clock::time_point now = Clock::now();

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <string_view>
 
 namespace throng::bench {
 
@@ -18,6 +19,9 @@ class ProgressBar {
 
   /// Call it after each step: it draws at most ten times a second.
   void show(std::size_t steps_done);
+
+  /// Prints a message on standard error, in place of any bar.
+  static void say(std::string_view message);
 
  private:
   using Clock = std::chrono::steady_clock;

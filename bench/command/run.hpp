@@ -13,9 +13,12 @@ struct RunOptions : SceneOptions {
   std::size_t steps = 600;
   std::optional<std::string> state_file;
   std::optional<std::string> contacts_file;
+  std::optional<std::string> record_file;
+  std::size_t steps_per_frame = 1;
   bool json = false;
 };
 
-void run(const RunOptions& options);
+/// Returns false if a file could not be written, which it has then said.
+[[nodiscard]] bool run(const RunOptions& options);
 
 }  // namespace throng::bench

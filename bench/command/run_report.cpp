@@ -142,6 +142,7 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["scene"] = record.scene;
   report["bodies"] = world.bodies().size();
   report["steps"] = record.steps;
+  report["interrupted"] = record.interrupted;
   report["dt"] = scene.dt;
   report["substeps"] = world.settings().substeps;
   report["threads"] = world.threads();

@@ -14,7 +14,8 @@ struct RunRecord {
   std::string scene;
   Totals at_start{};
   std::size_t steps = 0;
-  double seconds = 0;  ///< Of stepping alone.
+  bool interrupted = false;  ///< Whether a signal cut the steps short.
+  double seconds = 0;        ///< Of stepping alone.
   double parallel_seconds = 0;
   std::vector<PhaseTime> phases{};  ///< Summed over the steps.
 

@@ -1,59 +1,18 @@
-// Runs the command as a user would, through a shell.
+#include "tests/command/command.hpp"
+
 #include <array>
-#include <cstdlib>
 #include <string>
 
 #include <fcntl.h>
-#include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 #include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <throng/throng.hpp>
 
-#include "tests/io/files.hpp"
-
 namespace throng::test {
 namespace {
 
-using Json = nlohmann::json;
-using testing::HasSubstr;
 using testing::StartsWith;
-
-struct Outcome {
-  int status = 0;
-  std::string output;
-  std::string errors;
-};
-
-class Command : public WithFiles {
- protected:
-  /// Runs `throng ARGUMENTS` in the test's folder, after the shell has run `prelude`.
-  [[nodiscard]] Outcome call(const std::string& arguments, const std::string& prelude = "true") const {
-    const std::string line =
-        "cd '" + folder.string() + "' && " + prelude + " && '" THRONG_COMMAND "' >stdout 2>stderr " + arguments;
-    const int status = std::system(line.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
-  }
-
-  [[nodiscard]] Json report(const std::string& arguments) const {
-    const Outcome outcome = call(arguments + " --json");
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(outcome.errors, "");
-    return Json::parse(outcome.output);
-  }
-
-  void expect_failure(const std::string& arguments, int status, const std::string& message) const {
-    const Outcome outcome = call(arguments);
-    EXPECT_EQ(outcome.status, status) << arguments;
-    EXPECT_THAT(outcome.errors, HasSubstr(message));
-    EXPECT_EQ(outcome.output, "");
-  }
-};
-
-/// A run that would outlast any test, so that one which returns was refused before it began.
-const std::string endless_run = "run gas --bodies 100 --steps 1000000000000 ";
 
 TEST_F(Command, ReportsARunAsJson) {
   const Json run = report("run spheres --bodies 100 --steps 90 --threads 1 --isa scalar --method averaged");
@@ -311,6 +270,27 @@ TEST_F(Command, BenchRunsWhatItsFilterMatches) {
 #else
 TEST_F(Command, BenchSaysThatItWasNotBuilt) { expect_failure("bench", 1, "Google Benchmark"); }
 #endif
+
+TEST_F(Command, ViewHandsItsArgumentsToTheViewer) {
+  // A copy, so that no real viewer is beside it.
+  std::filesystem::create_directory(folder / "bin");
+  std::filesystem::copy_file(THRONG_COMMAND, folder / "bin/throng");
+  const auto view = [&] {
+    const std::string line =
+        "cd '" + folder.string() + "' && PATH=on-path bin/throng view 'a b' --help -- -x >said 2>&1";
+    const int status = std::system(line.c_str());
+    return std::to_string(WEXITSTATUS(status)) + ": " + read("said");
+  };
+  const auto add_viewer = [&](const std::string& place) {
+    write(place + "/throng-view", "#!/bin/sh\nprintf '%s|' " + place + " \"$@\"\nexit 7\n");
+    std::filesystem::permissions(folder / place / "throng-view", std::filesystem::perms::owner_all);
+  };
+  EXPECT_THAT(view(), testing::AllOf(StartsWith("1: throng: the viewer was not built"), HasSubstr("libglfw3-dev")));
+  add_viewer("on-path");
+  EXPECT_EQ(view(), "7: on-path|a b|--help|--|-x|");
+  add_viewer("bin");
+  EXPECT_EQ(view(), "7: bin|a b|--help|--|-x|");
+}
 
 TEST_F(Command, HelpAndVersionSucceed) {
   EXPECT_EQ(call("--version").output, "throng " + std::string(version()) + "\n");

@@ -1,0 +1,96 @@
+"""Reads a recording of a built-in scene with VTK, and compares its last frame with a state table.
+
+Usage: check_recording.py FILE.pvd STATE.csv STEP...
+"""
+
+import csv
+import math
+import sys
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow  # type: ignore[import-not-found]
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader  # type: ignore[import-not-found]
+
+PolyData = Any
+DT = 1 / 60
+HULL = 4  # This and all later shapes have surfaces.
+COLUMNS = {"id": "id", "orientation": "qw qx qy qz", "velocity": "vx vy vz", "spin": "wx wy wz"}
+
+
+def expect(condition: bool, claim: str) -> None:
+    if not condition:
+        sys.exit(f"{sys.argv[1]}: it is not true that {claim}")
+
+
+def read_part(file: Path) -> PolyData:
+    complaints = vtkStringOutputWindow()
+    vtkOutputWindow.SetInstance(complaints)
+    reader = vtkXMLPolyDataReader()
+    reader.SetFileName(str(file))
+    reader.Update()
+    expect(not complaints.GetOutput(), f"VTK reads {file}: {complaints.GetOutput()}")
+    return reader.GetOutput()
+
+
+def read_frames(series: Path) -> dict[float, dict[str, PolyData]]:
+    """The parts of each frame, by time and by name. The reader of the list itself is ParaView's, and not in VTK."""
+    frames: dict[float, dict[str, PolyData]] = {}
+    for entry in ElementTree.parse(series).iterfind("Collection/DataSet"):
+        parts = frames.setdefault(float(entry.attrib["timestep"]), {})
+        parts[entry.attrib["name"]] = read_part(series.parent / entry.attrib["file"])
+    return frames
+
+
+def values(part: PolyData, name: str) -> list[tuple[float, ...]]:
+    array = part.GetPointData().GetArray(name)
+    return [array.GetTuple(point) for point in range(part.GetNumberOfPoints())]
+
+
+def check_state(bodies: PolyData, state: Path) -> None:
+    with state.open(newline="") as table:
+        rows = list(csv.DictReader(table))
+
+    def columns(names: str) -> list[tuple[float, ...]]:
+        return [tuple(float(row[name]) for name in names.split()) for row in rows]
+
+    expect(bodies.GetNumberOfVerts() == len(rows) > 0, "each body is a vertex")
+    expect([bodies.GetPoint(point) for point in range(len(rows))] == columns("x y z"), "the positions are the state's")
+    for array, names in COLUMNS.items():
+        expect(values(bodies, array) == columns(names), f"{array} is the state's")
+    materials = bodies.GetFieldData().GetAbstractArray("materials")
+    expect(materials.GetValue(1) == "wood", "the materials have names")
+    expect(max(values(bodies, "material"))[0] < materials.GetNumberOfValues(), "each body's material has a name")
+
+
+def check_surfaces(frame: dict[str, PolyData]) -> None:
+    bodies = frame["bodies"]
+    rows = {body: row for row, body in enumerate(values(bodies, "id"))}
+    shapes, sizes = values(bodies, "shape"), values(bodies, "size")
+    drawn = set()
+    for part in frame["moving"], frame["scenery"]:
+        ids = values(part, "id")
+        for cell in range(part.GetNumberOfPolys()):
+            corners = part.GetCell(cell).GetPointIds()
+            owners = {ids[corners.GetId(corner)] for corner in range(3)}
+            expect(len(owners) == 1, "a triangle belongs to one body")
+            drawn |= owners
+        for point, body in enumerate(ids):
+            if body in rows and shapes[rows[body]] == (HULL,):
+                arm = math.dist(part.GetPoint(point), bodies.GetPoint(rows[body]))
+                expect(arm <= 0.501 * math.hypot(*sizes[rows[body]]), "a hull's surface is where the hull is")
+    expect(all(body in drawn for body, row in rows.items() if shapes[row][0] >= HULL), "each surface is there")
+
+
+def main(series: str, state: str, *steps: str) -> None:
+    frames = read_frames(Path(series))
+    expect([round(time / DT) for time in frames] == [int(step) for step in steps], f"the frames are of steps {steps}")
+    last = frames[max(frames)]
+    check_state(last["bodies"], Path(state))
+    check_surfaces(last)
+    print(f"VTK reads {Path(series).name}: {len(frames)} frames")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

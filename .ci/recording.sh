@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# VTK's own reader must find in a recording what `--state` says.
+# shellcheck source=.ci/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+install_missing python3-vtk9=pvtkpython
+python=/usr/bin/python3 # Debian's own, which sees its packages.
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+for scene in mixed rocks hopper drum fleet particles; do
+  name="$work/$scene & <ü>"
+  "$release_command" run "$scene" --bodies 40 --steps 25 --every 10 --record "$name.pvd" --state "$name.csv" >/dev/null
+  "$python" -B .ci/check_recording.py "$name.pvd" "$name.csv" 0 10 20 25
+done

@@ -1,0 +1,49 @@
+#include "bench/command/interruption.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdint>
+
+namespace throng::bench {
+namespace {
+
+/// `timeout` and its like signal both the program and its group, which is one request and not two.
+constexpr std::chrono::milliseconds echo_time{100};
+
+std::atomic<int> noted_signal = 0;
+std::atomic<std::int64_t> noted_at_ms = 0;
+
+void end_by(int signal) {
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void note_signal(int signal) {
+  const std::int64_t now_ms = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  std::int64_t first_ms = 0;
+  if (noted_at_ms.compare_exchange_strong(first_ms, now_ms)) {
+    // Ctrl-C also ends whatever reads our output through a pipe, and that must not cost the files.
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    noted_signal = signal;
+  } else if (now_ms - first_ms >= echo_time.count()) {
+    end_by(signal);
+  }
+}
+
+}  // namespace
+
+void defer_interruptions() {
+  struct sigaction action{};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+bool interrupted() { return noted_signal != 0; }
+
+void end_if_interrupted() {
+  if (interrupted()) end_by(noted_signal);
+}
+
+}  // namespace throng::bench
