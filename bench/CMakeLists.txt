@@ -14,6 +14,10 @@ target_link_libraries(throng_command PRIVATE throng_scene_options CLI11::CLI11 n
 # Nothing in the command itself is hot, and CLI11 is slow to optimise.
 target_compile_options(throng_command PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 set_target_properties(throng_command PROPERTIES OUTPUT_NAME throng RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(THRONG_INSTALL)
+  include(GNUInstallDirs)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+endif()
 
 add_subdirectory(validation)
 
