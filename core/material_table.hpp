@@ -29,6 +29,8 @@ class MaterialTable {
   [[nodiscard]] Surface surface(MaterialId a, MaterialId b, Condition condition) const;
 
  private:
+  friend struct Checkpoint;
+
   using Key = std::tuple<MaterialId, MaterialId, Condition>;
 
   [[nodiscard]] const Material& at(MaterialId id) const;

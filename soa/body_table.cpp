@@ -187,6 +187,7 @@ void BodyTable::swap_rows(std::uint32_t a, std::uint32_t b) {
 }
 
 void BodyTable::awaken(std::uint32_t row) {
+  leavers.push_back({id[row].index, colliders[row], frames[row]});
   const std::uint32_t last = --first_awake_;
   swap_rows(row, last);
   colliders[row] = colliders[last];

@@ -93,6 +93,15 @@ class BodyTable : public BodyFields<Column> {
   Column<Collider<float>> colliders;
   Column<ColliderFrame<float>> frames;
 
+  /// A body that has left the resting rows, as it lay there.
+  struct Leaver {
+    std::uint32_t slot;
+    Collider<float> collider;
+    ColliderFrame<float> frame;
+  };
+  /// Those that the tree of resting bodies still holds. It cannot be made again to the same bits without them.
+  Column<Leaver> leavers;
+
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] std::uint32_t first_awake() const { return first_awake_; }
   [[nodiscard]] std::uint32_t awake_count() const { return size_ - first_awake_; }
@@ -152,6 +161,8 @@ class BodyTable : public BodyFields<Column> {
   [[nodiscard]] BodyRun run(std::uint32_t first, std::uint32_t count);
 
  private:
+  friend struct Checkpoint;
+
   struct Slot {
     std::uint32_t row, generation;
   };

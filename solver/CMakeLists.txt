@@ -8,4 +8,8 @@ get_target_property(eigen_includes Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(throng SYSTEM PRIVATE ${eigen_includes})
 target_compile_definitions(throng PRIVATE EIGEN_DONT_VECTORIZE)
 
+# xxHash is used as a header, so nothing links it.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(throng SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
 target_compile_definitions(throng PRIVATE THRONG_VERSION="${PROJECT_VERSION}")

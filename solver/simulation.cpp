@@ -59,6 +59,7 @@ ContactMethod& Simulation::method(Method which) {
 void Simulation::forget_impulses(std::uint32_t row) {
   const std::uint32_t tile = std::exchange(bodies.home[row], ContactHistory::reweighed);
   history_.any_reweighed = true;
+  if (tile >= ContactHistory::reweighed) return;  // No tile remembers it.
   history_.at(tile).for_each_partner(bodies.tag[row], [&](Tag partner) {
     if (!partner.dynamic()) return;
     const std::uint32_t other = bodies.row_of_slot(partner.index());

@@ -70,6 +70,7 @@ struct Simulation : Population {
 
  private:
   friend class Step;
+  friend struct Checkpoint;
 
   struct Moving {
     bool remember;  ///< The contacts' impulses, for the next piece to start from.

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <throng/checkpoint.hpp>
+
 #include "bench/command/text.hpp"
 #include "bench/scenes/scenes.hpp"
 
@@ -21,6 +23,9 @@ io::Scene make_or_load(const SceneOptions& options) {
   if (options.bodies || options.seed) {
     throw InputError(options.bodies ? "--bodies" : "--seed", "applies to a built-in scene, not to a file");
   }
+  // By its name too, so that a damaged checkpoint is not taken for bad JSON.
+  if (io::is_checkpoint(options.scene) || options.scene.ends_with(".throng"))
+    return resume_scene(options.scene, settings);
   return io::load_scene(options.scene, settings);
 }
 

@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
-#include <throng/world.hpp>
+#include <throng/io.hpp>
 
 #include "bench/scenes/random.hpp"
 
@@ -29,8 +30,9 @@ class SceneBuilder {
   World& world() { return *world_; }
   Random& random() { return random_; }
 
-  /// Becomes `io::Scene::script`. The world moves after it is built, so a script must keep no reference to it.
+  /// These become those of `io::Scene`. The world moves after it is built, so a script must keep no reference to it.
   std::function<void(World&)> script;
+  std::function<std::string()> describe_script;
 
   /// Bodies reach the world in batches, so that a large scene never holds all its definitions at once.
   void add(const BodyDefinition& body) {
@@ -102,5 +104,8 @@ void build_terrain(SceneBuilder& scene, std::size_t bodies);
 void build_hopper(SceneBuilder& scene, std::size_t bodies);
 void build_drum(SceneBuilder& scene, std::size_t bodies);
 void build_particles(SceneBuilder& scene, std::size_t bodies);
+
+/// Gives the scene the script that `description` tells of. Returns false if that is not one of the fleet's.
+bool resume_fleet(io::Scene& scene, const std::string& description);
 
 }  // namespace throng::bench

@@ -1,5 +1,11 @@
 // Ships in zero gravity, which turn to a new heading every few seconds and fire along their noses.
 #include <cstddef>
+#include <cstdint>
+#include <locale>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -22,12 +28,40 @@ constexpr std::size_t steps_per_heading = 240;
 constexpr std::size_t steps_per_shot = 120;
 constexpr std::size_t shot_lifetime = 120;  // steps
 
-/// The ships take turns, so that every step has its share of the orders and the shots.
+/// The ships take turns, so that every step has its share of the orders and the shots. They are the first bodies.
 class Battle {
  public:
-  Battle(std::vector<BodyId> ships, const Random& random) : ships_(std::move(ships)), random_(random) {}
+  Battle(std::size_t ships, std::uint64_t seed) : ships_(ships), seed_(seed) {}
 
-  void operator()(World& world) {
+  /// "fleet", the numbers of ships, seed and step, and then each volley as a count and that many ids. Checkpoints hold
+  /// this, so later releases must go on reading it.
+  [[nodiscard]] std::string description() const {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << "fleet " << ships_ << ' ' << seed_ << ' ' << step_;
+    for (const std::vector<BodyId>& volley : volleys_) {
+      text << ' ' << volley.size();
+      for (const BodyId shot : volley) text << ' ' << shot.index << ' ' << shot.generation;
+    }
+    return text.str();
+  }
+
+  static std::optional<Battle> described(const std::string& description, const World& world) {
+    std::istringstream text(description);
+    text.imbue(std::locale::classic());
+    std::string name;
+    Battle battle(0, 0);
+    text >> name >> battle.ships_ >> battle.seed_ >> battle.step_;
+    for (std::vector<BodyId>& volley : battle.volleys_) {
+      std::size_t count = 0;
+      text >> count;
+      for (BodyId shot; volley.size() < count && text >> shot.index >> shot.generation;) volley.push_back(shot);
+    }
+    if (name != "fleet" || text.fail() || !text.eof() || battle.ships_ > world.bodies().size()) return std::nullopt;
+    return battle;
+  }
+
+  void play(World& world) {
     give_orders(world);
     std::vector<BodyId>& volley = volleys_[step_ % shot_lifetime];
     world.remove(volley);
@@ -38,14 +72,15 @@ class Battle {
  private:
   [[nodiscard]] std::vector<BodyId> ships_due(std::size_t period) const {
     std::vector<BodyId> due;
-    for (std::size_t i = step_ % period; i < ships_.size(); i += period) due.push_back(ships_[i]);
+    for (std::size_t i = step_ % period; i < ships_; i += period) due.push_back({static_cast<std::uint32_t>(i)});
     return due;
   }
 
-  void give_orders(World& world) {
-    const std::vector<BodyId> due = step_ == 0 ? ships_ : ships_due(steps_per_heading);
+  void give_orders(World& world) const {
+    const std::vector<BodyId> due = ships_due(step_ == 0 ? 1 : steps_per_heading);
+    Random random(seed_ + step_);  // Anew in each step, so that there is no engine to save.
     std::vector<Steering> orders(due.size());
-    for (Steering& order : orders) order.orientation = random_.rotation();
+    for (Steering& order : orders) order.orientation = random.rotation();
     world.steer(due, orders);
   }
 
@@ -69,13 +104,27 @@ class Battle {
     return world.add(shots);
   }
 
-  std::vector<BodyId> ships_;
-  Random random_;
+  std::size_t ships_;
+  std::uint64_t seed_;
   std::vector<std::vector<BodyId>> volleys_{shot_lifetime};  ///< The shots of each recent step.
   std::size_t step_ = 0;
 };
 
+/// `scene` is a builder or a scene.
+void attach_battle(auto& scene, Battle battle) {
+  const auto shared = std::make_shared<Battle>(std::move(battle));
+  scene.script = [shared](World& world) { shared->play(world); };
+  scene.describe_script = [shared] { return shared->description(); };
+}
+
 }  // namespace
+
+bool resume_fleet(io::Scene& scene, const std::string& description) {
+  std::optional<Battle> battle = Battle::described(description, scene.world);
+  if (!battle) return false;
+  attach_battle(scene, std::move(*battle));
+  return true;
+}
 
 void build_fleet(SceneBuilder& scene, std::size_t bodies) {
   World& world = scene.world();
@@ -90,10 +139,10 @@ void build_fleet(SceneBuilder& scene, std::size_t bodies) {
   });
   scene.flush();
 
-  std::vector<BodyId> ships(world.bodies().ids.begin(), world.bodies().ids.end());
+  const std::vector<BodyId> ships(world.bodies().ids.begin(), world.bodies().ids.end());
   const std::vector<Thruster> thrusters = thrusters_of({.arms = hull, .couple_force = couple_force});
   for (const BodyId ship : ships) world.set_thrusters(ship, thrusters);
-  scene.script = Battle(std::move(ships), scene.random());
+  attach_battle(scene, Battle(bodies, scene.random().below(SIZE_MAX)));
 }
 
 }  // namespace throng::bench

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include <throng/checkpoint.hpp>
+
 #include "bench/scenes/builder.hpp"
 
 namespace throng::bench {
@@ -47,7 +49,16 @@ io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_
   scene.build(builder, bodies);
   builder.flush();
   made.script = std::move(builder.script);
+  made.describe_script = std::move(builder.describe_script);
   return made;
+}
+
+io::Scene resume_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
+  io::Scene scene = io::load_checkpoint(file, defaults);
+  if (scene.describe_script && !resume_fleet(scene, scene.describe_script())) {
+    throw InputError(file.string(), "was saved with a script that only the program which saved it can run");
+  }
+  return scene;
 }
 
 }  // namespace throng::bench

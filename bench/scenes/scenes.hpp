@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string_view>
 
@@ -28,5 +29,9 @@ const BuiltInScene* find_built_in_scene(std::string_view name);
 /// off, so that every step does the full work.
 io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_t seed = 1,
                      WorldSettings settings = {});
+
+/// Loads a checkpoint, and gives it back its script if it was saved from a built-in scene that has one. Throws
+/// `InputError` if it had any other script, without which it would not go on as it should.
+io::Scene resume_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 }  // namespace throng::bench

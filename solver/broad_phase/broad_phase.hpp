@@ -46,6 +46,12 @@ class BroadPhase {
                     const Machine& machine);
 
  private:
+  friend struct Checkpoint;
+
+  /// Makes the resting tree over rows of colliders, in this order. Those from `first_leaver` on are `bodies.leavers`.
+  void bound_in_order(std::span<const std::uint32_t> rows, std::uint32_t first_leaver, const BodyTable& bodies,
+                      const Machine& machine);
+  static void make_resting_colliders(BodyTable& bodies, const Machine& machine);
   const TileBounds& bound_tile(const Tile& tile, const Population& population, const StepTerms& terms,
                                const Machine& machine);
   PairSearch search_of(const Tile& tile, const Population& population, const Machine& machine, std::size_t worker);

@@ -61,6 +61,23 @@ void TileHistory::recall(std::span<const Touch> touches, float substep) {
   index();
 }
 
+RememberedContact TileHistory::contact(std::size_t i) const {
+  const RememberedPair& pair = pairs_[i];
+  return {Tag(static_cast<std::uint32_t>(pair.key >> 32U)), Tag(static_cast<std::uint32_t>(pair.key)), pair.impulse,
+          rolling_moment(pair), points(pair)};
+}
+
+void TileHistory::add(const RememberedContact& contact) {
+  if (!is_blank(contact.rolling_moment)) {
+    rolling_moments_.resize(pairs_.size(), {});
+    rolling_moments_.push_back(contact.rolling_moment);
+  }
+  pairs_.push_back({pair_key(contact.a, contact.b), contact.impulse,
+                    static_cast<std::uint32_t>(points_.size()) & Tag::max_index,
+                    static_cast<std::uint32_t>(contact.points.size()) & 7U});
+  for (const RememberedPoint& point : contact.points) points_.push_back(point);
+}
+
 void TileHistory::index() {
   const std::size_t buckets = std::bit_ceil(pairs_.size() + 2);
   shift_ = 64U - static_cast<unsigned>(std::countr_zero(buckets));

@@ -1,6 +1,7 @@
 // The impulses that contacts had at the end of the last step, from which the next one starts.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,6 +30,16 @@ struct RememberedPair {
 };
 
 inline std::uint64_t pair_key(Tag a, Tag b) { return std::uint64_t{a.word()} << 32U | b.word(); }
+
+/// Whether all its bits are zero, which those of -0 are not.
+inline bool is_blank(const Vec3f& v) { return std::bit_cast<Vec3<std::uint32_t>>(v) == Vec3<std::uint32_t>{}; }
+
+/// One contact, whatever the layout in memory.
+struct RememberedContact {
+  Tag a, b;
+  Vec3f impulse, rolling_moment;
+  std::span<const RememberedPoint> points;  ///< At most `max_points`.
+};
 
 /// The pairs of one tile.
 class TileHistory {
@@ -71,11 +82,16 @@ class TileHistory {
     }
   }
 
+  // For checkpoints. To fill an empty history, `add` each contact in order, and then call `index`.
+  [[nodiscard]] std::size_t size() const { return pairs_.size(); }
+  [[nodiscard]] RememberedContact contact(std::size_t i) const;
+  void add(const RememberedContact& contact);
+  void index();
+
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
 
   void clear();
-  void index();
   [[nodiscard]] const RememberedPair* look_up(std::uint64_t key, std::uint32_t& previous) const;
   [[nodiscard]] std::size_t bucket_of(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15U >> shift_; }
 

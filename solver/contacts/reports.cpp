@@ -31,6 +31,7 @@ Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
 }  // namespace
 
 std::span<const Column<Touch>> TileTouches::read(const ReportSources& sources) {
+  if (const Column<Touch>& restored = sources.solver.restored_touches(); !restored.empty()) return {&restored, 1};
   const std::uint32_t bodies = sources.solver.state().body_count;
   if (tiles_.size() < tiles_for(bodies)) tiles_.resize(tiles_for(bodies));
   const TouchReader reader(sources.solver, sources.step, bounces_);
@@ -43,6 +44,7 @@ std::span<const Column<Touch>> TileTouches::read(const ReportSources& sources) {
 
 template <class Visit>
 void TileTouches::stream(const ReportSources& sources, Visit visit) {
+  std::ranges::for_each(sources.solver.restored_touches(), visit);
   const TouchReader reader(sources.solver, sources.step, bounces_);
   for (std::size_t tile = 0; tile < tiles_for(sources.solver.state().body_count); ++tile) {
     one_tile_.clear();

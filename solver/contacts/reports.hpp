@@ -48,6 +48,8 @@ class ContactReport {
   std::size_t touching_pairs(const ReportSources& sources) const;
 
  private:
+  friend struct Checkpoint;
+
   struct Departure {
     Vec3d position;
     std::uint64_t step;
@@ -76,6 +78,8 @@ class EventLog {
   [[nodiscard]] Events events() const { return {began_, ended_, hits_}; }
 
  private:
+  friend struct Checkpoint;
+
   void list_touching(const ReportSources& sources);
 
   TileTouches touches_;

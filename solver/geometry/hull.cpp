@@ -39,7 +39,8 @@ void pad(std::vector<Row>& rows) {
 /// The rows, with the memory that they point to.
 class HullData : public HullRows {
  public:
-  explicit HullData(ClosedSurface surface) {
+  explicit HullData(const Triangles& given) : source_(joined_at_corners(given)) {
+    ClosedSurface surface = close_surface(source_);
     kind = ShapeKind::hull;
     double extent = 0;
     for (const Vec3d& vertex : surface.vertices) extent = max(extent, length(vertex - surface.vertices[0]));
@@ -66,6 +67,8 @@ class HullData : public HullRows {
     set_mass(*this, solid);
     publish();
   }
+
+  [[nodiscard]] const Triangles& source() const { return source_; }
 
  private:
   static double width_of(const HullFace& face, const std::vector<Vec3d>& points) {
@@ -138,6 +141,7 @@ class HullData : public HullRows {
     edges = edges_.data();
   }
 
+  Triangles source_;
   std::vector<HullVertex<float>> vertices_;
   std::vector<HullPlane<float>> planes_;
   std::vector<std::uint16_t> face_starts_{0};
@@ -147,10 +151,13 @@ class HullData : public HullRows {
 
 std::shared_ptr<const Geometry> make_hull(const Triangles& surface) {
   const StandardFloatMode mode;
-  return std::make_shared<HullData>(close_surface(surface));
+  return std::make_shared<HullData>(surface);
 }
 
 }  // namespace
+
+const Triangles& source_of(const Hull& hull) { return static_cast<const HullData&>(geometry_of(hull)).source(); }
+
 }  // namespace detail
 
 Hull::Hull(const Triangles& surface) : SharedShape(detail::make_hull(surface)) {}

@@ -10,9 +10,7 @@
 #include "solver/geometry/mass.hpp"
 
 namespace throng::detail {
-namespace {
 
-/// Gives equal points one index, and leaves out unused vertices and triangles that repeat one.
 Triangles joined_at_corners(const Triangles& given) {
   Triangles surface;
   std::map<std::tuple<double, double, double>, std::uint32_t> known;
@@ -38,6 +36,8 @@ Triangles joined_at_corners(const Triangles& given) {
   }
   return surface;
 }
+
+namespace {
 
 /// Whether no vertex is a millionth of the surface's length from one plane.
 bool is_flat(const std::vector<Vec3d>& vertices) {
@@ -102,8 +102,8 @@ void wind_alike(ClosedSurface& surface) {
 
 }  // namespace
 
-ClosedSurface close_surface(const Triangles& given) {
-  ClosedSurface surface{joined_at_corners(given), {}};
+ClosedSurface close_surface(const Triangles& joined) {
+  ClosedSurface surface{joined, {}};
   if (surface.vertices.size() < 4) {
     refuse_hull("too few vertices: the triangles have " + std::to_string(surface.vertices.size()) +
                 ", and a solid needs at least 4");

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <throng/error.hpp>
-#include <throng/shared_shape.hpp>
+#include <throng/hull.hpp>
 
 namespace throng::detail {
 
@@ -25,7 +25,13 @@ struct ClosedSurface : Triangles {
   }
 };
 
-ClosedSurface close_surface(const Triangles& given);
+/// Gives equal points one index, and leaves out unused vertices and triangles that repeat one.
+Triangles joined_at_corners(const Triangles& given);
+
+ClosedSurface close_surface(const Triangles& joined);
+
+/// The triangles that make this hull again, to the bit.
+const Triangles& source_of(const Hull& hull);
 
 struct HullFace {
   std::vector<std::uint32_t> corners;  ///< Vertices of the surface, which make a convex polygon.

@@ -84,24 +84,38 @@ void build_tree(MeshData& mesh) {
   mesh.reach = length(mesh.half);
 }
 
+void finish(MeshData& mesh) {
+  mesh.kind = ShapeKind::mesh;
+  build_tree(mesh);
+  if (mesh.closed) mesh.mass = enclosed_mass(mesh.surface);
+  mesh.closed = mesh.mass.volume > 0;
+}
+
 std::shared_ptr<const Geometry> make_mesh(const Triangles& surface) {
   const StandardFloatMode mode;
   check(surface);
   auto mesh = std::make_shared<MeshData>();
-  mesh->kind = ShapeKind::mesh;
   mesh->surface = welded(surface);
   mesh->closed = wind_outward(mesh->surface);
   if (std::optional<Triangles> mended = mesh->closed ? std::nullopt : sealed(mesh->surface)) {
     mesh->surface = std::move(*mended);
     mesh->closed = wind_outward(mesh->surface);
   }
-  build_tree(*mesh);
-  if (mesh->closed) mesh->mass = enclosed_mass(mesh->surface);
-  mesh->closed = mesh->mass.volume > 0;
+  finish(*mesh);
   return mesh;
 }
 
 }  // namespace
+
+std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed) {
+  check(surface);
+  auto mesh = std::make_shared<MeshData>();
+  mesh->surface = std::move(surface);
+  mesh->closed = closed;
+  finish(*mesh);
+  return mesh;
+}
+
 }  // namespace detail
 
 Mesh::Mesh(const Triangles& surface) : SharedShape(detail::make_mesh(surface)) {}

@@ -15,6 +15,9 @@ struct MeshData : MeshRows {
   Column<MeshLeaf> leaf_memory;
 };
 
+/// Makes a mesh again from its `surface` and `closed`, with no mending, which could change it once more.
+std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed);
+
 inline const MeshData& data_of(const Mesh& mesh) { return static_cast<const MeshData&>(geometry_of(mesh)); }
 
 }  // namespace throng::detail

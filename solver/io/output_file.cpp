@@ -51,6 +51,14 @@ fs::path follow_links(fs::path file) {
   return file;
 }
 
+/// Makes a new name outlast a power cut. Best effort: the file is whole either way, and not every folder allows it.
+void sync_folder_of(const fs::path& file) {
+  const int folder = ::open((file.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  ::fsync(folder);
+  ::close(folder);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& file) : name_(file.string()) {
@@ -82,25 +90,32 @@ void OutputFile::open_draft(const fs::path& file) {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  if (buffer_.size() + bytes.size() > buffer_size) flush();
+  if (bytes.size() > buffer_size) return send(bytes);
   buffer_ += bytes;
-  if (buffer_.size() >= buffer_size) flush();
 }
 
 void OutputFile::commit() {
   flush();
   if (!draft_.empty() && ::fsync(descriptor_) != 0) fail();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (!draft_.empty() && ::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  if (draft_.empty()) return;
+  if (::rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
+  sync_folder_of(target_);
 }
 
 void OutputFile::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
+  send(buffer_);
+  buffer_.clear();
+}
+
+void OutputFile::send(std::string_view bytes) const {
+  for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) fail();
     if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
   }
-  buffer_.clear();
 }
 
 void OutputFile::fail() const {

@@ -26,6 +26,7 @@ class OutputFile {
  private:
   void open_draft(const std::filesystem::path& file);
   void flush();
+  void send(std::string_view bytes) const;
   [[noreturn]] void fail() const;
 
   std::string name_;

@@ -28,6 +28,15 @@ class Averaged final : public ContactMethod {
 
   void end_step(bool kept) noexcept override {
     if (kept) last_spring_substep_ = spring_substep_;
+    spring_substep_ = last_spring_substep_;
+  }
+
+  void save(MethodMemory& memory, const BodyTable& /*bodies*/) const override {
+    memory.spring_substep = last_spring_substep_;
+  }
+
+  void restore(const MethodMemory& memory, BodyTable& /*bodies*/) override {
+    spring_substep_ = last_spring_substep_ = memory.spring_substep;
   }
 
  private:

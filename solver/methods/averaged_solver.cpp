@@ -33,6 +33,7 @@ void AveragedSolver::begin(std::uint32_t body_count, bool damped, const Vec3f& f
   if (state_.tiles.size() < tiles_for(body_count)) state_.tiles.resize(tiles_for(body_count));
   impacts_.begin(body_count);
   added_bounces_.clear();
+  if (!restored_touches_.empty()) restored_touches_ = {};
   state_.body_count = body_count;
 
   masses_[state_.ground()] = {};

@@ -19,9 +19,11 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/averaged.hpp"
+#include "solver/contacts/touch.hpp"
 #include "solver/executor/machine.hpp"
 #include "solver/methods/impacts.hpp"
 #include "solver/methods/solver_state.hpp"
@@ -54,6 +56,13 @@ class AveragedSolver {
   /// For a state that is not solved here, but filled in.
   void add_bounce(const Bounce& bounce) { added_bounces_.push_back(bounce); }
 
+  /// A checkpoint has the last step's touches, and not its contacts. They stand in for those until the next `begin`.
+  void restore_touches(Column<Touch> touches) noexcept {
+    state_.body_count = 0;
+    restored_touches_ = std::move(touches);
+  }
+  [[nodiscard]] const Column<Touch>& restored_touches() const { return restored_touches_; }
+
  private:
   [[nodiscard]] TileBodies bodies_of(const Tile& tile, std::size_t worker, const Vec3f& frame_velocity);
   void publish_predictions(const Vec3f& frame_velocity, float time);
@@ -64,6 +73,7 @@ class AveragedSolver {
   std::vector<Column<ImpulseSum<float>>> sums_;  ///< One for each worker. All zero between tasks.
   Impacts impacts_;
   Column<Bounce> added_bounces_;
+  Column<Touch> restored_touches_;
 };
 
 }  // namespace throng::detail

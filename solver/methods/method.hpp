@@ -28,6 +28,7 @@
 #include "solver/contacts/surface_table.hpp"
 #include "solver/contacts/touches.hpp"
 #include "solver/methods/averaged_solver.hpp"
+#include "solver/methods/method_memory.hpp"
 #include "solver/population.hpp"
 #include "solver/world/body_record.hpp"
 
@@ -82,6 +83,10 @@ class ContactMethod {
 
   /// Called after every step, for a method that has state of its own. If the step is not `kept`, put that state back.
   virtual void end_step(bool /*kept*/) noexcept {}
+
+  /// Such a method also gives that state to a checkpoint. `restore` is called on a new object, with checked data.
+  virtual void save(MethodMemory& /*memory*/, const BodyTable& /*bodies*/) const {}
+  virtual void restore(const MethodMemory& /*memory*/, BodyTable& /*bodies*/) {}
 };
 
 /// Pads a tile's last blocks, gives each patch its tangent, and zeroes the totals. After it, `ContactView` works.

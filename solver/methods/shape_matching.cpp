@@ -40,6 +40,13 @@ class ShapeMatching final : public ContactMethod {
     soft_bodies_.finish(piece, solver_.predictions());
   }
 
+  void save(MethodMemory& memory, const BodyTable& bodies) const override {
+    memory.soft_bodies = soft_bodies_.save(bodies);
+  }
+  void restore(const MethodMemory& memory, BodyTable& bodies) override {
+    soft_bodies_.restore(memory.soft_bodies, bodies);
+  }
+
  private:
   void prepare(Piece& piece) {
     solver_.begin(piece, soft_bodies_.begin(piece));

@@ -45,6 +45,8 @@ class Islands {
   }
 
  private:
+  friend struct Checkpoint;
+
   struct Island {
     std::vector<std::uint32_t> slots;     ///< Empty if this place is free.
     std::vector<std::uint32_t> supports;  ///< The slots of the bodies near it that are not dynamic.

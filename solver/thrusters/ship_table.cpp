@@ -103,9 +103,11 @@ void ShipTable::steer(BodyId body, const Steering& steering) {
   ship.helm.target = unit_rotation(steering.orientation.value_or(Quatd{}));
 }
 
+std::span<const float> ShipTable::kept_thrusts(const Ship& ship) const { return thrusts_in(ship, steps_); }
+
 std::vector<double> ShipTable::thrusts(const Ship& ship, const BodyTable& bodies,
                                        const ThrusterKernels& kernels) const {
-  const std::span<const float> kept = thrusts_in(ship, steps_);
+  const std::span<const float> kept = kept_thrusts(ship);
   std::vector<float> thrusts(kept.begin(), kept.end());
   if (ship.steering && ship.ordered_at == steps_) {
     ShipBatch batch;

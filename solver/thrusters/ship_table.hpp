@@ -47,9 +47,13 @@ class ShipTable {
   void commit(BodyTable& bodies, const Executor& executor, double dt);
 
  private:
+  friend struct Checkpoint;
+
   static constexpr std::uint32_t no_ship = UINT32_MAX;
 
   std::shared_ptr<const ThrusterLayout> layout_of(std::span<const Thruster> thrusters);
+  /// Those that were set, or that the last step fired.
+  [[nodiscard]] std::span<const float> kept_thrusts(const Ship& ship) const;
   void fire_block(std::span<Ship> ships, BodyTable& bodies, const ThrusterKernels& kernels, float dt) const;
 
   std::vector<Ship> ships_;

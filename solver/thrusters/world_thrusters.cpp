@@ -5,6 +5,7 @@
 
 #include "core/float_mode.hpp"
 #include "solver/simulation.hpp"
+#include "solver/thrusters/ship_checks.hpp"
 
 namespace throng {
 
@@ -32,7 +33,15 @@ void check_entry(const Subject& subject, const char* list, std::size_t i, Check 
   }
 }
 
-void check_thrusters(const Subject& subject, std::span<const Thruster> thrusters) {
+/// Throws for a stale id. Null if the body has no thrusters.
+const ShipTable::Ship* ship_of(const Simulation& simulation, BodyId id) {
+  checked_row(simulation.bodies, id);
+  return simulation.ships.find(id);
+}
+
+}  // namespace
+
+void detail::check_thrusters(const Subject& subject, std::span<const Thruster> thrusters) {
   if (thrusters.size() > detail::most_nozzles) {
     subject.fail("thrusters must number at most " + std::to_string(detail::most_nozzles) + ", not " +
                  std::to_string(thrusters.size()));
@@ -46,7 +55,7 @@ void check_thrusters(const Subject& subject, std::span<const Thruster> thrusters
   }
 }
 
-void check_steering(const Subject& subject, const ShipTable::Ship* ship, const Steering& steering) {
+void detail::check_steering(const Subject& subject, const ShipTable::Ship* ship, const Steering& steering) {
   if (ship == nullptr) subject.fail("steering needs thrusters, and the body has none");
   subject.in_range("acceleration", steering.acceleration, -most_acceleration, most_acceleration);
   subject.in_range("angular_acceleration", steering.angular_acceleration, -most_acceleration, most_acceleration);
@@ -58,14 +67,6 @@ void check_steering(const Subject& subject, const ShipTable::Ship* ship, const S
     subject.fail("orientation needs thrusters that can turn the body both ways about one of its axes");
   }
 }
-
-/// Throws for a stale id. Null if the body has no thrusters.
-const ShipTable::Ship* ship_of(const Simulation& simulation, BodyId id) {
-  checked_row(simulation.bodies, id);
-  return simulation.ships.find(id);
-}
-
-}  // namespace
 
 std::vector<Thruster> thrusters_of(const StandardShip& ship) {
   const Subject subject("standard ship");

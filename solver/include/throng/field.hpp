@@ -76,6 +76,8 @@ class Field : public detail::SharedShape {
               Isa isa = Isa::automatic) const;
 
  private:
+  friend struct detail::Checkpoint;
+
   explicit Field(std::shared_ptr<const detail::Geometry> geometry) : SharedShape(std::move(geometry)) {}
 };
 

@@ -22,6 +22,11 @@ class Mesh : public detail::SharedShape {
   [[nodiscard]] bool closed() const;
   /// Throws `InputError` unless the mesh is closed.
   [[nodiscard]] const MassProperties& mass_properties() const;
+
+ private:
+  friend struct detail::Checkpoint;
+
+  explicit Mesh(std::shared_ptr<const detail::Geometry> geometry) : SharedShape(std::move(geometry)) {}
 };
 
 }  // namespace throng

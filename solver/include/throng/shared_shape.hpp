@@ -19,6 +19,7 @@ struct Triangles {
 
 namespace detail {
 
+struct Checkpoint;
 struct Geometry;
 
 /// A shape that never changes. Copies share its data, so any number of bodies, worlds and threads can use one.

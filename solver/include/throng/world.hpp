@@ -145,6 +145,16 @@ class World {
   /// A digest of every body's id and state. It is the same on every instruction set and thread count.
   [[nodiscard]] std::uint64_t hash() const;
 
+  // Checkpoints. docs/checkpoints.md has the guarantees and the format.
+
+  /// The whole world, as bytes that any later version can restore on any platform.
+  [[nodiscard]] std::vector<std::byte> save() const;
+  /// The same into `bytes`, whose memory it reuses.
+  void save(std::vector<std::byte>& bytes) const;
+  /// Becomes the world that was saved, which then goes on with the same bits. It keeps its own `threads` and `isa`.
+  /// Throws `InputError` if the bytes are cut, damaged or of a later version of the format.
+  void restore(std::span<const std::byte> bytes);
+
  private:
   std::unique_ptr<detail::Simulation> simulation_;
 };

@@ -115,4 +115,18 @@ void SoftBodies::commit(Piece& piece) const {
   });
 }
 
+std::vector<SoftBodyMemory> SoftBodies::save(const BodyTable& bodies) const {
+  std::vector<SoftBodyMemory> saved;
+  for (std::uint32_t slot = 0; slot < by_slot_.size(); ++slot) {
+    if (by_slot_[slot] && by_slot_[slot]->is_shape_of(bodies, bodies.row_of_slot(slot))) {
+      saved.push_back(by_slot_[slot]->save(slot));
+    }
+  }
+  return saved;
+}
+
+void SoftBodies::restore(std::span<const SoftBodyMemory> saved, BodyTable& bodies) {
+  for (const SoftBodyMemory& memory : saved) state_of(bodies, bodies.row_of_slot(memory.slot)).restore(memory, bodies);
+}
+
 }  // namespace throng::detail

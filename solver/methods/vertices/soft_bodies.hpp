@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "solver/methods/vertices/soft_contacts.hpp"
@@ -25,6 +26,10 @@ class SoftBodies {
 
   void finish(Piece& piece, const Prediction<float>* predictions) const;
   void commit(Piece& piece) const;
+
+  // Between steps.
+  [[nodiscard]] std::vector<SoftBodyMemory> save(const BodyTable& bodies) const;
+  void restore(std::span<const SoftBodyMemory> saved, BodyTable& bodies);
 
  private:
   struct TileBodies {

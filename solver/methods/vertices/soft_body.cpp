@@ -119,6 +119,7 @@ void SoftBody::finish(Piece& piece) {
 }
 
 void SoftBody::bound_shape(float dt) {
+  bounded_for_ = dt;
   shape_.half = {};
   shape_.reach = 0;
   for (std::uint32_t i = 0; i < kept_.size(); ++i) {
@@ -152,6 +153,26 @@ void SoftBody::commit(Piece& piece) {
   bodies.set_form(row, &shape_);
   write_rotation(bodies, row, cast<double>(flight_.orientation), cast<double>(end_spin_));
   if (fastest > still_speed * speed_scale(shape_.reach)) bodies.restart_clocks(row);
+}
+
+SoftBodyMemory SoftBody::save(std::uint32_t slot) const {
+  SoftBodyMemory memory{slot, bounded_for_, {}};
+  memory.points.reserve(kept_.size());
+  for (std::size_t i = 0; i < kept_.size(); ++i) {
+    memory.points.push_back({shape_.placed[i].position, kept_[i].strain, kept_[i].wobble});
+  }
+  return memory;
+}
+
+void SoftBody::restore(const SoftBodyMemory& memory, BodyTable& bodies) {
+  for (std::size_t i = 0; i < kept_.size(); ++i) {
+    shape_.placed[i].position = memory.points[i].position;
+    kept_[i] = {memory.points[i].strain, memory.points[i].wobble};
+  }
+  bound_shape(memory.dt);
+  const std::uint32_t row = bodies.row_of_slot(memory.slot);
+  set(bodies.half, row, shape_.half);
+  bodies.set_form(row, &shape_);
 }
 
 }  // namespace throng::detail

@@ -39,6 +39,10 @@ class SoftBody {
   /// Call it once the body has been moved. Nothing that a user can see changes before.
   void commit(Piece& piece);
 
+  [[nodiscard]] SoftBodyMemory save(std::uint32_t slot) const;
+  /// Takes the saved form, and becomes the shape of its body.
+  void restore(const SoftBodyMemory& memory, BodyTable& bodies);
+
   [[nodiscard]] std::uint32_t body() const { return body_; }
   [[nodiscard]] std::uint32_t first_row() const { return first_row_; }
   [[nodiscard]] std::uint32_t count() const { return flight_.count; }
@@ -70,6 +74,7 @@ class SoftBody {
   float rate_;     ///< rad/s, at which a point would swing about its goal.
   Vec3f moments_;  ///< Of inertia, for each kilogram.
   bool straight_ = false;
+  float bounded_for_ = 0;  ///< The length of step that the shape's bounds allow for.
 
   Column<SoftPoint<Pack>> points_;
   SoftPoints flight_{};

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 #include <throng/world.hpp>
@@ -15,6 +16,9 @@ struct Scene {
   double dt = 0.016666667;  ///< s
   /// What is done to the world before each step, if anything. No file holds one.
   std::function<void(World&)> script{};
+  /// Says, in words of the program's own choice, how to make `script` again as it is now. A checkpoint keeps the words,
+  /// and in the scene that is loaded from it this returns them.
+  std::function<std::string()> describe_script{};
 
   /// Runs the script, and advances the world by `dt`.
   void step() {

@@ -1,0 +1,181 @@
+// The sections of the body table: its slots, its rows, and the columns that only some worlds have.
+#include <cmath>
+
+#include "kernels/integration.hpp"
+#include "solver/checkpoint/checkpoint.hpp"
+
+namespace throng::detail {
+namespace {
+
+static_assert(static_cast<int>(Motion::kinematic) == 1 && static_cast<int>(Motion::fixed) == 2);
+
+constexpr std::size_t least_body_bytes = 140;
+
+/// The generation of a slot that is never used again.
+constexpr std::uint32_t spent = UINT32_MAX;
+
+void vector_fields(auto& stream, auto& columns, std::uint32_t row) {
+  stream(columns.x[row], columns.y[row], columns.z[row]);
+}
+
+/// The angular momentum and the spin are both there, since neither gives the bits of the other.
+void state_fields(auto& stream, auto& bodies, std::uint32_t row) {
+  auto& [w, x, y, z] = bodies.orientation;
+  vector_fields(stream, bodies.position, row);
+  vector_fields(stream, bodies.velocity, row);
+  stream(w[row], x[row], y[row], z[row]);
+  vector_fields(stream, bodies.spin, row);
+  vector_fields(stream, bodies.angular_momentum, row);
+}
+
+void load_fields(auto& stream, auto& loads, std::uint32_t row) {
+  for (auto* wrench : {&loads.next_step, &loads.steady, &loads.steady_in_body, &loads.thrust}) {
+    vector_fields(stream, wrench->linear, row);
+    vector_fields(stream, wrench->angular, row);
+  }
+  stream(loads.linear_damping[row], loads.angular_damping[row]);
+}
+
+void stillness_fields(auto& stream, auto& rest, std::uint32_t row) {
+  stream(rest.still_time[row], rest.calm_time[row], rest.steady_time[row]);
+  vector_fields(stream, rest.calm_travel, row);
+  vector_fields(stream, rest.last_change, row);
+}
+
+Shape shape_of_body(const StoredShape& stored) {
+  return std::visit(
+      []<class Kind>(const Kind& shape) -> Shape {
+        if constexpr (std::same_as<Kind, SharedGrid>) {
+          throw Error("a body has a grid for its shape");
+        } else {
+          return shape;
+        }
+      },
+      stored);
+}
+
+/// All but the state.
+BodyDefinition read_definition(ByteReader& in, std::span<const StoredShape> shapes) {
+  BodyDefinition body;
+  if (!read_primitive(in, body.shape)) body.shape = shape_of_body(shapes[in.index_below(shapes.size())]);
+  in.choice(body.motion, Motion::fixed);
+  in(body.mass.emplace(), body.inertia.emplace(), body.material, body.filter.layers, body.filter.mask);
+  if (std::holds_alternative<Particle>(body.shape)) body.inertia.reset();
+  return body;
+}
+
+/// A step checks the awake bodies for overflow, and trusts the others.
+void check_restored_state(const Subject& subject, const BodyTable& bodies, std::uint32_t row) {
+  const auto [w, x, y, z] = get(bodies.orientation, row);
+  if (std::abs(w * w + x * x + y * y + z * z - 1) > 0.01F) subject.fail("orientation must have unit length");
+  if (row >= bodies.first_awake()) return;
+  subject.in_range("position", get(bodies.position, row), -2 * state_limit, 2 * state_limit);
+  if (get(bodies.velocity, row) != Vec3d{} || get(bodies.spin, row) != Vec3f{}) subject.fail("it rests, and yet moves");
+}
+
+}  // namespace
+
+void Checkpoint::write_slots(ByteWriter& out, const Simulation& world) {
+  const BodyTable& bodies = world.bodies;
+  out.count(bodies.slots_.size());
+  for (const BodyTable::Slot& slot : bodies.slots_) out(slot.generation);
+  out.list(bodies.free_slots_);
+  out.list(bodies.erased_slots_);
+}
+
+void Checkpoint::read_slots(ByteReader& in, Simulation& world) {
+  BodyTable& bodies = world.bodies;
+  bodies.slots_.resize(in.count(4, Tag::max_index));
+  for (BodyTable::Slot& slot : bodies.slots_) slot = {BodyTable::no_row, in.next<std::uint32_t>()};
+  in.list(bodies.free_slots_);
+  in.list(bodies.erased_slots_);
+}
+
+void Checkpoint::write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& shapes) {
+  const BodyTable& bodies = world.bodies;
+  out.count(bodies.size());
+  out(bodies.first_awake(), bodies.has_forms());
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    const BodyRecord& record = world.records[bodies.id[row].index];
+    out(bodies.id[row].index);
+    std::visit([&](const auto& shape) { write_form(out, shape); }, record.shape);
+    if (record.geometry() != nullptr) out(shapes.index_of(record.geometry()));
+    out.choice(record.motion, Motion::fixed);
+    out(record.mass, record.inertia, bodies.material[row], bodies.layers[row].own, bodies.layers[row].mask);
+    state_fields(out, bodies, row);
+  }
+}
+
+void Checkpoint::read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes) {
+  BodyTable& bodies = world.bodies;
+  const auto count = static_cast<std::uint32_t>(in.count(least_body_bytes, bodies.slot_count()));
+  bodies.reserve_more(count);
+  bodies.first_awake_ = in.index_below(std::size_t{count} + 1);
+  if (in.next<bool>()) bodies.enable_forms();
+  bodies.size_ = count;
+  world.records.resize(bodies.slot_count());
+
+  // Each slot is just one of these: spent, free, erased since the last step, or a body's.
+  std::vector<bool> claimed(bodies.slot_count());
+  const auto claim = [&](std::uint32_t slot) {
+    ByteReader::require(slot < claimed.size() && !claimed[slot] && bodies.slots_[slot].generation != spent,
+                        "a slot is unknown, or has two uses");
+    claimed[slot] = true;
+  };
+  std::ranges::for_each(bodies.free_slots_, claim);
+  std::ranges::for_each(bodies.erased_slots_, claim);
+
+  for (std::uint32_t row = 0; row < count; ++row) {
+    const auto slot = in.next<std::uint32_t>();
+    claim(slot);
+    bodies.id[row] = {slot, bodies.slots_[slot].generation};
+    bodies.relink(row);
+    const Subject subject("body", slot);
+    const BodyDefinition body = read_definition(in, shapes);
+    const BodyRecord& record = world.records[slot] = checked_record(subject, body, world.materials);
+    ByteReader::require(record.geometry() == nullptr || bodies.has_forms(), "a shared shape comes unannounced");
+    world.shapes.prepare(body.shape);
+    world.shapes.hold(record.geometry());
+    write_body(world, row, body, record);
+    state_fields(in, bodies, row);
+    check_restored_state(subject, bodies, row);
+  }
+  for (std::uint32_t slot = 0; slot < claimed.size(); ++slot) {
+    ByteReader::require(claimed[slot] || bodies.slots_[slot].generation == spent, "a slot has no use");
+  }
+}
+
+void Checkpoint::write_loads(ByteWriter& out, const Simulation& world) {
+  const BodyTable& bodies = world.bodies;
+  out(bodies.has_loads());
+  if (!bodies.has_loads()) return;
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) load_fields(out, bodies.loads, row);
+}
+
+void Checkpoint::read_loads(ByteReader& in, Simulation& world) {
+  BodyTable& bodies = world.bodies;
+  if (!in.next<bool>()) return;
+  bodies.enable_loads();
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    load_fields(in, bodies.loads, row);
+    const Subject subject("body", bodies.id[row].index);
+    subject.in_range("damping", bodies.loads.linear_damping[row], 0, state_limit);
+    subject.in_range("damping", bodies.loads.angular_damping[row], 0, state_limit);
+  }
+}
+
+void Checkpoint::write_stillness(ByteWriter& out, const Simulation& world) {
+  const BodyTable& bodies = world.bodies;
+  out(bodies.has_rest_);
+  if (!bodies.has_rest_) return;
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) stillness_fields(out, bodies.rest, row);
+}
+
+void Checkpoint::read_stillness(ByteReader& in, Simulation& world) {
+  BodyTable& bodies = world.bodies;
+  if (!in.next<bool>()) return;
+  bodies.enable_rest();
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) stillness_fields(in, bodies.rest, row);
+}
+
+}  // namespace throng::detail

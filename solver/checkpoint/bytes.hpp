@@ -1,0 +1,214 @@
+// Fields to bytes and back: fixed widths, little-endian, no padding. The writer and the reader have calls of the same
+// names, so that one function template can list a record's fields for both.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <throng/error.hpp>
+#include <throng/math.hpp>
+
+namespace throng::detail {
+
+static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie in memory");
+static_assert(sizeof(int) == 4 && sizeof(bool) == 1);
+
+/// Calls `visit(number)` for each in a field: a number, a vector, a quaternion or an id. None of these has padding.
+template <class Field, class Visit>
+[[gnu::always_inline]] inline void for_each_number(Field& field, const Visit& visit) {
+  if constexpr (std::is_arithmetic_v<Field>) {
+    visit(field);
+  } else if constexpr (requires { field.index; }) {
+    visit(field.index);
+    if constexpr (requires { field.generation; }) visit(field.generation);
+  } else {
+    if constexpr (requires { field.w; }) visit(field.w);
+    visit(field.x);
+    visit(field.y);
+    visit(field.z);
+  }
+}
+
+class ByteWriter {
+ public:
+  /// Keeps the first `size` of `bytes`, and writes over the rest. Until `finish`, there may be more than was written.
+  explicit ByteWriter(std::vector<std::byte>& bytes, std::size_t size = 0) : bytes_(bytes), size_(size) {}
+
+  template <class... Fields>
+  void operator()(const Fields&... fields) {
+    std::byte* at = extend((sizeof(Fields) + ...));
+    bool finite = true;
+    const auto put = [&]<class Number>(Number number) {
+      if constexpr (std::floating_point<Number>) finite &= std::isfinite(number);
+      std::memcpy(at, &number, sizeof number);
+      at += sizeof number;
+    };
+    (for_each_number(fields, put), ...);
+    all_finite_ &= finite;
+  }
+
+  template <class Enum>
+  void choice(Enum value, Enum /*last*/) {
+    (*this)(static_cast<std::uint8_t>(value));
+  }
+
+  template <class Field>
+  void maybe(const std::optional<Field>& field) {
+    (*this)(field.has_value());
+    if (field) (*this)(*field);
+  }
+
+  void count(std::size_t items) { (*this)(std::uint64_t{items}); }
+
+  /// Writes a count of what is still to come, which `write()` writes and returns.
+  template <class Write>
+  void counted(Write write) {
+    const std::size_t at = size_;
+    count(0);
+    overwrite(at, write());
+  }
+
+  /// The same for a count of bytes.
+  template <class Write>
+  void measured(Write write) {
+    counted([&] {
+      const std::size_t start = size_;
+      write();
+      return size_ - start;
+    });
+  }
+
+  template <class Fields>
+  void list(const Fields& fields) {
+    count(fields.size());
+    for (const auto& field : fields) (*this)(field);
+  }
+
+  void text(std::string_view letters) {
+    count(letters.size());
+    raw(letters);
+  }
+
+  void raw(std::string_view letters) { std::ranges::copy(std::as_bytes(std::span(letters)), extend(letters.size())); }
+  void overwrite(std::size_t at, std::uint64_t number) { std::memcpy(&bytes_[at], &number, sizeof number); }
+
+  [[nodiscard]] std::span<const std::byte> written() const { return std::span(bytes_).first(size_); }
+  [[nodiscard]] bool all_finite() const { return all_finite_; }
+  void finish() { bytes_.resize(size_); }
+
+ private:
+  std::byte* extend(std::size_t count) {
+    // In small strides, because a vector clears what it gains.
+    if (count > bytes_.size() - size_) [[unlikely]]
+      bytes_.resize(size_ + count + std::min<std::size_t>(size_, 1U << 16U));
+    size_ += count;
+    return bytes_.data() + size_ - count;
+  }
+
+  std::vector<std::byte>& bytes_;
+  std::size_t size_;
+  bool all_finite_ = true;
+};
+
+/// Throws `Error` rather than read past the end, or return a number that is not finite.
+class ByteReader {
+ public:
+  explicit ByteReader(std::span<const std::byte> bytes) : rest_(bytes) {}
+
+  static void require(bool holds, const char* problem) {
+    if (!holds) [[unlikely]]
+      fail(problem);
+  }
+
+  template <class... Fields>
+  void operator()(Fields&... fields) {
+    const std::byte* at = raw((sizeof(Fields) + ...)).data();
+    bool valid = true;
+    const auto get = [&]<class Number>(Number& number) {
+      if constexpr (std::same_as<Number, bool>) {
+        valid &= *at <= std::byte{1};
+        number = *at != std::byte{0};
+      } else {
+        std::memcpy(&number, at, sizeof number);
+      }
+      if constexpr (std::floating_point<Number>) valid &= std::isfinite(number);
+      at += sizeof number;
+    };
+    (for_each_number(fields, get), ...);
+    require(valid, "a number is not finite, or a flag is not 0 or 1");
+  }
+
+  template <class Field>
+  Field next() {
+    Field field{};
+    (*this)(field);
+    return field;
+  }
+
+  template <class Enum>
+  void choice(Enum& value, Enum last) {
+    const auto number = next<std::uint8_t>();
+    require(number <= static_cast<std::uint8_t>(last), "a choice is unknown");
+    value = static_cast<Enum>(number);
+  }
+
+  template <class Field>
+  void maybe(std::optional<Field>& field) {
+    field.reset();
+    if (next<bool>()) field = next<Field>();
+  }
+
+  /// Of items that take at least `least_bytes` each. So no count can ask for much more memory than the bytes have.
+  std::size_t count(std::size_t least_bytes, std::size_t most = SIZE_MAX) {
+    const auto items = next<std::uint64_t>();
+    require(items <= std::min(most, rest_.size() / least_bytes), "a count is too large");
+    return items;
+  }
+
+  std::uint32_t index_below(std::size_t end) {
+    const auto index = next<std::uint32_t>();
+    require(index < end, "an index is too large");
+    return index;
+  }
+
+  template <class Fields>
+  void list(Fields& fields) {
+    fields.resize(count(sizeof(*fields.data())));
+    for (auto& field : fields) (*this)(field);
+  }
+
+  void text(std::string& letters) {
+    const std::span<const std::byte> bytes = measured();
+    letters.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
+
+  std::span<const std::byte> measured() { return raw(count(1)); }
+
+  std::span<const std::byte> raw(std::size_t size) {
+    require(size <= rest_.size(), "it ends too soon");
+    const std::span<const std::byte> taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+  }
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  void finish() const { require(at_end(), "it has bytes left over"); }
+
+ private:
+  [[noreturn, gnu::noinline]] static void fail(const char* problem) { throw Error(problem); }
+
+  std::span<const std::byte> rest_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,106 @@
+// The frame of a checkpoint: a header, tagged sections, and a checksum. docs/checkpoints.md is the specification.
+//
+// Every later release must read every earlier version. So a change to what any section holds raises `format_version`,
+// keeps the old reading for old files, and adds fixtures beside those of version 1.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "solver/checkpoint/bytes.hpp"
+
+namespace throng::detail {
+
+inline constexpr std::string_view checkpoint_signature = "\x89throng\n";
+inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::size_t checkpoint_header_size = 20;
+inline constexpr std::size_t checksum_size = 8;
+
+/// In the order of a checkpoint, which has all but perhaps the last.
+enum class Section : std::uint8_t {
+  settings,
+  clock,
+  materials,
+  planes,
+  shapes,
+  slots,
+  bodies,
+  loads,
+  stillness,
+  ships,
+  methods,
+  search_order,
+  history,
+  islands,
+  touches,
+  events,
+  scene
+};
+
+inline constexpr auto section_tags =
+    std::to_array<std::string_view>({"SETT", "TIME", "MATL", "PLAN", "SHAP", "SLOT", "BODY", "LOAD", "CALM", "SHIP",
+                                     "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "SCEN"});
+
+/// Checks the header at the start of a checkpoint of `size` bytes. Throws `InputError`.
+void check_checkpoint_header(std::span<const std::byte> start, std::uint64_t size);
+
+[[nodiscard]] std::uint64_t checksum_of(std::span<const std::byte> bytes);
+/// Wide enough to stand for the bytes.
+[[nodiscard]] std::array<std::uint64_t, 2> digest_of(std::span<const std::byte> bytes);
+
+class SectionWriter {
+ public:
+  /// Starts a checkpoint in the memory of `bytes`.
+  static SectionWriter begin(std::vector<std::byte>& bytes);
+  /// Goes on with a checkpoint that has been sealed.
+  static SectionWriter reopen(std::vector<std::byte>& bytes) { return {bytes, bytes.size() - checksum_size}; }
+
+  /// Calls `fill(writer)`. Throws `Error` if that writes a number which no reader would accept.
+  template <class Fill>
+  void write(Section section, Fill fill) {
+    out_.raw(section_tags.at(static_cast<std::size_t>(section)));
+    out_.measured([&] { fill(out_); });
+    if (!out_.all_finite()) refuse(section);
+  }
+
+  void seal();
+
+ private:
+  SectionWriter(std::vector<std::byte>& bytes, std::size_t size) : out_(bytes, size) {}
+  [[noreturn]] static void refuse(Section section);
+
+  ByteWriter out_;
+};
+
+/// All that it throws is `InputError`.
+class SectionReader {
+ public:
+  /// Checks the header, the checksum and the list of sections.
+  explicit SectionReader(std::span<const std::byte> bytes);
+
+  /// Calls `take(reader)`, which must read the whole section, unless there is none.
+  template <class Take>
+  void read(Section section, Take take) const {
+    const auto& content = contents_.at(static_cast<std::size_t>(section));
+    if (!content) return;
+    try {
+      ByteReader in(*content);
+      take(in);
+      in.finish();
+    } catch (const Error& error) {
+      refuse(section, error);
+    }
+  }
+
+ private:
+  [[noreturn]] static void refuse(Section section, const Error& cause);
+
+  std::array<std::optional<std::span<const std::byte>>, section_tags.size()> contents_;
+};
+
+}  // namespace throng::detail
