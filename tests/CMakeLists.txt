@@ -30,6 +30,8 @@ foreach(isa IN LISTS THRONG_ISAS)
 endforeach()
 
 throng_add_tests(io throng::io)
+throng_add_tests(checkpoint throng_scenes ${threads_library})
+target_compile_definitions(checkpoint_tests PRIVATE THRONG_STD_THREADS=$<BOOL:${THRONG_STD_THREADS}>)
 throng_add_tests(thrusters throng_scenes nlohmann_json::nlohmann_json)
 
 throng_add_tests(command throng_benchmarks nlohmann_json::nlohmann_json)
