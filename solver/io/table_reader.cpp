@@ -43,10 +43,12 @@ void TableReader::check_cells() {
   if (open_cell_) throw InputError("cell", "a quote is not closed; a cell must end on the line where it begins");
   const std::size_t due = header_.columns.size();
   if (row_.size() == due) return;
-  const bool may_have_commas = header_.separator == ',' && row_.size() > due;
-  throw InputError("row", "the header has " + std::to_string(due) + " cells, but this row has " +
-                              std::to_string(row_.size()) +
-                              (may_have_commas ? "; a number with a decimal comma needs quotes around it" : ""));
+  std::string problem =
+      "the header has " + std::to_string(due) + " cells, but this row has " + std::to_string(row_.size());
+  if (row_.size() == 1) problem += ", which is " + in_quotes(row_[0]);
+  if (header_.separator == ',' && row_.size() > due)
+    problem += "; a number with a decimal comma needs quotes around it";
+  throw InputError("row", problem);
 }
 
 /// Returns the column's place among the known names.

@@ -88,7 +88,7 @@ TEST_F(BodiesTable, NamesTheLineTheBodyAndTheColumnOfABadCell) {
       {"shape\ncube\n", R"(line 2, column 1, body 0: unknown shape "cube")"},
       {"motion\nfixed\n", R"(unknown motion "fixed")"},
       {"material\nruber\n", R"(unknown material "ruber"; the nearest known one is "rubber")"},
-      {"x,y\n1\n", "line 2, body 0: the header has 2 cells, but this row has 1"},
+      {"x,y\n1\n", R"(line 2, body 0: the header has 2 cells, but this row has 1, which is "1")"},
       {"x,y\n1,5,2\n", "the header has 2 cells, but this row has 3"},
       {"x,\n1,2\n", R"(column 2, body 0: "2" is in a column that has no name)"},
       {"half_x\n1\n", "half_x does not belong to a sphere"},
