@@ -16,7 +16,7 @@ namespace {
 void take_steps(io::Scene& scene, const RunOptions& options, RunOutputs& outputs, RunRecord& record) {
   using Clock = std::chrono::steady_clock;
   ProgressBar progress(options.steps);
-  outputs.record(scene, record.steps);
+  outputs.begin(scene);
   while (record.steps < options.steps && !interrupted() && !outputs.all_failed()) {
     const Clock::time_point start = Clock::now();
     try {
@@ -26,7 +26,7 @@ void take_steps(io::Scene& scene, const RunOptions& options, RunOutputs& outputs
       throw StepError("step " + std::to_string(record.steps + 1) + ": " + error.what(), error.body());
     }
     record.add_step(std::chrono::duration<double>(Clock::now() - start).count(), scene.world.statistics());
-    if (record.steps % options.steps_per_frame == 0) outputs.record(scene, record.steps);
+    outputs.record_if_due(scene, record.steps);
     progress.show(record.steps);
   }
   outputs.record(scene, record.steps);

@@ -13,6 +13,7 @@ struct RunOptions : SceneOptions {
   std::size_t steps = 600;
   std::optional<std::string> state_file;
   std::optional<std::string> contacts_file;
+  std::optional<std::string> checkpoint_file;
   std::optional<std::string> record_file;
   std::size_t steps_per_frame = 1;
   bool json = false;

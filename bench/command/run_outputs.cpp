@@ -1,10 +1,10 @@
 #include "bench/command/run_outputs.hpp"
 
 #include <filesystem>
-#include <iostream>
 #include <new>
-#include <string_view>
 #include <vector>
+
+#include <throng/checkpoint.hpp>
 
 #include "bench/command/progress_bar.hpp"
 
@@ -43,6 +43,7 @@ std::vector<NamedOutput> named_outputs(const RunOptions& options) {
   std::vector<NamedOutput> outputs;
   if (options.state_file) outputs.push_back({"--state", *options.state_file});
   if (options.contacts_file) outputs.push_back({"--contacts", *options.contacts_file});
+  if (options.checkpoint_file) outputs.push_back({"--save", *options.checkpoint_file});
   if (options.record_file) outputs.push_back({"--record", *options.record_file});
   return outputs;
 }
@@ -52,7 +53,8 @@ void check_outputs(const RunOptions& options) {
   for (const NamedOutput& output : outputs) io::check_writable(output.file);
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     const std::string name = output->file.string();
-    if (fs::exists(output->file) && same_file(output->file, options.scene)) {
+    const bool renews_checkpoint = output->flag == "--save" && io::is_checkpoint(options.scene);
+    if (!renews_checkpoint && fs::exists(output->file) && same_file(output->file, options.scene)) {
       throw InputError(name, "would replace the scene file");
     }
     for (auto other = output + 1; other != outputs.end(); ++other) {
@@ -87,7 +89,17 @@ bool RunOutputs::attempt(const std::string& file, const Write& write) {
   return false;
 }
 
-void RunOutputs::record(const io::Scene& scene, std::uint64_t step) {
+void RunOutputs::begin(const io::Scene& scene) {
+  if (recorder_ && io::is_checkpoint(options_.scene)) first_step_ = recorder_->find_step(scene.world).value_or(0);
+  record(scene, 0);
+}
+
+void RunOutputs::record_if_due(const io::Scene& scene, std::uint64_t steps) {
+  if ((first_step_ + steps) % options_.steps_per_frame == 0) record(scene, steps);
+}
+
+void RunOutputs::record(const io::Scene& scene, std::uint64_t steps) {
+  const std::uint64_t step = first_step_ + steps;
   if (!recorder_ || recorded_step_ == step) return;
   recorded_step_ = step;
   const double time = static_cast<double>(step) * scene.dt;
@@ -97,6 +109,10 @@ void RunOutputs::record(const io::Scene& scene, std::uint64_t step) {
 }
 
 void RunOutputs::write_results(const io::Scene& scene) {
+  // The checkpoint comes first, since the others can be made from it.
+  if (options_.checkpoint_file) {
+    attempt(*options_.checkpoint_file, [&](const auto& file) { io::save_checkpoint(file, scene); });
+  }
   if (options_.state_file) attempt(*options_.state_file, [&](const auto& file) { io::write_state(file, scene.world); });
   if (options_.contacts_file) {
     attempt(*options_.contacts_file, [&](const auto& file) { io::write_contacts(file, scene.world, scene.dt); });

@@ -67,7 +67,8 @@ inline std::string as_given(const std::string& text) { return text; }
 
 /// SCENE, and the flags that size it or replace its settings.
 inline void add_scene_options(CLI::App& command, SceneOptions& options) {
-  command.add_option("scene", options.scene, "A scene file, or a built-in scene that `throng info` lists")
+  command
+      .add_option("scene", options.scene, "A scene file, a checkpoint, or a built-in scene that `throng info` lists")
       ->type_name("")
       ->required();
   add_option(command, "--bodies", "N", options.bodies, whole_number<std::size_t>(1, 1'000'000'000),
