@@ -4,6 +4,7 @@ project(throng VERSION 0.1.0 DESCRIPTION "A rigid-body contact engine for large 
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(THRONG_STD_THREADS "Use std::thread in place of oneTBB, as ThreadSanitizer needs" OFF)
 option(THRONG_UNITY_BUILD "Compile the sources of each target as one, which is quicker from scratch" ON)
+option(THRONG_FUZZ "Build the fuzzers with the tests, which needs Clang" OFF)
 option(THRONG_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_REQUIRE_GEOMETRY "Fail if Qhull or tinyobjloader is missing" ${PROJECT_IS_TOP_LEVEL})
 set(THRONG_SKIP_ISAS "" CACHE STRING "Instruction sets to leave out for a quicker build, such as sse2;avx512")

@@ -16,8 +16,6 @@ using bench::Random;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr double pi = std::numbers::pi;
-
 std::vector<Vec3d> corners_of(const Triangles& mesh) {
   std::vector<Vec3d> corners;
   for (const auto& triangle : mesh.indices) {
@@ -139,7 +137,7 @@ TEST_F(MeshFile, ConcavePolygonsAreCoveredOnceAndKeepTheirWinding) {
     Triangles star;
     std::string face = "f";
     for (int i = 0; i < corners; ++i) {
-      const double angle = 2 * pi * (i + random.between(0, 0.9)) / corners;
+      const double angle = 2 * std::numbers::pi * (i + random.between(0, 0.9)) / corners;
       star.vertices.push_back(rotate(
           tilt, Vec3d{std::cos(angle), std::sin(angle), 0} * (i % 4 == corners % 3 ? 0.05 : random.between(0.3, 1))));
       face.append(" ").append(std::to_string(i + 1));
@@ -298,7 +296,8 @@ TEST(ConvexHull, DoesNotDependOnTheOrderOfThePoints) {
   Random random(4);
   std::vector<Vec3d> points;
   for (int i = 0; i < 24; ++i) {
-    for (const double y : {0.0, 1.0}) points.push_back({std::cos(i * pi / 12), y, std::sin(i * pi / 12)});
+    for (const double y : {0.0, 1.0})
+      points.push_back({std::cos(i * std::numbers::pi / 12), y, std::sin(i * std::numbers::pi / 12)});
   }
   const std::vector<Vec3d> first = corners_of(convex_hull(points, 20).surface());
   points.push_back(points[7]);
@@ -313,7 +312,7 @@ TEST(ConvexHull, ASimplifiedBallIsRoundAndKeepsItsVolume) {
     const Hull hull = convex_hull(points, count);
     const MassProperties& mass = hull.mass_properties();
     EXPECT_LE(hull.surface().vertices.size(), count);
-    EXPECT_NEAR(mass.volume / (4 * pi / 3), 1, 0.015);
+    EXPECT_NEAR(mass.volume / (4 * std::numbers::pi / 3), 1, 0.015);
     EXPECT_LT(length(mass.centre), 0.002);
     for (const double moment : {mass.inertia.xx, mass.inertia.yy, mass.inertia.zz})
       EXPECT_NEAR(moment / mass.volume, 0.4, 0.02);
