@@ -132,7 +132,7 @@ TEST_F(Recording, SurfacesEncloseTheirBodies) {
   std::map<int, Drawn> drawn = drawn_in(frame.moving());
   ASSERT_EQ(drawn.size(), 4);
   drawn[4] = drawn_in(frame.scenery()).at(4);
-  constexpr double pi = std::numbers::pi;
+  using std::numbers::pi;
   EXPECT_NEAR(drawn[0].volume, 1, 1e-5);
   EXPECT_NEAR(drawn[1].volume, 9, 1e-4);
   EXPECT_NEAR(drawn[2].volume / (4 * pi + 4 * pi / 3), 0.95, 0.05);  // Facets lie inside what is round.
@@ -191,7 +191,7 @@ TEST_F(Recording, AFieldIsDrawnWholeHoweverThinOrFarOut) {
     EXPECT_LT(worst, 1e-3);
     return drawn;
   };
-  constexpr double pi = std::numbers::pi;
+  using std::numbers::pi;
   const Drawn ring = drawn_of(Field::torus(1, 0.25).moved({100, 0, 0}));
   EXPECT_NEAR(ring.volume, 2 * pi * pi / 16, 0.02);
   EXPECT_LT(apart(ring.centre, {100, 0, 0}), 0.01);
