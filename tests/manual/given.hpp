@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <throng/checkpoint.hpp>
 #include <throng/throng.hpp>
 
 /// Three columns of one row.
@@ -17,6 +18,8 @@ struct Column3 {
 
 struct Given {
   throng::World world;
+  throng::io::Scene scene{throng::World()};
+  double dt = 1.0 / 60;
   throng::BodyId player = world.add({.position = {0, 0, -20}});
 
   std::vector<throng::BodyDefinition> definitions{{.position = {5, 1, 0}}, {.position = {7, 1, 0}}};
