@@ -25,3 +25,5 @@ add_subdirectory(benchmarks)
 target_link_libraries(throng_command PRIVATE throng_benchmarks)
 
 add_subdirectory(peers)
+
+add_subdirectory(viewer)

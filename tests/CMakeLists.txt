@@ -52,3 +52,4 @@ throng_add_tests(geometry test_support throng_scenes nlohmann_json::nlohmann_jso
 throng_add_tests(methods test_support throng_scenes nlohmann_json::nlohmann_json)
 
 throng_add_tests(peers throng_overlap)
+throng_add_tests(viewer test_support throng_viewer)

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# The viewer as it is installed: without a display, in pictures, and in a window that is sent keys.
+# shellcheck source=.ci/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+work=$root/build/viewer
+throng=$work/prefix/bin/throng
+
+# Fails unless the viewer ends with the status $1, and says $2.
+expect_refusal() {
+  local message status=0
+  message=$("$throng" view "${@:3}" 2>&1) || status=$?
+  [[ $status == "$1" && $message == *"$2"* ]] || fail "view ${*:3} ends with $status, and says: $message"
+}
+
+# The percentage of a picture that has the orange of a body that is awake. Nothing else in it is warm.
+orange_in() {
+  pngtopnm "$1" | pnmtoplainpnm | tail -n +4 | tr -s ' ' '\n' | grep . | paste - - - |
+    awk '$1 > $3 + 40 {n++} END {print int(100 * n / NR)}'
+}
+
+check_pictures() {
+  local scene share
+  for scene in spheres boxes hulls drum; do
+    "$throng" view "$scene" --bodies 100 --steps 30 --colour sleep --size 160x120 --screenshot "$scene.png"
+    share=$(orange_in "$scene.png")
+    ((share >= 3 && share <= 50)) || fail "Bodies fill $share% of the picture of $scene."
+  done
+
+  # A ball far from the origin, behind a wall that turns to glass unless it is told not to.
+  echo '{"bodies": [{"shape": "sphere", "radius": 1, "position": [1e9, 0, 0]},
+    {"shape": "box", "half_extents": [1.1, 1.1, 0.01], "position": [1e9, 0, 1.1], "motion": "static"}]}' >ball.json
+  local view=("$throng" view ball.json --colour sleep --size 120x120 --screenshot ball.png)
+  "${view[@]}" --camera 0,0 --scenery solid
+  (($(orange_in ball.png) == 0)) || fail "The wall does not hide the ball."
+  "${view[@]}" --camera 0,0
+  share=$(orange_in ball.png)
+  # To fit the wall in, the eye is d = 1.11 + 1.05 * 1.1 / 0.3 m from the ball, which covers pi / (0.6^2 (d^2 - 1)).
+  ((share >= 35 && share <= 38)) || fail "The ball fills $share% of its picture, not 37%."
+}
+
+wait_for_title() {
+  timeout 20 xdotool search --sync --name "$1" >/dev/null || fail "No window came to be called: $1"
+}
+
+check_window() {
+  timeout 40 "$throng" view tower --bodies 3 --steps 2 --size 320x240 &
+  local viewer=$!
+  wait_for_title 'tower, paused at step 2$'
+  xdotool mousemove 310 230 key h n n
+  wait_for_title 'paused at step 4$'
+  xdotool key r
+  wait_for_title 'paused at step 0$'
+  xdotool key 4 p space
+  wait_for_title 'throng: tower$'
+  xdotool key ctrl+q
+  wait "$viewer" || fail "The viewer did not end cleanly."
+  (($(orange_in throng-1.png) >= 3)) || fail "The picture that P saved shows no bodies."
+}
+
+if [[ ${1:-} == --on-display ]]; then
+  cd "$work"
+  check_pictures
+  check_window
+  exit
+fi
+
+install_missing pkgconf=pkg-config libglfw3-dev=GLFW/glfw3.h libgl-dev=GL/glcorearb.h libimgui-dev=imgui/imgui.h \
+  libstb-dev=stb/stb_image_write.h xvfb=xvfb-run xauth=xauth xdotool=xdotool netpbm=pngtopnm
+configure_release -DTHRONG_VIEWER=ON
+cmake --build build/release --target throng_command throng_view
+rm -rf "$work"
+cmake --install build/release --prefix "$work/prefix" >/dev/null
+
+unset DISPLAY WAYLAND_DISPLAY
+expect_refusal 1 "there is no display" tower
+expect_refusal 2 "no such file" missing.json
+expect_refusal 2 "--size" tower --size 100
+expect_refusal 2 "--camera" tower --camera 0,91
+expect_refusal 2 "must end in .png" tower --screenshot tower.jpg
+expect_refusal 2 "$work/missing" tower --screenshot "$work/missing/tower.png"
+xvfb-run --auto-servernum --server-args='-screen 0 320x240x24 -noreset' bash .ci/viewer.sh --on-display

@@ -1,0 +1,39 @@
+# All of the viewer that needs no window, which the tests use too.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(throng_viewer STATIC EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(throng_viewer PUBLIC throng_scene_options)
+
+option(THRONG_VIEWER "Build throng-view, if GLFW, OpenGL and Dear ImGui are installed" ON)
+if(NOT THRONG_VIEWER OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(window_libraries QUIET IMPORTED_TARGET imgui stb glfw3>=3.3)
+endif()
+if(NOT TARGET OpenGL::GL OR NOT window_libraries_FOUND)
+  message(STATUS "throng: `throng view` is left out. See docs/viewer.md for what it needs")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS window/*.cpp)
+add_executable(throng_view ${sources})
+target_link_libraries(throng_view PRIVATE
+  throng_viewer CLI11::CLI11 PkgConfig::window_libraries OpenGL::GL ${CMAKE_DL_LIBS}
+)
+target_compile_definitions(throng_view PRIVATE GL_GLEXT_PROTOTYPES GLFW_INCLUDE_NONE)
+# The hot loops are in throng_viewer, and CLI11 is slow to optimise.
+target_compile_options(throng_view PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+set_target_properties(throng_view PROPERTIES OUTPUT_NAME throng-view RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(THRONG_INSTALL)
+  include(GNUInstallDirs)
+  install(TARGETS throng_view)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_property(TARGET throng_view APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  endif()
+endif()

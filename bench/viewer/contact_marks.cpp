@@ -1,0 +1,38 @@
+#include "bench/viewer/contact_marks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace throng::viewer {
+namespace {
+
+Vec3d velocity_at(const BodyState& body, const Vec3d& point) {
+  return body.velocity + cross(body.spin, point - body.position);
+}
+
+}  // namespace
+
+std::vector<ContactMark> contact_marks(const World& world, const Vec3d& focus, std::size_t most) {
+  const std::span<const Contact> contacts = world.contacts();
+  std::vector<std::pair<double, std::size_t>> nearest(contacts.size());
+  for (std::size_t i = 0; i < contacts.size(); ++i) {
+    nearest[i] = {dot(contacts[i].point - focus, contacts[i].point - focus), i};
+  }
+  if (nearest.size() > most) {
+    std::ranges::nth_element(nearest, nearest.begin() + static_cast<std::ptrdiff_t>(most));
+    nearest.resize(most);
+  }
+
+  std::vector<ContactMark> marks;
+  marks.reserve(nearest.size());
+  for (const auto& entry : nearest) {
+    const Contact& contact = contacts[entry.second];
+    Vec3d velocity = velocity_at(world.state(contact.a), contact.point);
+    if (!contact.plane) velocity -= velocity_at(world.state(contact.b), contact.point);
+    const Vec3d along_normal = contact.normal * dot(velocity, contact.normal);
+    marks.push_back({contact.point, contact.normal, along_normal, velocity - along_normal});
+  }
+  return marks;
+}
+
+}  // namespace throng::viewer

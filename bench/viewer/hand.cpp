@@ -1,0 +1,122 @@
+#include "bench/viewer/hand.hpp"
+
+namespace throng::viewer {
+namespace {
+
+/// How far `ray` goes before it is in front of every plane that it meets from behind.
+double distance_into_view(const World& world, const Ray& ray) {
+  double entry = 0;
+  for (const PlaneId id : world.planes()) {
+    const PlaneDefinition plane = world.plane(id);
+    const double approach = dot(plane.normal, ray.direction);
+    if (approach > 0) entry = std::max(entry, (plane.offset - dot(plane.normal, ray.origin)) / approach);
+  }
+  return entry;
+}
+
+/// The first thing that is seen along `ray` by a ball of the given radius.
+std::optional<CastHit> first_seen(const World& world, const Catalogue& catalogue, const Ray& ray, double radius,
+                                  bool see_through) {
+  const double stride = catalogue.grain() / 2;
+  double travelled = distance_into_view(world, ray) + stride / 100;
+  BodyId passed;
+  for (int leg = 0; leg < 1000; ++leg) {
+    std::optional<CastHit> hit = world.sweep_sphere({.origin = ray.origin + ray.direction * travelled,
+                                                     .direction = ray.direction,
+                                                     .radius = radius,
+                                                     .filter = {.ignore = passed}});
+    if (!hit) return hit;
+    const bool from_inside = hit->distance == 0;
+    travelled = hit->distance += travelled;
+    const bool is_scenery = !hit->plane && !catalogue[hit->body].dynamic;
+    if (is_scenery ? !from_inside && !see_through : !(hit->plane && from_inside)) return hit;
+    // A query ignores only one body, so the ray must walk out of any other.
+    if (from_inside && (hit->plane || passed != BodyId{})) travelled += stride;
+    if (is_scenery) passed = hit->body;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<CastHit> pick(const World& world, const Catalogue& catalogue, Ray ray, bool see_through) {
+  ray.direction = unit(ray.direction);
+  for (const double radius : {0.0, catalogue.grain() / 2}) {
+    const std::optional<CastHit> hit = first_seen(world, catalogue, ray, radius, see_through);
+    if (hit && !hit->plane && catalogue[hit->body].dynamic) return hit;
+  }
+  return std::nullopt;
+}
+
+bool scenery_hides_crowd(const World& world, const Catalogue& catalogue, const Vec3d& eye) {
+  const BodyColumns bodies = world.bodies();
+  int hidden_less_seen = 0;
+  for (std::size_t row = 0; row < bodies.size(); row += 1 + bodies.size() / 100) {
+    const Vec3d offset = bodies.positions[row] - eye;
+    if (!catalogue[bodies.ids[row]].dynamic || length(offset) == 0) continue;
+    const std::optional<CastHit> hit = first_seen(world, catalogue, {eye, unit(offset)}, 0, false);
+    const bool hidden =
+        hit && !hit->plane && !catalogue[hit->body].dynamic && hit->distance < length(offset) - catalogue.grain();
+    hidden_less_seen += hidden ? 1 : -1;
+  }
+  return hidden_less_seen > 0;
+}
+
+BodyId throw_ball(World& world, const Catalogue& catalogue, const Camera& camera, const Ray& ray) {
+  const double radius = std::max({1.5 * catalogue.grain(), camera.distance / 60, 1e-6});
+  const std::optional<CastHit> hit = first_seen(world, catalogue, ray, 0, false);
+  const double range = std::min(hit ? hit->distance : camera.distance, 2 * camera.distance);
+  const Vec3d aim = ray.origin + ray.direction * range;
+
+  // It starts clear of the eye, and inside any walls.
+  Vec3d start = ray.origin + ray.direction * std::max(distance_into_view(world, ray), range / 3);
+  for (const PlaneId id : world.planes()) {
+    const PlaneDefinition plane = world.plane(id);
+    start += plane.normal * std::max(0.0, plane.offset + radius - dot(plane.normal, start));
+  }
+
+  // The speed would carry it eight times as far as the camera stands back.
+  const Vec3d gravity = world.settings().gravity;
+  const double speed = length(gravity) > 0 ? std::sqrt(8 * length(gravity) * camera.distance) : camera.distance;
+  const double flight = length(aim - start) / speed;
+  const Vec3d velocity = flight > 0 ? (aim - start) / flight - gravity * (flight / 2) : ray.direction * speed;
+  return world.add({.shape = Sphere{radius}, .position = start, .velocity = velocity, .material = metal});
+}
+
+void Hand::grab(const World& world, const CastHit& hit, const Vec3d& forward) {
+  body_ = hit.body;
+  grip_ = hit.point;
+  to_centre_ = world.state(hit.body).position - hit.point;
+  forward_ = forward;
+  moved_ = false;
+}
+
+void Hand::move(const Ray& pointer) {
+  const double approach = dot(pointer.direction, forward_);
+  if (!body_ || approach <= 0) return;
+  grip_ = pointer.origin + pointer.direction * (dot(grip_ - pointer.origin, forward_) / approach);
+  moved_ = true;
+}
+
+bool Hand::holds(const World& world) {
+  if (body_ && !world.contains(*body_)) release();
+  return body_.has_value();
+}
+
+void Hand::pull(World& world, double dt) {
+  if (!holds(world)) return;
+  const BodyDefinition body = world.definition(*body_);
+  // Critically damped, and as stiff as a force that is set once a step can safely be.
+  const double frequency = 0.3 / dt;
+  const Vec3d acceleration = ((goal() - body.position) * frequency - body.velocity * 2) * frequency;
+  world.apply_force(*body_, {.force = (acceleration - world.settings().gravity) * *body.mass});
+  const Vec3d calmer = body.spin * 0.9;
+  if (calmer != Vec3d{}) world.set_spins({&*body_, 1}, {&calmer, 1});
+}
+
+void Hand::place(World& world) {
+  if (!holds(world) || !std::exchange(moved_, false)) return;
+  world.set_state(*body_, {.position = goal(), .orientation = world.state(*body_).orientation});
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,56 @@
+// How a scene is looked at, and the picture that comes of it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "bench/viewer/backdrop.hpp"
+#include "bench/viewer/camera.hpp"
+#include "bench/viewer/picture.hpp"
+#include "bench/viewer/player.hpp"
+
+namespace throng::viewer {
+
+inline constexpr Colour contact_colour{20, 24, 32};
+inline constexpr Colour normal_colour{255, 255, 255};
+inline constexpr Colour normal_velocity_colour{235, 30, 50};
+inline constexpr Colour tangential_velocity_colour{0, 210, 90};
+
+class View {
+ public:
+  static constexpr std::size_t most_contacts = 20'000;
+  /// A contact's velocity is drawn as far as it would go in so many steps.
+  static constexpr double steps_ahead = 15;
+
+  Camera camera;
+  Colouring colouring = Colouring::body;
+  bool show_contacts = false;
+  bool see_through = false;  ///< Whether the scenery is glass.
+
+  /// Aims the camera at the whole scene as it is now, and cuts the planes to it.
+  void fit(const Player& player, double aspect);
+  /// Keeps the camera on the ship that is flown. When that is left, the camera stays, and rights itself.
+  void follow(const Player& player);
+  /// Valid until the next call.
+  const Picture& compose(const Player& player);
+
+  [[nodiscard]] const Painter& painter() const { return painter_; }
+
+ private:
+  void add_bodies(const Player& player);
+  void add_body(const World& world, const Look& look, const Vec3d& position, const Quatd& orientation, Colour colour);
+  void add_piece(const Piece& piece, const Vec3d& position, const Quatd& orientation, Colour colour, bool glass);
+  void add_thrusters(const World& world, const Look& look);
+  void add_backdrop();
+  void add_contacts(const Player& player);
+  void add_sun(const Extent& extent, const Quatd& frame);
+  [[nodiscard]] Stroke stroke(const Vec3d& from, const Vec3d& to, Colour colour, float width) const;
+
+  Painter painter_;
+  Backdrop backdrop_;
+  Picture picture_;
+  Vec3d eye_;
+  std::optional<BodyId> followed_;
+};
+
+}  // namespace throng::viewer
