@@ -14,7 +14,7 @@ SoftBodyMemory read_soft_body(ByteReader& in, const BodyTable& bodies) {
   if (row == BodyTable::no_row || !is_soft(bodies, row)) subject.fail("it is not soft");
   in(soft.dt);
   subject.in_range("dt", soft.dt, 0, 1e6);
-  soft.points.resize(static_cast<const CompoundData*>(bodies.geometry[row])->placed.size());
+  soft.points.resize(as_compound(*bodies.geometry[row]).placed.size());
   ByteReader::require(in.count(1) == soft.points.size(), "a soft body has the wrong number of points");
   for (auto& [position, strain, wobble] : soft.points) {
     in(position, strain, wobble);

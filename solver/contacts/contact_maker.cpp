@@ -164,7 +164,7 @@ class ContactMaker {
   }
 
   [[nodiscard]] float radius_of(std::uint32_t row, Tag tag) const {
-    return tag.kind() == ShapeKind::compound ? static_cast<const CompoundData*>(bodies_.geometry[row])->rolling_radius
+    return tag.kind() == ShapeKind::compound ? as_compound(*bodies_.geometry[row]).rolling_radius
                                              : bodies_.colliders[row].radius;
   }
 

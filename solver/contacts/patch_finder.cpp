@@ -94,7 +94,7 @@ void PatchFinder::for_each_piece(const Mover& body, const Mover& other, float dt
     visit(Piece{body, {}});
     return;
   }
-  const auto& compound = static_cast<const CompoundData&>(*body.geometry);
+  const auto& compound = as_compound(*body.geometry);
   const HostAxes axes(body);
   parts.resize(compound.placed.size());
   if (is_scenery(other.kind)) {

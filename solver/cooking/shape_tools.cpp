@@ -17,8 +17,6 @@ using namespace detail;
 
 Outline outline_of(const Shape& shape) { return std::visit(OutlineOf{Subject("shape")}, shape); }
 
-const CompoundData& data_of(const SharedShape& shape) { return static_cast<const CompoundData&>(geometry_of(shape)); }
-
 /// How far a shape reaches from its centre along a unit direction.
 struct Support {
   Vec3d direction;
@@ -29,8 +27,8 @@ struct Support {
   double operator()(const Capsule& capsule) const {
     return std::abs(direction.y) * capsule.half_length + capsule.radius;
   }
-  double operator()(const Compound& compound) const { return of_parts(data_of(compound)); }
-  double operator()(const PointSet& points) const { return of_parts(data_of(points)); }
+  double operator()(const Compound& compound) const { return of_parts(as_compound(geometry_of(compound))); }
+  double operator()(const PointSet& points) const { return of_parts(as_compound(geometry_of(points))); }
   double operator()(const SharedShape& /*scenery*/) const { return boundless; }
 
   double operator()(const Hull& hull) const {

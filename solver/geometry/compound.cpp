@@ -56,10 +56,6 @@ PlacedPart placed(const Part& part, const Vec3d& centre) {
           .geometry = hull};
 }
 
-const CompoundData& compound_data(const Compound& compound) {
-  return static_cast<const CompoundData&>(geometry_of(compound));
-}
-
 }  // namespace
 
 std::shared_ptr<CompoundData> assemble(std::span<const Part> parts) {
@@ -97,7 +93,7 @@ std::shared_ptr<CompoundData> assemble(std::span<const Part> parts) {
 
 Compound::Compound(std::span<const Part> parts) : SharedShape(detail::assemble(parts)) {}
 
-std::span<const Part> Compound::parts() const { return detail::compound_data(*this).parts; }
+std::span<const Part> Compound::parts() const { return detail::as_compound(geometry_of(*this)).parts; }
 const MassProperties& Compound::mass_properties() const { return geometry_of(*this).mass; }
 
 }  // namespace throng

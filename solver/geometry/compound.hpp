@@ -34,6 +34,9 @@ struct CompoundData : Geometry {
   float rolling_radius = 0;  ///< The least of its spheres and capsules, or 0 if it has none.
 };
 
+/// For the geometry of a compound or a point set.
+inline const CompoundData& as_compound(const Geometry& geometry) { return static_cast<const CompoundData&>(geometry); }
+
 /// Checks the parts, and works out everything else.
 std::shared_ptr<CompoundData> assemble(std::span<const Part> parts);
 

@@ -29,7 +29,7 @@ std::shared_ptr<const Geometry> balls_at(std::span<const Vec3d> points, double r
   return balls;
 }
 
-const CompoundData& balls_of(const PointSet& set) { return static_cast<const CompoundData&>(geometry_of(set)); }
+const CompoundData& balls_of(const PointSet& set) { return as_compound(geometry_of(set)); }
 
 }  // namespace
 }  // namespace detail

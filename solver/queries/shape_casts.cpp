@@ -25,7 +25,7 @@ std::optional<Strike> strike_compound(const CompoundData& compound, Cast path, c
 std::optional<Strike> strike_geometry(const Geometry& shape, const Cast& cast, const KernelTable& kernels) {
   switch (shape.kind) {
     case ShapeKind::compound:
-      return strike_compound(static_cast<const CompoundData&>(shape), cast, kernels.queries);
+      return strike_compound(as_compound(shape), cast, kernels.queries);
     case ShapeKind::mesh:
       return strike_mesh(static_cast<const MeshData&>(shape), cast, kernels.queries);
     case ShapeKind::field:

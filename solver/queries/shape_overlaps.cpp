@@ -19,7 +19,7 @@ bool touches_compound(const CompoundData& compound, const PlacedConvex& probe, c
 bool touches_geometry(const Geometry& shape, const PlacedConvex& probe, const KernelTable& kernels) {
   switch (shape.kind) {
     case ShapeKind::compound:
-      return touches_compound(static_cast<const CompoundData&>(shape), probe, kernels.queries);
+      return touches_compound(as_compound(shape), probe, kernels.queries);
     case ShapeKind::mesh:
       return touches_mesh(static_cast<const MeshData&>(shape), probe, kernels.queries);
     case ShapeKind::field:

@@ -130,7 +130,7 @@ void for_each_probe(const OverlapQuery& query, const Visit& visit) {
     visit(PlacedConvex{Convex::of(outline.half, outline.radius, outline.geometry), place});
     return;
   }
-  for (const PlacedPart& part : static_cast<const CompoundData*>(outline.geometry)->placed) {
+  for (const PlacedPart& part : as_compound(*outline.geometry).placed) {
     visit(PlacedConvex{Convex::of(part), place.to_world(placement_of(part))});
   }
 }

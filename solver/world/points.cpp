@@ -13,7 +13,7 @@ std::vector<Vec3d> World::points(BodyId id) const {
   if (!std::holds_alternative<PointSet>(body.shape)) detail::Subject("body", id.index).fail("it is not a point set");
 
   // The table's geometry is the deformed one.
-  const auto& balls = static_cast<const detail::CompoundData&>(*simulation_->bodies.geometry[row(id)]);
+  const auto& balls = detail::as_compound(*simulation_->bodies.geometry[row(id)]);
   std::vector<Vec3d> points;
   points.reserve(balls.placed.size());
   for (const detail::PlacedPart& ball : balls.placed) {

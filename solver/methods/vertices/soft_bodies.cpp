@@ -26,7 +26,7 @@ SoftBody& SoftBodies::state_of(const BodyTable& bodies, std::uint32_t row) {
   const std::uint32_t slot = bodies.id[row].index;
   if (by_slot_.size() <= slot) by_slot_.resize(slot + 1);
   if (!by_slot_[slot]) {
-    by_slot_[slot] = std::make_unique<SoftBody>(*static_cast<const CompoundData*>(bodies.geometry[row]));
+    by_slot_[slot] = std::make_unique<SoftBody>(as_compound(*bodies.geometry[row]));
   }
   return *by_slot_[slot];
 }

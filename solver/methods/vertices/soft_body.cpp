@@ -20,7 +20,7 @@ Vec3d moments_of_points(const CompoundData& shape) {
 
 bool is_soft(const BodyTable& bodies, std::uint32_t row) {
   return bodies.tag[row].kind() == ShapeKind::compound && bodies.tag[row].dynamic() &&
-         static_cast<const CompoundData*>(bodies.geometry[row])->stiffness < 1;
+         as_compound(*bodies.geometry[row]).stiffness < 1;
 }
 
 SoftBody::SoftBody(const CompoundData& rest_shape)
