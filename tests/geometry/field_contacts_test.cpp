@@ -334,11 +334,7 @@ TEST(FieldContacts, APileInADrumHasTheSameBitsEverywhere) {
     for (int step = 0; step < 10; ++step) world.step(Lab::dt);
     return world.hash();
   };
-  const std::uint64_t expected = run(Isa::scalar, 1);
-  for (const Isa isa : available_isas()) {
-    if (isa == Isa::scalar) continue;
-    EXPECT_EQ(run(isa, 2), expected) << to_string(isa);
-  }
+  EXPECT_TRUE(has_same_bits_everywhere(run));
 }
 
 }  // namespace

@@ -46,6 +46,15 @@ AssertionResult refuses(const World& world, std::initializer_list<std::string_vi
   return AssertionFailure() << "it was accepted";
 }
 
+testing::AssertionResult has_same_bits_everywhere(const std::function<std::uint64_t(Isa isa, int threads)>& run) {
+  const std::uint64_t expected = run(Isa::scalar, 1);
+  for (const Isa isa : available_isas()) {
+    if (isa != Isa::scalar && run(isa, 2) != expected)
+      return testing::AssertionFailure() << to_string(isa) << " differs";
+  }
+  return testing::AssertionSuccess();
+}
+
 std::vector<Sample> sample_shapes(double size) {
   return {{"sphere", Sphere{size}},
           {"box", Box{{0.8 * size, size, 0.9 * size}}},

@@ -32,6 +32,9 @@ testing::AssertionResult near(const Vec3d& found, const Vec3d& expected, double 
 testing::AssertionResult refuses(const World& world, std::initializer_list<std::string_view> words,
                                  const std::function<void()>& call);
 
+/// Whether `run` gives the hash of one scalar thread on two threads of every other instruction set.
+testing::AssertionResult has_same_bits_everywhere(const std::function<std::uint64_t(Isa isa, int threads)>& run);
+
 struct Sample {
   std::string_view name;
   Shape shape;
