@@ -84,6 +84,8 @@ Backdrop Backdrop::of(const World& world, const Extent& extent) {
     if (backdrop.floor && &plane == &*floor) continue;
     std::vector<Vec3d> pane = square_on(plane, extent.centre(), 2 * room.radius());
     for (const PlaneDefinition& limit : limits) pane = clipped(pane, limit);
+    const bool endless_wall = !backdrop.floor && std::abs(dot(plane.normal, up)) < 0.01;
+    if (endless_wall) pane = clipped(pane, {up, scene.low.y - scene.width() / 20});
     for (const PlaneDefinition& other : planes) {
       if (other.normal != plane.normal || other.offset != plane.offset) pane = clipped(pane, other);
     }

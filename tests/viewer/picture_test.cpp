@@ -104,8 +104,11 @@ TEST(Backdrop, WallsEndWhereTheyMeet) {
     EXPECT_LT(dot(cross(pane[1] - pane[0], pane[2] - pane[0]), pane[0]), 0);
 }
 
-TEST(Backdrop, ASceneWithNoFloorHasAGridBelowIt) {
-  const Backdrop backdrop = Backdrop::of(World(), Extent::around({0, 100, 0}, 5));
+TEST(Backdrop, ASceneWithNoFloorHasAGridBelowItOnWhichItsWallsStand) {
+  World world;
+  world.add_plane({x_axis, -5});
+  const Backdrop backdrop = Backdrop::of(world, Extent::around({0, 100, 0}, 5));
+  EXPECT_NEAR(backdrop.pane_model().extent().low.y, 94.5, 1e-5);
   EXPECT_FALSE(backdrop.floor);
   ASSERT_GT(backdrop.grid.size(), 8U);
   for (const auto& [from, to] : backdrop.grid) EXPECT_NEAR(from.y + to.y, 2 * 94.5, 1e-9);
