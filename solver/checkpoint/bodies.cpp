@@ -12,7 +12,7 @@ static_assert(static_cast<int>(Motion::kinematic) == 1 && static_cast<int>(Motio
 constexpr std::size_t least_body_bytes = 140;
 
 /// The generation of a slot that is never used again.
-constexpr std::uint32_t spent = UINT32_MAX;
+constexpr std::uint32_t spent_generation = UINT32_MAX;
 
 void vector_fields(auto& stream, auto& columns, std::uint32_t row) {
   stream(columns.x[row], columns.y[row], columns.z[row]);
@@ -118,7 +118,7 @@ void Checkpoint::read_bodies(ByteReader& in, Simulation& world, std::span<const 
   // Each slot is just one of these: spent, free, erased since the last step, or a body's.
   std::vector<bool> claimed(bodies.slot_count());
   const auto claim = [&](std::uint32_t slot) {
-    ByteReader::require(slot < claimed.size() && !claimed[slot] && bodies.slots_[slot].generation != spent,
+    ByteReader::require(slot < claimed.size() && !claimed[slot] && bodies.slots_[slot].generation != spent_generation,
                         "a slot is unknown, or has two uses");
     claimed[slot] = true;
   };
@@ -141,7 +141,7 @@ void Checkpoint::read_bodies(ByteReader& in, Simulation& world, std::span<const 
     check_restored_state(subject, bodies, row);
   }
   for (std::uint32_t slot = 0; slot < claimed.size(); ++slot) {
-    ByteReader::require(claimed[slot] || bodies.slots_[slot].generation == spent, "a slot has no use");
+    ByteReader::require(claimed[slot] || bodies.slots_[slot].generation == spent_generation, "a slot has no use");
   }
 }
 

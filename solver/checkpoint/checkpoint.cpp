@@ -12,6 +12,9 @@ namespace throng {
 namespace detail {
 
 void Checkpoint::save(const Simulation& world, std::vector<std::byte>& bytes) {
+  // A guess, which spares a crowd the copying of a buffer that grows.
+  if (bytes.capacity() == 0)
+    bytes.reserve(4096 + 200 * std::size_t{world.bodies.size()} + 64 * world.broad_phase_.pair_count());
   const ShapeList shapes(world);
   SectionWriter writer = SectionWriter::begin(bytes);
   const auto write = [&](Section section, auto function, const auto&... more) {

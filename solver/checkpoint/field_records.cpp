@@ -48,8 +48,10 @@ class FormulaReader {
     ByteReader::require(kind < stored_term_kinds.size(), "a field has an unknown term");
     const std::size_t index = formula_.size();
     formula_.push_back({.kind = stored_term_kinds[kind]});
-    if (formula_[index].is_primitive()) return read_primitive_term(formula_[index]);
-
+    if (formula_[index].is_primitive()) {
+      read_primitive_term(formula_[index]);
+      return;
+    }
     const std::size_t children = in_.count(1);
     ByteReader::require(children >= 2 && depth < Field::max_depth, "a field is nested wrongly");
     for (std::size_t i = 0; i < children; ++i) read_term(depth + 1);

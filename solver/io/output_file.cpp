@@ -91,8 +91,11 @@ void OutputFile::open_draft(const fs::path& file) {
 
 void OutputFile::write(std::string_view bytes) {
   if (buffer_.size() + bytes.size() > buffer_size) flush();
-  if (bytes.size() > buffer_size) return send(bytes);
-  buffer_ += bytes;
+  if (bytes.size() > buffer_size) {
+    send(bytes);
+  } else {
+    buffer_ += bytes;
+  }
 }
 
 void OutputFile::commit() {

@@ -65,21 +65,13 @@ void mutate(Bytes& bytes, Stretch section, bench::Random& random) {
   const std::size_t reach = random.below(3) == 0 ? std::min<std::size_t>(section.size, 40) : section.size;
   const std::size_t place = section.first + random.below(reach);
   const std::size_t choice = random.below(8);
-  switch (random.below(6)) {
-    case 0:
-      return put_at(bytes, place, integers[choice]);
-    case 1:
-      return put_at(bytes, place, reals[choice]);
-    case 2:
-      return put_at(bytes, place, static_cast<float>(reals[choice % 6]));
-    case 3:
-      return put_at(bytes, place, static_cast<std::uint8_t>(random.below(256)));
-    case 4:
-      return put_at(bytes, place,
-                    static_cast<std::uint8_t>(std::to_integer<int>(bytes[place]) + (choice < 4 ? 1 : -1)));
-    default:
-      bytes[place] ^= std::byte{1} << choice;
-  }
+  const std::size_t way = random.below(6);
+  if (way == 0) put_at(bytes, place, integers[choice]);
+  if (way == 1) put_at(bytes, place, reals[choice]);
+  if (way == 2) put_at(bytes, place, static_cast<float>(reals[choice % 6]));
+  if (way == 3) bytes[place] = static_cast<std::byte>(random.below(256));
+  if (way == 4) bytes[place] = static_cast<std::byte>(std::to_integer<int>(bytes[place]) + (choice < 4 ? 1 : -1));
+  if (way == 5) bytes[place] ^= std::byte{1} << choice;
 }
 
 TEST(Damage, EveryCutIsRefused) {

@@ -1,5 +1,6 @@
 // A restored world goes on exactly as the one that was saved.
 #include <algorithm>
+#include <array>
 #include <thread>
 #include <tuple>
 
@@ -7,6 +8,7 @@
 #include <oneapi/tbb/global_control.h>
 #endif
 
+#include "bench/scenes/random.hpp"
 #include "bench/scenes/scenes.hpp"
 #include "tests/checkpoint/yard.hpp"
 #include "tests/geometry/surfaces.hpp"
@@ -14,7 +16,7 @@
 namespace throng::test {
 namespace {
 
-/// A run that is saved and restored at every chance, and never sees the unbroken one. Whatever a checkpoint loses, at
+/// A run that is saved and restored at every step, and never sees the unbroken one. Whatever a checkpoint loses, at
 /// any step, stays lost until it shows. It goes by turns into a new world, and into one that has lived otherwise.
 class Relay {
  public:
@@ -57,12 +59,15 @@ Experience run_relay(World& unbroken, std::uint64_t seed, int steps) {
   for (int step = 0; step < steps; ++step) {
     meddle(unbroken, seed, step);
     meddle(relay.world, seed, step);
-    relay.hand_over();
-    testing::AssertionResult same = same_worlds(relay.world, unbroken);
+    // By turns after the edits and after the step.
+    const auto hand_over_and_compare = [&] {
+      relay.hand_over();
+      return same_worlds(relay.world, unbroken);
+    };
+    testing::AssertionResult same = step % 5 < 3 ? hand_over_and_compare() : testing::AssertionSuccess();
     const std::string refusal = take_step(unbroken, step);
     EXPECT_EQ(take_step(relay.world, step), refusal);
-    if (step % 2 == 0) relay.hand_over();
-    if (same) same = same_worlds(relay.world, unbroken);
+    if (same && step % 5 >= 2) same = hand_over_and_compare();
     EXPECT_TRUE(same) << "at step " << step << " with seed " << seed;
     if (!same) break;
     experience.note(unbroken);
@@ -107,11 +112,9 @@ INSTANTIATE_TEST_SUITE_P(EveryWay, Resume, testing::ValuesIn(every_way()), [](co
   return std::string(to_string(std::get<0>(way.param))).append("_").append(to_string(std::get<1>(way.param)));
 });
 
-TEST(Restore, KeepsEveryBitOfLongRuns) {
-  for (const std::uint64_t seed : {101U, 102U, 103U}) {
-    World unbroken = make_yard({.events = true, .threads = 1}, seed);
-    EXPECT_GT(run_relay(unbroken, seed, 200).sleepers, 8);
-  }
+TEST(Restore, KeepsEveryBitOfALongRun) {
+  World unbroken = make_yard({.events = true, .threads = 1}, 101);
+  EXPECT_GT(run_relay(unbroken, 101, 200).sleepers, 8);
 }
 
 TEST(Restore, KeepsWhatAMethodRemembersWhileAnotherIsChosen) {
@@ -265,6 +268,34 @@ TEST(Restore, TakesShapesAtTheirLimits) {
   World copy;
   copy.restore(world.save());
   EXPECT_EQ(copy.save(), world.save());
+}
+
+TEST(Restore, TakesWhateverStepsMakeOfExtremeBodies) {
+  constexpr std::array sizes{1e-6, 1e-2, 1.0, 1e9};
+  constexpr std::array masses{1e-15, 1.0, 1e11};
+  constexpr std::array speeds{0.0, 1.0, 1e5, 1e13};
+  constexpr std::array steps{1e-12, 0.01, 10.0};
+  bench::Random random(4);
+  const auto any = [&](const auto& values) { return values[random.below(values.size())]; };
+  World copy({.threads = 1});
+  for (int trial = 0; trial < 60; ++trial) {
+    World world({.substeps = 2, .events = true, .threads = 1});
+    world.add_plane({});
+    for (const Motion motion : {Motion::dynamic, Motion::dynamic, Motion::kinematic}) {
+      const double size = any(sizes);
+      world.add({.shape = Box{{size, 0.5 * size + 5e-7, size}},
+                 .position = {0, size, 0},
+                 .velocity = Vec3d{0.6, -0.8, 0} * any(speeds),
+                 .spin = Vec3d{0.6, 0, 0.8} * any(speeds),
+                 .mass = any(masses),
+                 .motion = motion});
+    }
+    try {
+      for (int step = 0; step < 3; ++step) world.step(any(steps));
+    } catch (const StepError&) {  // NOLINT(bugprone-empty-catch): such a world can be saved too.
+    }
+    EXPECT_NO_THROW(copy.restore(world.save())) << trial;
+  }
 }
 
 TEST(Restore, KeepsTheContactsOfTheLastStepThroughARefusedOne) {

@@ -53,16 +53,18 @@ void change_settings(World& world, Random& random) {
 
 void change_body(World& world, BodyId id, Random& random, const Vec3d& clear_place) {
   BodyDefinition body = world.definition(id);
-  const std::size_t choice = random.below(7);
-  if (body.motion != Motion::dynamic || choice == 0) return world.wake(id);
-  if (choice == 1) return world.remove(id);
-  if (choice == 2) return world.set_positions({&id, 1}, {&clear_place, 1});
-  if (choice == 3) return world.apply_force(id, {.force = random.direction() * *body.mass});
-  if (choice == 4) return world.apply_impulse(id, {.linear = Vec3d{0.2, 1, 0} * *body.mass});
-  if (choice == 5) return world.set_steady_force(id, {.force = random.direction() * *body.mass, .axes = Axes::body});
+  const std::size_t choice = body.motion == Motion::dynamic ? random.below(7) : 0;
+  if (choice == 0) world.wake(id);
+  if (choice == 1) world.remove(id);
+  if (choice == 2) world.set_positions({&id, 1}, {&clear_place, 1});
+  if (choice == 3) world.apply_force(id, {.force = random.direction() * *body.mass});
+  if (choice == 4) world.apply_impulse(id, {.linear = Vec3d{0.2, 1, 0} * *body.mass});
+  if (choice == 5) world.set_steady_force(id, {.force = random.direction() * *body.mass, .axes = Axes::body});
+  // A soft body would spring back into its shape, and perhaps into the floor.
+  if (choice < 6 || std::holds_alternative<PointSet>(body.shape)) return;
   body.mass = *body.mass / 3;
   if (body.inertia) body.inertia = *body.inertia / 3;
-  if (!std::holds_alternative<PointSet>(body.shape)) world.redefine(id, body);
+  world.redefine(id, body);
 }
 
 /// The bits of everything that can be seen, by what it is.
@@ -145,7 +147,8 @@ void meddle(World& world, std::uint64_t seed, int step) {
   if (choice == 6 || choice == 7) world.add({.shape = Sphere{0.3}, .position = clear_place, .velocity = {0, -2, 0}});
   if (step % 30 == 2 || step % 30 == 5) change_settings(world, random);
   constexpr BodyId ship{9};
-  if (choice == 8 && world.contains(ship)) world.steer(ship, {.acceleration = random.direction(), .axes = Axes::body});
+  if (choice == 8 && world.contains(ship) && !world.thrusters(ship).empty())
+    world.steer(ship, {.acceleration = random.direction(), .axes = Axes::body});
 }
 
 std::string take_step(World& world, int step) {
