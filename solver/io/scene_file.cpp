@@ -65,7 +65,7 @@ void read_material(const std::string& name, std::optional<MaterialId> existing, 
 }
 
 void read_materials(std::vector<std::pair<std::string, JsonObject>>& materials, World& world) {
-  const std::size_t built_in = world.materials().size();
+  const auto built_in = static_cast<std::uint16_t>(world.materials().size());
   std::set<MaterialId> edited;
   for (auto& [name, object] : materials) {
     std::optional<MaterialId> existing;

@@ -26,7 +26,7 @@ std::size_t TableLines::find_line_end() {
   const auto ends_line = [](char byte) { return byte <= '\r' && (byte == '\n' || byte == '\r' || byte == '\0'); };
   for (bool has_more = true;;) {
     const std::string_view rest = std::string_view(buffer_).substr(taken_);
-    const auto size = static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), ends_line) - rest.begin());
+    const auto size = static_cast<std::size_t>(std::ranges::find_if(rest, ends_line) - rest.begin());
     if (size + 1 < rest.size() || size > longest_line || !has_more) return taken_ + size;
     buffer_.erase(0, taken_);
     taken_ = 0;

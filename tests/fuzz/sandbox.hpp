@@ -43,7 +43,7 @@ class Sandbox {
     std::filesystem::path file = folder_ / name;
     std::filesystem::remove(file);  // Some file systems wait for the disk when a file is overwritten.
     std::ofstream stream(file, std::ios::binary);
-    require(stream.write(bytes.data(), std::ssize(bytes)).flush().good(), "The input cannot be written.\n");
+    require((stream << bytes).flush().good(), "The input cannot be written.\n");
     return file;
   }
 
