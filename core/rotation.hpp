@@ -1,6 +1,8 @@
 // Rotations from angles, in plain arithmetic so that every platform rounds them alike.
 #pragma once
 
+#include <concepts>
+
 #include "core/algebra.hpp"
 
 namespace throng::detail {
@@ -12,6 +14,7 @@ struct SineCosine {
 
 /// Accurate to a few units of a float's last place for small angles, and always on the unit circle.
 template <Lanes F>
+  requires(!std::same_as<F, double>)
 SineCosine<F> sine_cosine(F angle) {
   constexpr float full_turn = 6.28318530718F;
   constexpr float rounder = 12582912.0F;  // Adding 1.5 * 2^23 pushes a float's fraction out.

@@ -139,6 +139,7 @@ template <bool Friction, class Block>
     for (int point = 0; point < Block::point_count; ++point) {
       for_each_pairs(point + 1, [&](std::size_t i, int lane, Pairs& pairs) {
         Block& block = run.blocks[i];
+        catch_up(block, point, lane, pairs.motion);
         const bool hit =
             any(may_hit_next(terms, approach_at(block, point, lane, pairs.motion), load(block.slack, lane)));
         solve_point<Friction>(block, point, lane, terms, pairs.motion);

@@ -16,6 +16,7 @@ extern const QueryKernels query_kernels;
 extern const SpringKernels spring_kernels;
 extern const ThrusterKernels thruster_kernels;
 extern const VertexKernels vertex_kernels;
+extern const WarmStartKernels warm_start_kernels;
 // NOLINTEND(readability-redundant-declaration)
 
 extern constinit const KernelTable kernel_table{
@@ -31,6 +32,7 @@ extern constinit const KernelTable kernel_table{
     .springs = spring_kernels,
     .thrusters = thruster_kernels,
     .vertices = vertex_kernels,
+    .warm_start = warm_start_kernels,
 };
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -17,6 +17,7 @@ struct QueryKernels;
 struct SpringKernels;
 struct ThrusterKernels;
 struct VertexKernels;
+struct WarmStartKernels;
 
 /// Each family is declared in a header of its own name, and defined for every target by the source beside it.
 struct KernelTable {
@@ -32,6 +33,7 @@ struct KernelTable {
   const SpringKernels& springs;
   const ThrusterKernels& thrusters;
   const VertexKernels& vertices;
+  const WarmStartKernels& warm_start;
 };
 
 /// Turns `automatic` into the widest instruction set here. Throws `InputError` for one that this CPU lacks.

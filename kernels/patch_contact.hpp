@@ -104,6 +104,7 @@ PassResult<Floats> present_impulses(const PatchBlock<Points>& block, int lane) {
 struct PatchMotion {
   Twist velocity;
   Floats opening, tilt_y, tilt_z;
+  Vec3<Floats> last_change;  ///< Of the impulse of the point before, which `velocity` does not show until `catch_up`.
 };
 
 template <int Points>
@@ -116,7 +117,8 @@ PatchMotion relative_motion(const PatchBlock<Points>& block, int lane, const Pre
            basis.to_local(a.spin - b.spin)},
           dot(basis.x, (a.travel - b.travel) + (cross(a.turn, arm_a) - cross(b.turn, arm_b))),
           dot(basis.y, a.turn - b.turn),
-          dot(basis.z, a.turn - b.turn)};
+          dot(basis.z, a.turn - b.turn),
+          {}};
 }
 
 template <int Points>
@@ -157,7 +159,17 @@ inline void respond(const TwistResponse<Pack>& response, int lane, const Twist& 
   velocity.angular += coupling.to_world(impulse.linear) + load(response.angular, lane) * impulse.angular;
 }
 
-/// Updates `motion` for the pair's next point.
+/// Lets a point see what the one before did. Done straight after that one, it would clog the processor's queues while
+/// it waits for friction's root and division.
+template <int Points>
+void catch_up(const PatchBlock<Points>& block, int index, int lane, PatchMotion& motion) {
+  if constexpr (Points > 1) {
+    if (index == 0) return;
+    const Vec3<Floats>& change = motion.last_change;
+    respond(block.response, lane, {change, offset_of(block.points[index - 1], lane).moment_of(change)}, motion.velocity);
+  }
+}
+
 template <bool Friction, int Points>
 void solve_point(PatchBlock<Points>& block, int index, int lane, const PassTerms& terms, PatchMotion& motion) {
   PatchPoint<Pack>& point = block.points[index];
@@ -175,9 +187,7 @@ void solve_point(PatchBlock<Points>& block, int index, int lane, const PassTerms
   if constexpr (Points == 1) {
     if (Friction) impulse = try_to_stick(load(block.response, lane), grip, old, error, impulse);
   } else {
-    const Vec3<Floats> change = impulse - old;
-    if (index + 1 < Points)
-      respond(block.response, lane, {change, offset_of(point, lane).moment_of(change)}, motion.velocity);
+    motion.last_change = impulse - old;
   }
   store(point.jolt, lane, jolt);
   store(point.impulse, lane, impulse);

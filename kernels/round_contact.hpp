@@ -46,6 +46,8 @@ inline Approach<Floats> approach_at(const RoundBlock& /*block*/, int /*point*/, 
   return motion.approach;
 }
 
+inline void catch_up(const RoundBlock& /*block*/, int /*point*/, int /*lane*/, const RoundMotion& /*motion*/) {}
+
 template <bool Friction>
 void solve_point(RoundBlock& block, int /*point*/, int lane, const PassTerms& terms, const RoundMotion& motion) {
   const Vec3<Floats> normal = load(block.normal, lane);

@@ -122,6 +122,23 @@ template <class Visit, class... Lists>
   visit(4, lists.face...);
 }
 
+/// Calls `visit(list)` with the list of one layout.
+template <class Lists, class Visit>
+[[gnu::always_inline]] inline void with_layout(int layout, Lists& lists, Visit visit) {
+  switch (layout) {
+    case 0:
+      return visit(lists.round);
+    case 1:
+      return visit(lists.corner);
+    case 2:
+      return visit(lists.edge);
+    case 3:
+      return visit(lists.triangle);
+    default:
+      return visit(lists.face);
+  }
+}
+
 /// All contacts of the bodies from `first_body` on.
 struct ContactRuns : ByLayout<BlockRun> {
   std::uint32_t first_body, body_count;

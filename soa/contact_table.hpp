@@ -38,6 +38,7 @@ struct ContactList {
   Column<Rolling<Pack>> rolling;  ///< Empty until a pair needs it.
   Column<IndexPack> parts;        ///< As far as any pair has one.
   std::size_t size = 0;
+  std::size_t first_part = 0;  ///< The first pair that has one, if any has.
 };
 
 class ContactTable : public ByLayout<ContactList> {
@@ -45,7 +46,7 @@ class ContactTable : public ByLayout<ContactList> {
   /// Empties the table, for the solver's bodies from `first_body` on.
   void reset(std::uint32_t first_body, std::uint32_t body_count);
 
-  void add_round(const PairTerms& pair, const Vec3f& normal, float gap, float radius_a, float radius_b,
+  [[gnu::always_inline]] void add_round(const PairTerms& pair, const Vec3f& normal, float gap, float radius_a, float radius_b,
                  const Vec3f& impulse) {
     const auto [block, lane] = add_pair(round, pair);
     set(block.normal, lane, normal);
@@ -68,6 +69,22 @@ class ContactTable : public ByLayout<ContactList> {
       block.points[i].along_second[lane] = i == 0 ? 0 : manifold.points[i].along_second;
       block.points[i].gap[lane] = manifold.points[i].gap;
       set(block.points[i].impulse, lane, impulses[i]);
+    }
+  }
+
+  /// The same from one lane of a block of manifolds. It leaves the impulses unset.
+  template <int Points>
+  [[gnu::always_inline]] void add_patch(ContactList<PatchBlock<Points>>& list, const PairTerms& pair,
+                                        const Manifold<Pack>& manifolds, int source) {
+    const auto [block, lane] = add_pair(list, pair);
+    set(block.normal, lane, get(manifolds.normal, source));
+    set(block.arm_a, lane, get(manifolds.arm_a, source));
+    set(block.arm_b, lane, get(manifolds.arm_b, source));
+#pragma GCC unroll 4
+    for (int i = 0; i < Points; ++i) {
+      block.points[i].along_first[lane] = i == 0 ? 0 : manifolds.points[i].along_first[source];
+      block.points[i].along_second[lane] = i == 0 ? 0 : manifolds.points[i].along_second[source];
+      block.points[i].gap[lane] = manifolds.points[i].gap[source];
     }
   }
 
@@ -130,6 +147,7 @@ class ContactTable : public ByLayout<ContactList> {
       rubs_ = true;
     }
     if (pair.part != 0) {
+      if (list.parts.empty()) list.first_part = list.size - 1;
       list.parts.resize(index + 1, {});
       list.parts[index][lane] = pair.part;
       has_parts_ = true;

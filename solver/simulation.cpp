@@ -190,11 +190,11 @@ void Simulation::restrain(const StepTerms& terms) {
 
 void Simulation::move_bodies(const StepTerms& terms, Moving moving) {
   const IntegrationKernels& kernels = machine.kernels->integration;
-  const SolverState& state = solver_.state();
+  SolverState& state = solver_.state();
   if (history_.tiles.size() < tiles_for(state.body_count)) history_.tiles.resize(tiles_for(state.body_count));
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     if (moving.remember) {
-      history_.tiles[tile.index].remember(state.tiles[tile.index]);
+      history_.tiles[tile.index].remember(state.tiles[tile.index], machine.kernels->warm_start);
       std::fill_n(&bodies.home[bodies.first_awake() + tile.first], tile.count, static_cast<std::uint32_t>(tile.index));
     }
     BodyRun run = run_of(tile);

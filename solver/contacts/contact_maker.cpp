@@ -1,73 +1,89 @@
 #include "solver/contacts/contact_maker.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "kernels/contact_math.hpp"
-#include "kernels/tolerances.hpp"
 #include "solver/geometry/compound.hpp"
 
 namespace throng::detail {
 namespace {
 
-/// Fills the fields that a patch of `Points` points has.
-template <int Points>
-[[gnu::always_inline]] inline void read_lane(const Manifold<Pack>& manifolds, int lane, Manifold<float>& manifold) {
-  manifold.normal = get(manifolds.normal, lane);
-  manifold.arm_a = get(manifolds.arm_a, lane);
-  manifold.arm_b = get(manifolds.arm_b, lane);
-  manifold.points[0].gap = manifolds.points[0].gap[lane];
-  for (int i = 1; i < Points; ++i) {
-    const ManifoldPoint<Pack>& point = manifolds.points[i];
-    manifold.points[i] = {point.along_first[lane], point.along_second[lane], point.gap[lane]};
-  }
-}
-
 class ContactMaker {
  public:
-  ContactMaker(const ContactSources& sources, ContactTable& contacts)
+  ContactMaker(const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts)
       : sources_(sources),
         bodies_(sources.population.bodies),
+        input_(sources.population.narrow_phase_input(sources.dt)),
+        scratch_(scratch),
         contacts_(contacts),
         impulse_scale_(sources.substep / sources.history.substep) {}
 
+  /// Adds contacts that have no impulses until `warm_start`.
   template <bool OnPlane>
-  void add_round(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane) {
-    const Pairing pair = pairing<OnPlane>(a, b, manifolds, lane, 0);
-    const Vec3f impulse = pair.old == nullptr ? Vec3f{} : pair.old->impulse * impulse_scale_;
-    contacts_.add_round(pair.terms, get(manifolds.normal, lane), manifolds.points[0].gap[lane],
-                        bodies_.colliders[a].radius, bodies_.colliders[b].radius, impulse);
+  void add_convex(ShapeKind a, ShapeKind b, const PairList& list) {
+    const auto collide = sources_.kernels.narrow_phase.collide[static_cast<int>(a)][static_cast<int>(b)];
+    collide_in_turns(collide, input_, list, scratch_.manifolds, [&](const PairBlock* pairs, std::size_t count) {
+      sources_.kernels.warm_start.measure_nearness(scratch_.manifolds.begin(), blocks_for(count),
+                                                   scratch_.nearness.begin());
+      if (is_round(a, b)) return add_all<OnPlane>(contacts_.round, pairs, count);
+      add_all<OnPlane>(contacts_.corner, pairs, count);
+      if (a == ShapeKind::sphere) return;
+      add_all<OnPlane>(contacts_.edge, pairs, count);
+      add_all<OnPlane>(contacts_.triangle, pairs, count);
+      add_all<OnPlane>(contacts_.face, pairs, count);
+    });
   }
 
-  template <bool OnPlane>
-  void add_patch(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane) {
-    contacts_.with_patches(static_cast<int>(manifolds.count[lane]),
-                           [&]<int Points>(ContactList<PatchBlock<Points>>& list) {
-                             const Pairing pair = pairing<OnPlane>(a, b, manifolds, lane, Points);
-                             read_lane<Points>(manifolds, lane, manifold_);
-                             PointImpulses impulses{};
-                             if (pair.old != nullptr && Points == 1) impulses[0] = pair.old->impulse * impulse_scale_;
-                             if (pair.old != nullptr && Points > 1) {
-                               impulses = hand_over<Points>(pair.history->points(*pair.old), manifold_, impulse_scale_);
-                             }
-                             contacts_.add_patch(list, pair.terms, manifold_, impulses);
-                           });
+  void warm_start() {
+    const ContactRuns runs = contacts_.runs();
+    Column<TileHistory::Search>& searches = scratch_.searches;
+    Column<Heirloom>& heirlooms = scratch_.heirlooms;
+    // Most of a tile's bodies were in one tile in the last step too.
+    sources_.history.at(bodies_.home[bodies_.first_awake() + runs.first_body + runs.body_count / 2]).prefetch_pairs();
+    for_each_layout(
+        [&](int layout, auto& list) {
+          if (list.size == 0) return;
+          searches.resize(list.size);
+          for (std::size_t i = 0; i < list.size; ++i) {
+            const auto [block, lane] = Place(i);
+            searches[i] = past_of(list.blocks[block].a[lane], list.blocks[block].b[lane], list.notes[block].name_a[lane],
+                                  list.notes[block].name_b[lane]);
+          }
+          heirlooms.resize(list.size);
+          TileHistory::find(searches, heirlooms.data(), scratch_.pending_searches);
+          heirlooms.resize(list.blocks.size() * block_size, Heirloom{heirlooms[0]});
+          sources_.kernels.warm_start.inherit(runs, layout, list.blocks.size(), heirlooms.data(), impulse_scale_);
+
+          for (std::size_t i = 0; i < std::min(list.size, list.rolling.size() * block_size); ++i) {
+            const auto [block, lane] = Place(i);
+            if (list.rolling[block].lever[lane] == 0) continue;
+            set(list.rolling[block].moment, lane,
+                searches[i].history->rolling_moment(*heirlooms[i].pair) * impulse_scale_);
+          }
+        },
+        contacts_);
   }
 
   /// For pairs that may have several patches.
-  void add_patches(std::span<const PairPatch> patches, bool on_plane, Column<Inheritance>& inheritances) {
+  template <bool OnPlane>
+  void add_concave(ShapeKind a, ShapeKind b, const PairList& list) {
+    std::span<const PairPatch> patches = scratch_.patches.find(a, b, input_, list, sources_.kernels, scratch_.manifolds);
+    Column<Inheritance>& inheritances = scratch_.inheritances;
     while (!patches.empty()) {
       const PairPatch& first = patches[0];
       const std::span<const PairPatch> own(patches.begin(), std::ranges::find_if(patches, [&](const PairPatch& next) {
                                              return !next.same_pair(first);
                                            }));
-      const Pairing pair = on_plane ? pairing<true>(first.a, first.b, 0) : pairing<false>(first.a, first.b, 0);
+      const PairTerms pair = terms_of<OnPlane>(first.a, first.b);
+      const TileHistory::Search past = past_of(pair.a, pair.b, pair.name_a, pair.name_b);
       inheritances.assign(own.size(), {});
-      if (pair.old != nullptr) inherit(*pair.history, pair.old->key, own, impulse_scale_, inheritances.data());
+      inherit(*past.history, past.key, own, impulse_scale_, inheritances.data());
       for (std::size_t i = 0; i < own.size(); ++i) {
-        PairTerms terms = pair.terms;
+        PairTerms terms = pair;
         terms.part = static_cast<std::uint32_t>(i + 1);
         terms.rolling_moment = inheritances[i].rolling_moment;
-        weigh(terms, own[i].size, own[i].nearest_gap(), own[i].least_gap);
+        weigh(terms, nearness_of(own[i].size, own[i].nearest_gap(), own[i].least_gap));
         add(terms, own[i], inheritances[i].impulses);
       }
       patches = patches.subspan(own.size());
@@ -75,14 +91,44 @@ class ContactMaker {
   }
 
  private:
-  struct Pairing {
-    PairTerms terms;
-    const TileHistory* history;
-    const RememberedPair* old;
-  };
+  /// Where to look for the last impulses of two of the solver's bodies.
+  [[gnu::always_inline, nodiscard]] TileHistory::Search past_of(std::uint32_t a, std::uint32_t b, std::uint32_t name_a,
+                                                                std::uint32_t name_b) const {
+    const auto home = [&](std::uint32_t body) { return bodies_.home[bodies_.first_awake() + body]; };
+    const auto reweighed = [&](std::uint32_t body) {
+      return body != sources_.ground && home(body) == ContactHistory::reweighed;
+    };
+    // Both copies of a pair across two tiles must look in the same place.
+    const TileHistory& history = sources_.history.at(home(Tag(name_a).dynamic() ? a : b));
+    const bool void_now = sources_.history.any_reweighed && (reweighed(a) || reweighed(b));
+    return {&history, void_now ? no_pair : pair_key(name_a, name_b)};
+  }
 
   [[nodiscard]] std::uint32_t solver_body(std::uint32_t row) const {
     return row >= bodies_.first_awake() ? row - bodies_.first_awake() : sources_.ground;
+  }
+
+  /// Adds those of the manifolds that belong in the list. Taking one layout at a time leaves no branch to guess.
+  template <bool OnPlane, class Block>
+  [[gnu::noinline]] void add_all(ContactList<Block>& list, const PairBlock* pairs, std::size_t count) {
+    constexpr int points = Block::point_count;
+    Array<std::uint32_t, pairs_per_call + block_size> chosen;
+    count = sources_.kernels.warm_start.with_points(scratch_.manifolds.begin(), count, points, chosen.begin());
+    for (const std::uint32_t index : std::span(chosen.begin(), count)) {
+      const auto [block, lane] = Place(index);
+      const std::uint32_t a = pairs[block].a[lane];
+      const std::uint32_t b = pairs[block].b[lane];
+      const Manifold<Pack>& manifolds = scratch_.manifolds[static_cast<int>(block)];
+      PairTerms pair = terms_of<OnPlane>(a, b);
+      const auto& [speed_scale, weight, closing_travel] = scratch_.nearness[static_cast<int>(block)];
+      weigh(pair, {speed_scale[lane], weight[lane], closing_travel[lane]});
+      if constexpr (std::is_same_v<Block, RoundBlock>) {
+        contacts_.add_round(pair, get(manifolds.normal, lane), manifolds.points[0].gap[lane], input_.colliders[a].radius,
+                            input_.colliders[b].radius, {});
+      } else {
+        contacts_.add_patch(list, pair, manifolds, lane);
+      }
+    }
   }
 
   void add(const PairTerms& terms, const PairPatch& patch, const PointImpulses& impulses) {
@@ -103,25 +149,14 @@ class ContactMaker {
     contacts_.with_patches(patch.count, [&](auto& list) { contacts_.add_patch(list, terms, manifold_, impulses); });
   }
 
-  /// Sets the terms that depend on how near the pair is.
-  [[gnu::always_inline]] void weigh(PairTerms& terms, float size, float nearest_gap, float least_gap) const {
-    terms.grip.speed_scale = speed_scale(size);
-    terms.weight = pair_weight(least_gap, size);
-    terms.closing = nearest_gap - least_gap > sources_.closing_travel;
+  [[gnu::always_inline]] void weigh(PairTerms& terms, const Nearness<float>& nearness) const {
+    terms.grip.speed_scale = nearness.speed_scale;
+    terms.weight = nearness.weight;
+    terms.closing = nearness.closing_travel > sources_.closing_travel;
   }
 
   template <bool OnPlane>
-  [[gnu::always_inline]] Pairing pairing(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane,
-                                         int layout) {
-    Pairing pair = pairing<OnPlane>(a, b, layout);
-    float nearest = manifolds.points[0].gap[lane];
-    for (int i = 1; i < layout; ++i) nearest = min(manifolds.points[i].gap[lane], nearest);
-    weigh(pair.terms, manifolds.size[lane], nearest, manifolds.least_gap[lane]);
-    return pair;
-  }
-
-  template <bool OnPlane>
-  [[gnu::always_inline]] Pairing pairing(std::uint32_t a, std::uint32_t b, int layout) {
+  [[gnu::always_inline]] PairTerms terms_of(std::uint32_t a, std::uint32_t b) {
     const Tag tag_a = bodies_.tag[a];
     Tag tag_b;
     MaterialId material_b;
@@ -133,15 +168,6 @@ class ContactMaker {
       tag_b = bodies_.tag[b];
       material_b = bodies_.material[b];
     }
-    // Both copies of a pair across two tiles must look in the same place.
-    const TileHistory& history = sources_.history.at(bodies_.home[tag_a.dynamic() ? a : b]);
-    const RememberedPair* old = history.find(pair_key(tag_a, tag_b), last_found_[layout]);
-
-    if (sources_.history.any_reweighed &&
-        (bodies_.home[a] == ContactHistory::reweighed || (!OnPlane && bodies_.home[b] == ContactHistory::reweighed))) {
-      old = nullptr;
-    }
-
     const SurfaceTable::Entry& surface = sources_.surfaces.at(bodies_.material[a], material_b);
     PairTerms terms{.a = solver_body(a),
                     .b = OnPlane ? sources_.ground : solver_body(b),
@@ -158,9 +184,8 @@ class ContactMaker {
     if (!OnPlane && tag_a.dynamic() != tag_b.dynamic()) terms.support_spin = get(bodies_.spin, tag_a.dynamic() ? b : a);
     if (surface.rolling_friction > 0) {
       terms.rolling_lever = surface.rolling_friction * rolling_radius(radius_of(a, tag_a), radius_of(b, tag_b));
-      if (old != nullptr) terms.rolling_moment = history.rolling_moment(*old) * impulse_scale_;
     }
-    return {terms, &history, old};
+    return terms;
   }
 
   [[nodiscard]] float radius_of(std::uint32_t row, Tag tag) const {
@@ -175,36 +200,26 @@ class ContactMaker {
 
   const ContactSources& sources_;
   const BodyTable& bodies_;
+  NarrowPhaseInput input_;
+  NarrowPhase& scratch_;
   ContactTable& contacts_;
   float impulse_scale_;
   Manifold<float> manifold_{};  ///< Kept, because clearing it for each pair would cost more than filling it.
-  Array<std::uint32_t, ContactTable::layouts> last_found_{};
 };
 
 }  // namespace
 
 void make_contacts(const ContactSources& sources, const PairTable& pairs, NarrowPhase& narrow_phase,
                    ContactTable& contacts) {
-  const NarrowPhaseInput input = sources.population.narrow_phase_input(sources.dt);
-  ContactMaker maker(sources, contacts);
+  ContactMaker maker(sources, narrow_phase, contacts);
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
-    const auto for_each = [&](auto add) {
-      for_each_manifold(sources.kernels.narrow_phase.collide[static_cast<int>(a)][static_cast<int>(b)], input, list,
-                        narrow_phase.manifolds, add);
-    };
-    const bool plane = b == ShapeKind::plane;
-    if (!is_convex(a) || !is_convex(b)) {
-      maker.add_patches(narrow_phase.patches.find(a, b, input, list, sources.kernels, narrow_phase.manifolds), plane,
-                        narrow_phase.inheritances);
-    } else if (is_round(a, b) && plane) {
-      for_each([&](const auto&... pair) { maker.add_round<true>(pair...); });
-    } else if (is_round(a, b)) {
-      for_each([&](const auto&... pair) { maker.add_round<false>(pair...); });
-    } else if (plane) {
-      for_each([&](const auto&... pair) { maker.add_patch<true>(pair...); });
-    } else {
-      for_each([&](const auto&... pair) { maker.add_patch<false>(pair...); });
-    }
+    if (!is_convex(a) || !is_convex(b)) return;
+    b == ShapeKind::plane ? maker.add_convex<true>(a, b, list) : maker.add_convex<false>(a, b, list);
+  });
+  maker.warm_start();
+  pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
+    if (is_convex(a) && is_convex(b)) return;
+    b == ShapeKind::plane ? maker.add_concave<true>(a, b, list) : maker.add_concave<false>(a, b, list);
   });
 }
 

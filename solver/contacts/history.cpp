@@ -1,5 +1,6 @@
 #include "solver/contacts/history.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -13,33 +14,45 @@ void TileHistory::clear() {
   rolling_moments_.clear();
 }
 
-void TileHistory::remember(const ContactTable& contacts) {
+void TileHistory::remember(ContactTable& contacts, const WarmStartKernels& kernels) {
   clear();
+  const ContactRuns runs = contacts.runs();
   for_each_layout(
       [&](int layout, const auto& list) {
+        if (list.size == 0) return;
         const std::size_t first = pairs_.size();
+        const std::size_t convex = list.parts.empty() ? list.size : list.first_part;
+        const auto points_each = static_cast<std::size_t>(layout);
+        pairs_.reserve(first + list.size + block_size);
+        points_.reserve(points_.size() + (list.size + block_size) * points_each);
+        kernels.remember(runs, layout, blocks_for(convex), pairs_.end(), points_.data(),
+                         static_cast<std::uint32_t>(points_.size()));
         pairs_.resize(first + list.size);
-        if (!list.rolling.empty()) rolling_moments_.resize(first + list.size, {});
-        points_.reserve(points_.size() + list.size * static_cast<std::size_t>(layout));
+        points_.resize(points_.size() + convex * points_each);
+        for (std::size_t i = convex; i < list.size; ++i) remember_any(ContactView(list, i), layout, first + i);
+
+        if (list.rolling.empty()) return;
+        rolling_moments_.resize(first + list.size, {});
         for (std::size_t i = 0; i < list.size; ++i) {
-          if (i % block_size == 0) prefetch(list.blocks.data() + i / block_size + 1);
-          const ContactView contact(list, i);
-          const bool patch = contact.pair.part != 0;
-          const int kept = patch ? contact.count : layout;
-          RememberedPair pair{pair_key(Tag(contact.pair.name_a), Tag(contact.pair.name_b)), contact.points[0].impulse,
-                              static_cast<std::uint32_t>(points_.size()) & Tag::max_index,
-                              static_cast<std::uint32_t>(kept) & 7U};
-          for (int k = 1; k < layout; ++k) pair.impulse += contact.points[k].impulse;
-          for (int k = 0; k < kept; ++k) {
-            const Vec3f arm = contact.arm_a + contact.points[k].offset;
-            points_.push_back({patch ? patch_anchor(arm, contact.normal) : arm, contact.points[k].impulse});
-          }
-          pairs_[first + i] = pair;
-          if (!list.rolling.empty()) rolling_moments_[first + i] = contact.pair.rolling_moment;
+          rolling_moments_[first + i] = get(list.rolling[Place(i).block].moment, Place(i).lane);
         }
       },
       contacts);
   index();
+}
+
+[[gnu::always_inline]] inline void TileHistory::remember_any(const ContactView& contact, int layout, std::size_t place) {
+  const bool patch = contact.pair.part != 0;
+  const int kept = patch ? contact.count : layout;
+  RememberedPair pair{pair_key(contact.pair.name_a, contact.pair.name_b), contact.points[0].impulse,
+                      static_cast<std::uint32_t>(points_.size()) & RememberedPair::most_points,
+                      static_cast<std::uint32_t>(kept) & 7U};
+  for (int k = 1; k < layout; ++k) pair.impulse += contact.points[k].impulse;
+  for (int k = 0; k < kept; ++k) {
+    const Vec3f arm = contact.arm_a + contact.points[k].offset;
+    points_.push_back({patch ? patch_anchor(arm, contact.normal) : arm, contact.points[k].impulse});
+  }
+  pairs_[place] = pair;
 }
 
 void TileHistory::recall(std::span<const Touch> touches, float substep) {
@@ -79,23 +92,55 @@ void TileHistory::add(const RememberedContact& contact) {
 }
 
 void TileHistory::index() {
+  const auto blank = static_cast<std::uint32_t>(pairs_.size());
+  pairs_.reserve(blank + 1);
+  pairs_[blank] = {};
+  points_.reserve(points_.size() + max_points);
+  std::fill_n(points_.end(), max_points, RememberedPoint{});
+
   const std::size_t buckets = std::bit_ceil(pairs_.size() + 2);
   shift_ = 64U - static_cast<unsigned>(std::countr_zero(buckets));
-  bucket_heads_.assign(buckets, none);
-  next_in_bucket_.resize(pairs_.size());
-  for (std::uint32_t i = 0; i < pairs_.size(); ++i) {
+  bucket_heads_.assign(buckets, blank);
+  next_in_bucket_.resize(blank + 1);
+  next_in_bucket_[blank] = blank;
+  for (std::uint32_t i = 0; i < blank; ++i) {
     next_in_bucket_[i] = std::exchange(bucket_heads_[bucket_of(pairs_[i].key)], i);
   }
 }
 
-const RememberedPair* TileHistory::look_up(std::uint64_t key, std::uint32_t& previous) const {
-  if (pairs_.empty()) return nullptr;
-  for (std::uint32_t i = bucket_heads_[bucket_of(key)]; i != none; i = next_in_bucket_[i]) {
-    if (pairs_[i].key != key) continue;
-    previous = i;
-    return &pairs_[i];
+void TileHistory::prefetch_pairs() const {
+  const auto fetch = [](const auto& column) {
+    const std::span<const std::byte> bytes = std::as_bytes(column.first(column.size()));
+    for (std::size_t i = 0; i < bytes.size(); i += 64) prefetch(&bytes[i]);
+  };
+  fetch(bucket_heads_);
+  fetch(pairs_);
+  fetch(next_in_bucket_);
+}
+
+void TileHistory::find(std::span<const Search> searches, Heirloom* heirlooms, Column<Probe>& pending) {
+  // All searches take a step before any takes the next. Without a branch to guess, their cache misses overlap.
+  constexpr std::uint32_t done = UINT32_MAX;
+  pending.resize(searches.size());
+  for (std::uint32_t i = 0; i < searches.size(); ++i) {
+    const auto& [history, key] = searches[i];
+    pending[i] = {i, history->bucket_heads_[history->bucket_of(key)]};
   }
-  return nullptr;
+  while (!pending.empty()) {
+    for (auto& [search, place] : pending) {
+      const auto& [history, key] = searches[search];
+      const RememberedPair& pair = history->pairs_[place];
+      heirlooms[search] = {&pair, history->points_.data() + pair.first_point};
+      const auto ends = static_cast<std::uint32_t>(pair.key == key) | static_cast<std::uint32_t>(pair.key == no_pair);
+      place = history->next_in_bucket_[place] | ends * done;
+    }
+    std::size_t left = 0;
+    for (const Probe probe : pending) {
+      pending[left] = probe;
+      left += probe.place != done ? 1 : 0;
+    }
+    pending.resize(left);
+  }
 }
 
 }  // namespace throng::detail

@@ -7,29 +7,22 @@
 #include <span>
 #include <vector>
 
+#include "kernels/warm_start.hpp"
 #include "soa/body_table.hpp"
 #include "soa/contact_table.hpp"
 #include "solver/contacts/touch.hpp"
 
 namespace throng::detail {
 
-struct RememberedPoint {
-  Vec3f anchor;  ///< From the centre of a.
-  Vec3f impulse;
-};
-
 /// The anchor of a point of a pair that may have several patches. It tells those at one corner apart by their normals.
 inline Vec3f patch_anchor(const Vec3f& arm, const Vec3f& normal) { return arm - normal * (length(arm) + 1e-6F); }
 
-/// One contact.
-struct RememberedPair {
-  std::uint64_t key;
-  Vec3f impulse;  ///< Of all points together.
-  std::uint32_t first_point : 29;
-  std::uint32_t point_count : 3;  ///< 0 for a convex round pair.
-};
+/// A key that no pair has.
+inline constexpr std::uint64_t no_pair = 0;
 
-inline std::uint64_t pair_key(Tag a, Tag b) { return std::uint64_t{a.word()} << 32U | b.word(); }
+inline std::uint64_t pair_key(Tag a, Tag b) { return pair_key(a.word(), b.word()); }
+
+struct ContactView;
 
 /// Whether all its bits are zero, which those of -0 are not.
 inline bool is_blank(const Vec3f& v) { return std::bit_cast<Vec3<std::uint32_t>>(v) == Vec3<std::uint32_t>{}; }
@@ -44,21 +37,30 @@ struct RememberedContact {
 /// The pairs of one tile.
 class TileHistory {
  public:
-  void remember(const ContactTable& contacts);
+  struct Search {
+    const TileHistory* history;
+    std::uint64_t key;
+  };
+  struct Probe {
+    std::uint32_t search, place;
+  };
+
+  TileHistory() { index(); }
+
+  void remember(ContactTable& contacts, const WarmStartKernels& kernels);
   /// Starts afresh from the forces that bodies had when they fell asleep.
   void recall(std::span<const Touch> touches, float substep);
 
-  /// Null if the pair is new. Pairs mostly come in last step's order, so it first tries the one after `previous`.
-  [[nodiscard]] const RememberedPair* find(std::uint64_t key, std::uint32_t& previous) const {
-    if (previous + 1 < pairs_.size() && pairs_[previous + 1].key == key) return &pairs_[++previous];
-    return look_up(key, previous);
-  }
+  /// Searches jump about, so it is quicker to fetch all that they read in order.
+  void prefetch_pairs() const;
+
+  /// Finds what each pair had. `pending` is scratch.
+  static void find(std::span<const Search> searches, Heirloom* heirlooms, Column<Probe>& pending);
 
   /// Calls `visit(contact)` for each that a pair had.
   template <class Visit>
   void for_each_patch(std::uint64_t key, Visit visit) const {
-    if (pairs_.empty()) return;
-    for (std::uint32_t i = bucket_heads_[bucket_of(key)]; i != none; i = next_in_bucket_[i]) {
+    for (std::uint32_t i = bucket_heads_[bucket_of(key)]; i != pairs_.size(); i = next_in_bucket_[i]) {
       if (pairs_[i].key == key) visit(pairs_[i]);
     }
   }
@@ -89,13 +91,11 @@ class TileHistory {
   void index();
 
  private:
-  static constexpr std::uint32_t none = UINT32_MAX;
-
   void clear();
-  [[nodiscard]] const RememberedPair* look_up(std::uint64_t key, std::uint32_t& previous) const;
+  void remember_any(const ContactView& contact, int layout, std::size_t place);
   [[nodiscard]] std::size_t bucket_of(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15U >> shift_; }
 
-  Column<RememberedPair> pairs_;
+  Column<RememberedPair> pairs_;  ///< Just past the last lies a blank one, at which every bucket ends.
   Column<RememberedPoint> points_;
   Column<Vec3f> rolling_moments_;  ///< By pair, as far as any has one.
   Column<std::uint32_t> bucket_heads_, next_in_bucket_;

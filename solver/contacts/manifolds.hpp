@@ -10,25 +10,33 @@
 
 namespace throng::detail {
 
-inline constexpr std::size_t blocks_per_call = 16;
-using ManifoldScratch = Array<Manifold<Pack>, blocks_per_call>;
+inline constexpr std::size_t pairs_per_call = 256;
+using ManifoldScratch = Array<Manifold<Pack>, pairs_per_call / block_size>;
+
+/// Fills `scratch` again and again, and each time calls `visit(its pairs, their number)`.
+template <class Visit>
+void collide_in_turns(NarrowPhaseKernels::Collide collide, const NarrowPhaseInput& input, const PairList& pairs,
+                      ManifoldScratch& scratch, Visit visit) {
+  for (std::size_t first = 0; first < pairs.size(); first += pairs_per_call) {
+    const std::size_t count = std::min(pairs_per_call, pairs.size() - first);
+    const PairBlock* blocks = pairs.blocks() + first / block_size;
+    collide(input, blocks, blocks_for(count), scratch.begin());
+    visit(blocks, count);
+  }
+}
 
 /// Calls `visit(row a, row b, manifolds, lane)` for each pair that has a point, in order.
 template <class Visit>
 void for_each_manifold(NarrowPhaseKernels::Collide collide, const NarrowPhaseInput& input, const PairList& pairs,
                        ManifoldScratch& scratch, Visit visit) {
-  const std::size_t blocks = blocks_for(pairs.size());
-  for (std::size_t first = 0; first < blocks; first += blocks_per_call) {
-    const std::size_t count = std::min(blocks_per_call, blocks - first);
-    collide(input, pairs.blocks() + first, count, scratch.begin());
-    for (std::size_t i = 0; i < count; ++i) {
+  collide_in_turns(collide, input, pairs, scratch, [&](const PairBlock* blocks, std::size_t count) {
+    for (std::size_t i = 0; i < blocks_for(count); ++i) {
       const Manifold<Pack>& manifolds = scratch[static_cast<int>(i)];
-      const PairBlock& block = pairs.blocks()[first + i];
-      const std::size_t left = std::min<std::size_t>(pairs.size() - (first + i) * block_size, block_size);
+      const std::size_t left = std::min<std::size_t>(count - i * block_size, block_size);
       for_each_bit(positive_lanes(manifolds.count) & ((1U << left) - 1),
-                   [&](int lane) { visit(block.a[lane], block.b[lane], manifolds, lane); });
+                   [&](int lane) { visit(blocks[i].a[lane], blocks[i].b[lane], manifolds, lane); });
     }
-  }
+  });
 }
 
 }  // namespace throng::detail

@@ -36,6 +36,18 @@ struct Machine {
     executor.for_each(tiles_for(bodies), [&](std::size_t i, std::size_t worker) { task(Tile(i, bodies), worker); });
   }
 
+  /// The same, but each thread's share of the tiles comes in reverse. After a loop that went forwards, it starts with
+  /// what is still in the cache.
+  template <class Task>
+  void for_each_tile_backwards(std::uint32_t bodies, const Task& task) const {
+    const std::size_t tiles = tiles_for(bodies);
+    const std::size_t share = (tiles + workers() - 1) / workers();
+    executor.for_each(tiles, [&](std::size_t i, std::size_t worker) {
+      const std::size_t first = i / share * share;
+      task(Tile(std::min(first + share, tiles) - 1 - (i - first), bodies), worker);
+    });
+  }
+
   /// Room for `count` items, in memory that the stages take turns with. The next call may move or overwrite it.
   template <class T>
   [[nodiscard]] T* scratch(std::size_t count) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/collision/skimming.hpp"
+#include "soa/unit_hulls.hpp"
 
 namespace throng::detail {
 namespace {
@@ -11,47 +12,19 @@ using Curve = FieldPiece::Curve;
 
 constexpr int most_strides = 64;
 
-// Bits 0, 1 and 2 of a box's vertex say which way it lies along x, y and z. A capsule has just the first edge.
-constexpr Array<std::uint16_t, 7> box_face_starts{{0, 4, 8, 12, 16, 20, 24}};
-constexpr Array<std::uint16_t, 24> box_corners{
-    {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1}};
-constexpr Array<HullEdge, 12> box_edges{{{0, 1, 3, 5},
-                                         {2, 3, 5, 2},
-                                         {4, 5, 4, 3},
-                                         {6, 7, 2, 4},
-                                         {0, 2, 5, 1},
-                                         {1, 3, 0, 5},
-                                         {4, 6, 1, 4},
-                                         {5, 7, 4, 0},
-                                         {0, 4, 1, 3},
-                                         {1, 5, 3, 0},
-                                         {2, 6, 2, 1},
-                                         {3, 7, 0, 2}}};
-
 }  // namespace
 
 void PolytopeSweep::take_shape(ShapeKind kind, const Vec3f& half, const Geometry* geometry) {
   body_.hull = kind == ShapeKind::hull ? static_cast<const HullRows*>(geometry) : &simple_hull_;
   if (kind == ShapeKind::hull) return;
-  const bool box = kind == ShapeKind::box;
-  for (int i = 0; i < 8; ++i) {
-    const auto side = [i](int bit) { return (i & bit) != 0 ? 1.0F : -1.0F; };
-    simple_vertices_[i].at = box ? times(half, {side(1), side(2), side(4)}) : half * side(1);
+  const HullRows& unit = kind == ShapeKind::box ? unit_cube : unit_segment;
+  for (int i = 0; i < 8; ++i) simple_vertices_[i].at = times(unit.vertices[std::min(i, unit.vertex_count - 1)].at, half);
+  for (int i = 0; i < unit.face_count; ++i) {
+    simple_planes_[i] = {unit.planes[i].normal, dot(abs(unit.planes[i].normal), half)};
   }
-  simple_planes_ = {{{{1, 0, 0}, half.x},
-                     {{-1, 0, 0}, half.x},
-                     {{0, 1, 0}, half.y},
-                     {{0, -1, 0}, half.y},
-                     {{0, 0, 1}, half.z},
-                     {{0, 0, -1}, half.z}}};
-  simple_hull_.vertex_count = box ? 8 : 2;
-  simple_hull_.edge_count = box ? 12 : 1;
-  simple_hull_.face_count = box ? 6 : 0;
+  simple_hull_ = unit;
   simple_hull_.vertices = simple_vertices_.begin();
   simple_hull_.planes = simple_planes_.begin();
-  simple_hull_.face_starts = box_face_starts.begin();
-  simple_hull_.corners = box_corners.begin();
-  simple_hull_.edges = box_edges.begin();
 }
 
 void PolytopeSweep::run(ShapeKind kind, const NarrowPhaseInput& input, const FieldFrame& frame, const FieldPair& pair,

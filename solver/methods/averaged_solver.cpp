@@ -71,7 +71,7 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
   sums_.resize(machine.workers());
   for (Column<ImpulseSum<float>>& sums : sums_) sums.resize(tile_size + block_size, {});
 
-  machine.for_each_tile(state_.body_count, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile_backwards(state_.body_count, [&](const Tile& tile, std::size_t worker) {
     kernels.prepare(state_.tiles[tile.index].runs(), masses_, sums_[worker].data());
     kernels.predict(bodies_of(tile, worker, terms.frame_velocity));
   });
@@ -82,12 +82,14 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
     if (impacts_.resolve(state_, pass, machine)) clock.book(Phase::impacts);
 
     const float time = terms.substep * static_cast<float>(substep);
-    machine.for_each_tile(state_.body_count, [&](const Tile& tile, std::size_t worker) {
+    const auto pass_over = [&](const Tile& tile, std::size_t worker) {
       const ContactRuns contacts = state_.tiles[tile.index].runs();
       impacts_.watch(tile, kernels.contact_pass(contacts, pass, state_.predictions.data(), sums_[worker].data()));
       kernels.body_pass(bodies_of(tile, worker, terms.frame_velocity), terms.substep, time);
       if (substep == terms.substeps) kernels.finish(contacts);
-    });
+    };
+    substep % 2 == 1 ? machine.for_each_tile(state_.body_count, pass_over)
+                     : machine.for_each_tile_backwards(state_.body_count, pass_over);
     publish_predictions(terms.frame_velocity, time);
     clock.book(Phase::passes);
   }
