@@ -122,7 +122,7 @@ if(THRONG_INSTALL)
     set(needs_qhull 1)
   endif()
   configure_file(throng-config.cmake.in throng-config.cmake @ONLY)
-  write_basic_package_version_file(throng-config-version.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(throng-config-version.cmake COMPATIBILITY AnyNewerVersion)
   install(FILES ${PROJECT_BINARY_DIR}/throng-config.cmake ${PROJECT_BINARY_DIR}/throng-config-version.cmake
     DESTINATION ${package_dir}
   )

@@ -39,6 +39,11 @@ configure() {
   configure_release -B "build/$name" -DTHRONG_WARNINGS_AS_ERRORS=ON -DTHRONG_PEERS=OFF "$@"
 }
 
+# The words in one list of `throng info`.
+listed_in_info() {
+  "$release_command" info --json | grep -oP "\"$1\":\\[\\K[^]]+" | tr '",' ' '
+}
+
 hash_in_report() {
   grep -oP '"hash":"\K[0-9a-f]+'
 }
@@ -48,7 +53,7 @@ expect_same_bits() {
   local run runs=() method options expected found
   runs+=({mixed,gas,pyramids}" --bodies 300 --steps 80" {terrain,drum,particles}" --bodies 60 --steps 60")
   [[ -v without_qhull ]] || runs+=("rocks --bodies 60 --steps 60")
-  for method in classic sequential micro_impulse lcp penalty barrier vertex_impulse shape_matching; do
+  for method in $(listed_in_info methods); do
     runs+=("mixed --bodies 10 --steps 50 --method $method")
   done
   for run in "${runs[@]}"; do

@@ -3,7 +3,6 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_missing python3-vtk9=pvtkpython
 python=/usr/bin/python3 # Debian's own, which sees its packages.
 
 work=$(mktemp -d)

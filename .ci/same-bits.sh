@@ -3,8 +3,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-isas=$("$release_command" info --json | grep -oP '"isas":\[\K[^]]+' | tr '",' ' ')
-for isa in $isas; do
+for isa in $(listed_in_info isas); do
   expect_same_bits "$release_command" run --isa "$isa"
 done
 

@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # The wide kernels share their source, so one will do.
 cmake --preset asan -DCMAKE_CXX_COMPILER="$clang" -Dxsimd_ROOT="$conda_tools" -DTHRONG_SKIP_ISAS="sse2;avx512" \
-  -DTHRONG_PEERS=OFF -DTHRONG_FUZZ=ON >/dev/null
+  -DTHRONG_PEERS=OFF -DTHRONG_VIEWER=OFF -DTHRONG_FUZZ=ON >/dev/null
 grep -q "$conda_tools/include" build/asan/compile_commands.json || fail "The build did not find xsimd 14."
 cmake --build --preset asan
 ctest --preset asan

@@ -65,10 +65,6 @@ if [[ ${1:-} == --on-display ]]; then
   exit
 fi
 
-install_missing pkgconf=pkg-config libglfw3-dev=GLFW/glfw3.h libgl-dev=GL/glcorearb.h libimgui-dev=imgui/imgui.h \
-  libstb-dev=stb/stb_image_write.h xvfb=xvfb-run xauth=xauth xdotool=xdotool netpbm=pngtopnm
-configure_release -DTHRONG_VIEWER=ON
-cmake --build build/release --target throng_command throng_view
 rm -rf "$work"
 cmake --install build/release --prefix "$work/prefix" >/dev/null
 

@@ -179,3 +179,8 @@ void MaterialTable::check(const Material& material, MaterialId id) const {
 }
 
 }  // namespace throng::detail
+
+std::string_view throng::to_string(Condition condition) {
+  if (condition == Condition::normal) return "normal";
+  return condition == Condition::sticky ? "sticky" : "slippery";
+}

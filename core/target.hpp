@@ -16,6 +16,8 @@ namespace throng::detail::THRONG_TARGET {
 
 using Bools = Mask<Floats>;
 
+inline Bools no_lanes() { return Floats(1) < Floats(0); }
+
 /// Calls `work(lane)` for the first lane of each register's worth of a block.
 template <class Work>
 [[gnu::always_inline]] inline void for_each_batch(Work work) {

@@ -166,7 +166,8 @@ void catch_up(const PatchBlock<Points>& block, int index, int lane, PatchMotion&
   if constexpr (Points > 1) {
     if (index == 0) return;
     const Vec3<Floats>& change = motion.last_change;
-    respond(block.response, lane, {change, offset_of(block.points[index - 1], lane).moment_of(change)}, motion.velocity);
+    respond(block.response, lane, {change, offset_of(block.points[index - 1], lane).moment_of(change)},
+            motion.velocity);
   }
 }
 

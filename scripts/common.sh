@@ -18,6 +18,13 @@ build_needs=(
   nlohmann-json3-dev=nlohmann/json.hpp
   libbenchmark-dev=benchmark/benchmark.h
 )
+viewer_needs=(
+  pkgconf=pkg-config
+  libglfw3-dev=GLFW/glfw3.h
+  libgl-dev=GL/glcorearb.h
+  libimgui-dev=imgui/imgui.h
+  libstb-dev=stb/stb_image_write.h
+)
 test_needs=(
   libgtest-dev=gtest/gtest.h
   libgmock-dev=gmock/gmock.h

@@ -46,8 +46,8 @@ class ContactTable : public ByLayout<ContactList> {
   /// Empties the table, for the solver's bodies from `first_body` on.
   void reset(std::uint32_t first_body, std::uint32_t body_count);
 
-  [[gnu::always_inline]] void add_round(const PairTerms& pair, const Vec3f& normal, float gap, float radius_a, float radius_b,
-                 const Vec3f& impulse) {
+  [[gnu::always_inline]] void add_round(const PairTerms& pair, const Vec3f& normal, float gap, float radius_a,
+                                        float radius_b, const Vec3f& impulse) {
     const auto [block, lane] = add_pair(round, pair);
     set(block.normal, lane, normal);
     block.gap[lane] = gap;

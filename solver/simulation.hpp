@@ -29,6 +29,7 @@ struct Simulation : Population {
 
   /// `dt` is positive.
   void step(double dt);
+  [[nodiscard]] std::uint64_t steps_taken() const { return steps_taken_; }
 
   /// Made on first use, and then kept with whatever state it has.
   ContactMethod& method(Method which);

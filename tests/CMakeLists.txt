@@ -51,5 +51,5 @@ target_compile_definitions(world_tests PRIVATE THRONG_STD_THREADS=$<BOOL:${THRON
 throng_add_tests(geometry test_support throng_scenes nlohmann_json::nlohmann_json)
 throng_add_tests(methods test_support throng_scenes nlohmann_json::nlohmann_json)
 
-throng_add_tests(peers throng_overlap)
+throng_add_tests(peers throng_overlap throng_scenes)
 throng_add_tests(viewer test_support throng_viewer)

@@ -109,7 +109,7 @@ std::string json_table(const CompareOptions& options, const std::vector<Entrant>
   for (const Entrant& entrant : entrants) {
     Json run;
     run["isa"] = to_string(entrant.scene.world.isa());
-    run["method"] = io::name_of(entrant.scene.world.settings().method);
+    run["method"] = to_string(entrant.scene.world.settings().method);
     run["ms_per_step"] = entrant.step_ms();
     run["speedup"] = speedup(baseline.step_ms(), entrant.step_ms());
     for (const PhaseTime& phase : entrant.record.phases) {

@@ -61,7 +61,7 @@ void print_materials(const World& world) {
     std::cout << left(material.name, 20) << surface_cells(material.surface) << right(fixed(material.density, 0), 9)
               << "\n";
   }
-  std::cout << "\n" << left("pair, " + std::string(io::name_of(world.settings().condition)), 20) << headings << "\n";
+  std::cout << "\n" << left("pair, " + std::string(to_string(world.settings().condition)), 20) << headings << "\n";
   for (const PairEntry& pair : pair_table(world)) {
     std::cout << left(pair.a, 10) << left(pair.b, 10) << surface_cells(pair.surface) << "\n";
   }
@@ -72,6 +72,7 @@ void add_build(Json& report, const World& world) {
   for (const Isa isa : available_isas()) report["isas"].push_back(to_string(isa));
   report["isa"] = to_string(world.isa());
   report["threads"] = world.threads();
+  for (const Method method : available_methods()) report["methods"].push_back(to_string(method));
   for (const BuiltInScene& scene : built_in_scenes()) report["scenes"].push_back(scene.name);
 }
 
@@ -84,7 +85,7 @@ void add_surface(Json& object, const Surface& surface) {
 
 /// In the form of a scene file.
 void add_materials(Json& report, const World& world) {
-  report["condition"] = io::name_of(world.settings().condition);
+  report["condition"] = to_string(world.settings().condition);
   for (const Material& material : world.materials()) {
     Json& entry = report["materials"][material.name];
     add_surface(entry, material.surface);

@@ -16,20 +16,20 @@ namespace {
 void take_steps(io::Scene& scene, const RunOptions& options, RunOutputs& outputs, RunRecord& record) {
   using Clock = std::chrono::steady_clock;
   ProgressBar progress(options.steps);
-  outputs.begin(scene);
+  outputs.record(scene);
   while (record.steps < options.steps && !interrupted() && !outputs.all_failed()) {
     const Clock::time_point start = Clock::now();
     try {
       scene.step();
     } catch (const StepError& error) {
-      outputs.record(scene, record.steps);
+      outputs.record(scene);
       throw StepError("step " + std::to_string(record.steps + 1) + ": " + error.what(), error.body());
     }
     record.add_step(std::chrono::duration<double>(Clock::now() - start).count(), scene.world.statistics());
-    outputs.record_if_due(scene, record.steps);
+    outputs.record_if_due(scene);
     progress.show(record.steps);
   }
-  outputs.record(scene, record.steps);
+  outputs.record(scene);
 }
 
 }  // namespace

@@ -89,17 +89,12 @@ bool RunOutputs::attempt(const std::string& file, const Write& write) {
   return false;
 }
 
-void RunOutputs::begin(const io::Scene& scene) {
-  if (recorder_ && io::is_checkpoint(options_.scene)) first_step_ = recorder_->find_step(scene.world).value_or(0);
-  record(scene, 0);
+void RunOutputs::record_if_due(const io::Scene& scene) {
+  if (scene.world.steps_taken() % options_.steps_per_frame == 0) record(scene);
 }
 
-void RunOutputs::record_if_due(const io::Scene& scene, std::uint64_t steps) {
-  if ((first_step_ + steps) % options_.steps_per_frame == 0) record(scene, steps);
-}
-
-void RunOutputs::record(const io::Scene& scene, std::uint64_t steps) {
-  const std::uint64_t step = first_step_ + steps;
+void RunOutputs::record(const io::Scene& scene) {
+  const std::uint64_t step = scene.world.steps_taken();
   if (!recorder_ || recorded_step_ == step) return;
   recorded_step_ = step;
   const double time = static_cast<double>(step) * scene.dt;

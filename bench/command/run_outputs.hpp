@@ -18,12 +18,10 @@ class RunOutputs {
   /// A checkpoint may replace the one that the run starts from.
   explicit RunOutputs(const RunOptions& options);
 
-  /// Records the first frame. A resumed run goes on from its own frame in the file, if that has one.
-  void begin(const io::Scene& scene);
-  /// Records a frame if one is due after so many steps of this run.
-  void record_if_due(const io::Scene& scene, std::uint64_t steps);
+  /// Steps count from the making of the world, so a resumed run keeps the rhythm of its frames.
+  void record_if_due(const io::Scene& scene);
   /// Records a frame, unless the last one was of this step.
-  void record(const io::Scene& scene, std::uint64_t steps);
+  void record(const io::Scene& scene);
   /// Writes the files that hold the end of the run.
   void write_results(const io::Scene& scene);
 
@@ -38,7 +36,6 @@ class RunOutputs {
 
   const RunOptions& options_;
   std::optional<io::Recorder> recorder_;
-  std::uint64_t first_step_ = 0;  ///< In the recording.
   std::optional<std::uint64_t> recorded_step_;
   bool any_failed_ = false;
 };

@@ -122,7 +122,7 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
   text << record.scene << ": " << counted(world.bodies().size(), "body", "bodies") << ", "
        << counted(record.steps, "step", "steps") << ", " << rounded(static_cast<double>(record.steps) * scene.dt)
        << " s simulated in " << fixed(record.seconds, 2) << " s\n"
-       << io::name_of(world.settings().method) << " method, "
+       << to_string(world.settings().method) << " method, "
        << counted(static_cast<std::size_t>(world.settings().substeps), "substep", "substeps") << ", "
        << to_string(world.isa()) << ", " << counted(static_cast<std::size_t>(world.threads()), "thread", "threads")
        << "\n\n";
@@ -147,7 +147,7 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["substeps"] = world.settings().substeps;
   report["threads"] = world.threads();
   report["isa"] = to_string(world.isa());
-  report["method"] = io::name_of(world.settings().method);
+  report["method"] = to_string(world.settings().method);
   report["seconds"] = record.seconds;
   report["ms_per_step"] = record.ms_per_step(record.seconds);
   report["parallel_ms"] = record.ms_per_step(record.parallel_seconds);

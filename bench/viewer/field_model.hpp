@@ -1,4 +1,4 @@
-// Finds the surface of a distance field by sampling it.
+// The surface of a distance field, smooth but for its creases.
 #pragma once
 
 #include <throng/field.hpp>

@@ -162,7 +162,7 @@ class BallSearch {
     };
     const Frame<Floats> basis = contact_basis(first.normal);
     Array<Vec3<Floats>, 5> walls{{first.normal}};
-    Bools creased = near && !near;
+    Bools creased = no_lanes();
     for (int i = 1; i < 5; ++i) {
       const Vec3<Floats> guess = look(i < 3 ? basis.y : basis.z, i % 2 == 0 ? 0.7F : -0.7F).normal;
       Bools fresh = near && dot(guess, first.normal) < same_wall;

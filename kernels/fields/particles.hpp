@@ -22,7 +22,7 @@ inline Entry find_entry(const FieldStep& step, const FieldPath<Floats>& path, Fl
   const Floats travel = speed * step.dt;
   const Floats reach = travel * 1.25F;  // A grid may overstate a distance.
   Bools going = clearance_at_end < reach;
-  Entry entry{going && !going, {}, {}};
+  Entry entry{no_lanes(), {}, {}};
   if (!any(going)) return entry;
 
   PathPoint<Floats> now = follow(step, path, Floats(0), {});

@@ -10,10 +10,10 @@ namespace {
 
 // A checkpoint has the numbers of these, so new values go at the end.
 static_assert(static_cast<int>(Method::shape_matching) == 8 && static_cast<int>(Stepping::predictive) == 2 &&
-              static_cast<int>(Condition::slippery) == 2 && static_cast<int>(Friction::none) == 2 &&
-              static_cast<int>(Correction::none) == 3);
+              static_cast<int>(Condition::slippery) == 2 && static_cast<int>(FrictionModel::none) == 2 &&
+              static_cast<int>(OverlapCorrection::none) == 3);
 
-/// Stands for `BarrierSettings::no_reach`, which is not finite.
+/// Stands for `unlimited`, which is not finite.
 constexpr double endless_reach = 0;
 
 void settings_fields(auto& stream, auto& settings) {
@@ -24,8 +24,8 @@ void settings_fields(auto& stream, auto& settings) {
   stream(settings.sleep, settings.events, settings.restitution_threshold, settings.contact_memory_limit);
 
   auto& classic = settings.classic;
-  stream.choice(classic.friction, Friction::none);
-  stream.choice(classic.correction, Correction::none);
+  stream.choice(classic.friction, FrictionModel::none);
+  stream.choice(classic.correction, OverlapCorrection::none);
   stream(classic.iterations, classic.friction_force, classic.angular_limit, classic.fraction, classic.stiffness);
   stream(settings.sequential.iterations, settings.micro_impulse.iterations);
   stream(settings.lcp.friction_directions, settings.lcp.max_points, settings.lcp.max_pivots);
@@ -36,7 +36,7 @@ void settings_fields(auto& stream, auto& settings) {
   stream(settings.barrier.max_pieces);
   stream(settings.vertex_impulse.iterations, settings.vertex_impulse.fade_ratio);
   stream(settings.shape_matching.iterations, settings.shape_matching.damping);
-  stream(settings.search.least_step, settings.search.most_events);
+  stream(settings.impact_search.min_step, settings.impact_search.max_events);
 }
 
 void surface_fields(auto& stream, auto& surface) {
@@ -59,14 +59,14 @@ void plane_fields(auto& stream, auto& plane) {
 
 void Checkpoint::write_settings(ByteWriter& out, const Simulation& world) {
   WorldSettings settings = world.settings;
-  if (settings.barrier.reach == BarrierSettings::no_reach) settings.barrier.reach = endless_reach;
+  if (settings.barrier.reach == unlimited) settings.barrier.reach = endless_reach;
   settings_fields(out, settings);
 }
 
 void Checkpoint::read_settings(ByteReader& in, Simulation& world) {
   WorldSettings& settings = world.settings;
   settings_fields(in, settings);
-  if (settings.barrier.reach == endless_reach) settings.barrier.reach = BarrierSettings::no_reach;
+  if (settings.barrier.reach == endless_reach) settings.barrier.reach = unlimited;
   check_step_settings(settings);
   check_method_settings(settings);
 }

@@ -47,8 +47,8 @@ class ContactMaker {
           searches.resize(list.size);
           for (std::size_t i = 0; i < list.size; ++i) {
             const auto [block, lane] = Place(i);
-            searches[i] = past_of(list.blocks[block].a[lane], list.blocks[block].b[lane], list.notes[block].name_a[lane],
-                                  list.notes[block].name_b[lane]);
+            searches[i] = past_of(list.blocks[block].a[lane], list.blocks[block].b[lane],
+                                  list.notes[block].name_a[lane], list.notes[block].name_b[lane]);
           }
           heirlooms.resize(list.size);
           TileHistory::find(searches, heirlooms.data(), scratch_.pending_searches);
@@ -68,7 +68,8 @@ class ContactMaker {
   /// For pairs that may have several patches.
   template <bool OnPlane>
   void add_concave(ShapeKind a, ShapeKind b, const PairList& list) {
-    std::span<const PairPatch> patches = scratch_.patches.find(a, b, input_, list, sources_.kernels, scratch_.manifolds);
+    std::span<const PairPatch> patches =
+        scratch_.patches.find(a, b, input_, list, sources_.kernels, scratch_.manifolds);
     Column<Inheritance>& inheritances = scratch_.inheritances;
     while (!patches.empty()) {
       const PairPatch& first = patches[0];
@@ -123,8 +124,8 @@ class ContactMaker {
       const auto& [speed_scale, weight, closing_travel] = scratch_.nearness[static_cast<int>(block)];
       weigh(pair, {speed_scale[lane], weight[lane], closing_travel[lane]});
       if constexpr (std::is_same_v<Block, RoundBlock>) {
-        contacts_.add_round(pair, get(manifolds.normal, lane), manifolds.points[0].gap[lane], input_.colliders[a].radius,
-                            input_.colliders[b].radius, {});
+        contacts_.add_round(pair, get(manifolds.normal, lane), manifolds.points[0].gap[lane],
+                            input_.colliders[a].radius, input_.colliders[b].radius, {});
       } else {
         contacts_.add_patch(list, pair, manifolds, lane);
       }

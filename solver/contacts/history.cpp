@@ -41,7 +41,8 @@ void TileHistory::remember(ContactTable& contacts, const WarmStartKernels& kerne
   index();
 }
 
-[[gnu::always_inline]] inline void TileHistory::remember_any(const ContactView& contact, int layout, std::size_t place) {
+[[gnu::always_inline]] inline void TileHistory::remember_any(const ContactView& contact, int layout,
+                                                             std::size_t place) {
   const bool patch = contact.pair.part != 0;
   const int kept = patch ? contact.count : layout;
   RememberedPair pair{pair_key(contact.pair.name_a, contact.pair.name_b), contact.points[0].impulse,

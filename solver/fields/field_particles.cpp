@@ -18,7 +18,7 @@ struct ParticleBlock {
   void operator()(const FieldFrame& frame, std::span<const FieldPair> pairs) const {
     FieldParticle<Pack> particles{};
     for (int lane = 0; lane < block_size; ++lane) {
-      fill(frame, pairs[std::min<std::size_t>(lane, pairs.size() - 1)], particles, lane);
+      fill(frame, pairs[std::min(static_cast<std::size_t>(lane), pairs.size() - 1)], particles, lane);
     }
     for_each_bit(kernels.keep_out(frame.step(), particles) & ((1U << pairs.size()) - 1), [&](int lane) {
       const std::uint32_t body = pairs[static_cast<std::size_t>(lane)].body - bodies.first_awake();

@@ -18,7 +18,8 @@ void PolytopeSweep::take_shape(ShapeKind kind, const Vec3f& half, const Geometry
   body_.hull = kind == ShapeKind::hull ? static_cast<const HullRows*>(geometry) : &simple_hull_;
   if (kind == ShapeKind::hull) return;
   const HullRows& unit = kind == ShapeKind::box ? unit_cube : unit_segment;
-  for (int i = 0; i < 8; ++i) simple_vertices_[i].at = times(unit.vertices[std::min(i, unit.vertex_count - 1)].at, half);
+  for (int i = 0; i < 8; ++i)
+    simple_vertices_[i].at = times(unit.vertices[std::min(i, unit.vertex_count - 1)].at, half);
   for (int i = 0; i < unit.face_count; ++i) {
     simple_planes_[i] = {unit.planes[i].normal, dot(abs(unit.planes[i].normal), half)};
   }

@@ -8,7 +8,7 @@ namespace {
 
 double reach_named(std::string_view name) {
   index_of("reach", name, std::array{std::string_view("none")});
-  return BarrierSettings::no_reach;
+  return unlimited;
 }
 
 }  // namespace

@@ -16,12 +16,12 @@ using namespace std::string_view_literals;
 constexpr std::array friction_names{"coulomb"sv, "constant"sv, "none"sv};
 constexpr std::array correction_names{"split"sv, "translate"sv, "partial"sv, "none"sv};
 
-Friction friction_named(std::string_view name) {
-  return static_cast<Friction>(index_of("friction", name, friction_names));
+FrictionModel friction_named(std::string_view name) {
+  return static_cast<FrictionModel>(index_of("friction", name, friction_names));
 }
 
-Correction correction_named(std::string_view name) {
-  return static_cast<Correction>(index_of("correction", name, correction_names));
+OverlapCorrection correction_named(std::string_view name) {
+  return static_cast<OverlapCorrection>(index_of("correction", name, correction_names));
 }
 
 Stepping stepping_named(std::string_view name) {
@@ -42,15 +42,13 @@ void read_impulse_methods(JsonObject& scene, WorldSettings& settings) {
   read_section(scene, "sequential", [&](JsonObject& keys) { keys.read("iterations", settings.sequential.iterations); });
   read_section(scene, "micro_impulse",
                [&](JsonObject& keys) { keys.read("iterations", settings.micro_impulse.iterations); });
-  read_section(scene, "search", [&](JsonObject& keys) {
-    keys.read("least_step", settings.search.least_step);
-    keys.read("most_events", settings.search.most_events);
+  read_section(scene, "impact_search", [&](JsonObject& keys) {
+    keys.read("min_step", settings.impact_search.min_step);
+    keys.read("max_events", settings.impact_search.max_events);
   });
 }
 
 }  // namespace
-
-std::string_view name_of(Method method) { return to_string(method); }
 
 Method method_named(std::string_view name) {
   std::vector<std::string_view> names;

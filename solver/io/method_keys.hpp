@@ -9,7 +9,7 @@ namespace throng::io {
 
 void read_method(JsonObject& scene, WorldSettings& settings);
 
-// Its parts for the methods of <throng/force_methods.hpp> and <throng/vertex_methods.hpp>.
+// Its parts for the methods that find forces, and those that work on vertices.
 void read_force_methods(JsonObject& scene, WorldSettings& settings);
 void read_vertex_methods(JsonObject& scene, WorldSettings& settings);
 

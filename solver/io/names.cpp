@@ -12,9 +12,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Each list is in the order of its enumeration.
+// In the order of the enumeration.
 constexpr std::array motion_names{"dynamic"sv, "kinematic"sv, "static"sv};
-constexpr std::array condition_names{"normal"sv, "sticky"sv, "slippery"sv};
 
 using input::longest_shown;
 using input::lower;
@@ -72,14 +71,13 @@ std::size_t index_of(std::string_view what, std::string_view name, std::span<con
   return static_cast<std::size_t>(found - known.begin());
 }
 
-std::string_view name_of(Condition condition) { return condition_names.at(static_cast<std::size_t>(condition)); }
-
 std::span<const std::string_view> names_of_motions() { return motion_names; }
 
 Motion motion_named(std::string_view name) { return static_cast<Motion>(index_of("motion", name, motion_names)); }
 
 Condition condition_named(std::string_view name) {
-  return static_cast<Condition>(index_of("condition", name, condition_names));
+  const std::array names{to_string(Condition::normal), to_string(Condition::sticky), to_string(Condition::slippery)};
+  return static_cast<Condition>(index_of("condition", name, names));
 }
 
 MaterialId material_named(std::string_view name, const World& world) {

@@ -151,12 +151,12 @@ void Arrivals::fly(Piece& piece, ContactMethod& method) {
   piece.predicted = false;
 }
 
-void Arrivals::respond(Piece& piece, ContactMethod& method, double least_step) {
+void Arrivals::respond(Piece& piece, ContactMethod& method, double min_step) {
   SolverState& state = piece.state;
   piece.machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     for_each_point(piece, tile, true, [&](const Point& point) {
       const bool arriving = point.lively() && point.approach > 0;
-      const bool touches = arriving ? point.time_to(point.gap) <= least_step : point.gap <= touching * point.size();
+      const bool touches = arriving ? point.time_to(point.gap) <= min_step : point.gap <= touching * point.size();
       point.set_gap(touches ? 0 : out_of_reach);
     });
   });

@@ -26,8 +26,8 @@ class Arrivals {
 
   /// Solves the piece without its lively points. Bodies that have no others follow their exact parabolas.
   void fly(Piece& piece, ContactMethod& method);
-  /// Solves the points that touch, or will within `least_step`, without forces.
-  void respond(Piece& piece, ContactMethod& method, double least_step);
+  /// Solves the points that touch, or will within `min_step`, without forces.
+  void respond(Piece& piece, ContactMethod& method, double min_step);
 
  private:
   struct Point;

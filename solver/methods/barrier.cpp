@@ -54,7 +54,7 @@ std::string name_of(Tag tag, const BodyTable& bodies) {
 class Barrier final : public SpringMethod {
   [[nodiscard]] SpringLaw law_for(const Piece& start, const Sizes& sizes) const override {
     const BarrierSettings& settings = start.settings.barrier;
-    const bool endless = settings.reach == BarrierSettings::no_reach;
+    const bool endless = settings.reach == unlimited;
     if (const std::size_t bodies = start.population.bodies.size(); endless && bodies > most_bodies_without_reach) {
       start.refuse("without a reach a world may have at most " + std::to_string(most_bodies_without_reach) +
                    " bodies, not " + std::to_string(bodies));
@@ -99,7 +99,7 @@ void check_barrier(const WorldSettings& settings) {
   const Subject subject("settings");
   const BarrierSettings& barrier = settings.barrier;
   if (barrier.strength) subject.in_range("barrier.strength", *barrier.strength, 1e-18, 1e18);
-  if (barrier.reach && barrier.reach != BarrierSettings::no_reach) {
+  if (barrier.reach && barrier.reach != unlimited) {
     subject.in_range("barrier.reach", *barrier.reach, 1e-9, 1e6);
   }
   subject.in_range("barrier.max_pieces", barrier.max_pieces, 1, 1e9);

@@ -20,8 +20,8 @@ FeaturePair features_of(const GroupPoint& point, const Piece& piece) {
   const auto [block, lane] = Place(point.place.index);
   const PairNotes* notes = nullptr;
   for_each_layout(
-      [&, block = block](int layout, const auto& list) {
-        if (layout == point.place.layout) notes = &list.notes[block];
+      [&, index = block](int layout, const auto& list) {
+        if (layout == point.place.layout) notes = &list.notes[index];
       },
       piece.state.tiles[point.place.tile]);
   return {feature_of(Tag(notes->name_a[lane]), piece.population.bodies, point.normal),

@@ -41,8 +41,8 @@ void check_method_settings(const WorldSettings& settings) {
   const Subject subject("settings");
   if (settings.method > all_methods.back()) subject.fail("method is unknown");
   if (settings.stepping > Stepping::predictive) subject.fail("stepping is not fixed, bisection or predictive");
-  subject.in_range("search.least_step", settings.search.least_step, 1e-12, 1e6);
-  subject.in_range("search.most_events", settings.search.most_events, 0, 100'000);
+  subject.in_range("impact_search.min_step", settings.impact_search.min_step, 1e-12, 1e6);
+  subject.in_range("impact_search.max_events", settings.impact_search.max_events, 0, 100'000);
   for (const MethodEntry* entry : entries) {
     if (entry->check != nullptr) entry->check(settings);
   }

@@ -13,18 +13,17 @@ constexpr int advances_per_event = 8;
 class ImpactFinder {
  public:
   ImpactFinder(Step& step, ContactMethod& method, Arrivals& arrivals)
-      : step_(step), method_(method), arrivals_(arrivals), settings_(step.settings().search) {}
+      : step_(step), method_(method), arrivals_(arrivals), settings_(step.settings().impact_search) {}
 
   void run() {
     int events = 0;
     int advances = 0;
-    while (step_.left() > 0 && events < settings_.most_events &&
-           advances < settings_.most_events * advances_per_event) {
+    while (step_.left() > 0 && events < settings_.max_events && advances < settings_.max_events * advances_per_event) {
       // A whole step ahead, so that an impact is answered alike wherever in the step it falls.
       Piece& piece = step_.detect(step_.dt());
       const Forecast forecast = arrivals_.look(piece);
-      if (forecast.impact <= settings_.least_step) {
-        arrivals_.respond(piece, method_, settings_.least_step);
+      if (forecast.impact <= settings_.min_step) {
+        arrivals_.respond(piece, method_, settings_.min_step);
         step_.move(Step::Effect::instant);
         ++events;
         continue;
@@ -64,7 +63,7 @@ class ImpactFinder {
   bool try_to_fly(double length) {
     step_.mark();
     fly_for(length);
-    if (!arrivals_.look(step_.detect(settings_.least_step)).overlap) return true;
+    if (!arrivals_.look(step_.detect(settings_.min_step)).overlap) return true;
     step_.rewind();
     return false;
   }
@@ -72,7 +71,7 @@ class ImpactFinder {
   /// Flies for `length`, or to just inside the first overlap before that.
   void bisect(double length) {
     if (try_to_fly(length)) return;
-    while (length > settings_.least_step) {
+    while (length > settings_.min_step) {
       length /= 2;
       try_to_fly(length);
     }
@@ -82,7 +81,7 @@ class ImpactFinder {
   Step& step_;
   ContactMethod& method_;
   Arrivals& arrivals_;
-  SearchSettings settings_;
+  ImpactSearchSettings settings_;
 };
 
 }  // namespace

@@ -42,6 +42,8 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 const WorldSettings& World::settings() const { return simulation_->settings; }
+std::uint64_t World::steps_taken() const { return simulation_->steps_taken(); }
+
 Isa World::isa() const { return detail::resolve(settings().isa); }
 int World::threads() const { return simulation_->machine.executor.threads(); }
 

@@ -99,7 +99,7 @@ TEST_P(Resume, KeepsEveryBitThroughSleepEditsAndEvents) {
                               .stepping = stepping,
                               .events = true,
                               .threads = 1,
-                              .search = {.least_step = 1e-3, .most_events = 2}},
+                              .impact_search = {.min_step = 1e-3, .max_events = 2}},
                              seed);
   const Experience experience = run_relay(unbroken, seed, 70);
   EXPECT_GT(experience.contacts, 1000);

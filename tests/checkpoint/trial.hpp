@@ -24,10 +24,10 @@ inline void keep_steps_short(World& world) {
   for (int* count :
        {&settings.substeps, &settings.classic.iterations, &settings.sequential.iterations,
         &settings.micro_impulse.iterations, &settings.vertex_impulse.iterations, &settings.shape_matching.iterations,
-        &settings.search.most_events, &settings.penalty.max_pieces, &settings.barrier.max_pieces}) {
+        &settings.impact_search.max_events, &settings.penalty.max_pieces, &settings.barrier.max_pieces}) {
     *count = std::min(*count, 4);
   }
-  settings.search.least_step = std::max(settings.search.least_step, 1e-3);
+  settings.impact_search.min_step = std::max(settings.impact_search.min_step, 1e-3);
   settings.lcp = {.max_pivots = 500};
   settings.contact_memory_limit = std::min<std::uint64_t>(settings.contact_memory_limit, 1U << 24U);
   world.set_settings(settings);

@@ -32,15 +32,15 @@ const WorldSettings saved_settings{
     .events = true,
     .threads = 1,
     .contact_memory_limit = 123'456'789'012,
-    .classic = {5, Friction::constant, 2.5, Correction::partial, 0.35, 0.45, 555},
+    .classic = {5, FrictionModel::constant, 2.5, OverlapCorrection::partial, 0.35, 0.45, 555},
     .sequential = {6},
     .micro_impulse = {7},
     .lcp = {12, 99, 8888},
     .penalty = {4e4, 0.003, 77},
-    .barrier = {0.25, BarrierSettings::no_reach, 88},
+    .barrier = {0.25, unlimited, 88},
     .vertex_impulse = {9, 2.25},
     .shape_matching = {3, 0.65},
-    .search = {1e-5, 11},
+    .impact_search = {1e-5, 11},
 };
 
 /// The slots of the bodies.
@@ -131,7 +131,7 @@ TEST(Version1, HasItsSettingsMaterialsAndPlanes) {
                       s.lcp.friction_directions, s.lcp.max_points, s.lcp.max_pivots, s.penalty.stiffness,
                       s.penalty.buffer, s.penalty.max_pieces, s.barrier.strength, s.barrier.reach, s.barrier.max_pieces,
                       s.vertex_impulse.iterations, s.vertex_impulse.fade_ratio, s.shape_matching.iterations,
-                      s.shape_matching.damping, s.search.least_step, s.search.most_events);
+                      s.shape_matching.damping, s.impact_search.min_step, s.impact_search.max_events);
   };
   EXPECT_TRUE(listed(world.settings()) == listed(saved_settings));
 

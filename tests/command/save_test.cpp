@@ -32,7 +32,7 @@ TEST_F(Command, AResumedRunGoesOnWithItsRecording) {
   ASSERT_EQ(series.size(), 7);
   EXPECT_NEAR(series.back().time, 45.0 / 60, 1e-6);
   EXPECT_EQ(call(second_part + "other.dump").status, 0);
-  EXPECT_THAT(steps_in(read_dump(folder / "other.dump")), testing::ElementsAre(0, 10, 20));
+  EXPECT_THAT(steps_in(read_dump(folder / "other.dump")), testing::ElementsAre(25, 30, 40, 45));
 }
 
 TEST_F(Command, ChecksACheckpointsPathBeforeItRuns) {

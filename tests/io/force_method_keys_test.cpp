@@ -21,7 +21,7 @@ TEST_F(ForceMethodKeys, AreRead) {
   EXPECT_EQ(settings.barrier.strength, 0.5);
   EXPECT_EQ(settings.barrier.reach, 0.1);
   EXPECT_EQ(settings.barrier.max_pieces, 8);
-  EXPECT_EQ(load(R"({"barrier": {"reach": "none"}})").world.settings().barrier.reach, BarrierSettings::no_reach);
+  EXPECT_EQ(load(R"({"barrier": {"reach": "none"}})").world.settings().barrier.reach, unlimited);
 }
 
 TEST_F(ForceMethodKeys, MistakesAreNamed) {

@@ -240,10 +240,7 @@ TEST_F(Recording, GoesOnFromAFrameThatTheFileHolds) {
     start_again(0);
     record(name, 0, 6);
     start_again(2);
-    EXPECT_EQ(io::Recorder(folder / name).find_step(world), 2);
     record(name, 2, 4);
-    world.step(0.125);
-    EXPECT_EQ(io::Recorder(folder / name).find_step(world), std::nullopt);
   }
   EXPECT_THAT(steps_in(read_dump(folder / "run.dump")), ElementsAre(0, 1, 2, 3, 4));
   const std::vector<ListedFrame> frames = read_series(folder / "run.pvd");

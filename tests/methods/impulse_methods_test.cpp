@@ -118,7 +118,7 @@ Lab classic_with(const ClassicSettings& settings, Lab lab) {
 }
 
 TEST(Classic, OneRoundAveragesTheAnswersWithTheSameWeightOnBothBodies) {
-  Lab lab = classic_with({.iterations = 1, .correction = Correction::none}, Lab::space(frictionless()));
+  Lab lab = classic_with({.iterations = 1, .correction = OverlapCorrection::none}, Lab::space(frictionless()));
   const Vec3d towards{std::cos(radians(45)), std::sin(radians(45)), 0};
   const BodyId cue = lab.add(ball({}, {5, 0, 0}));
   const BodyId struck = lab.add(ball(towards));
@@ -131,7 +131,7 @@ TEST(Classic, OneRoundAveragesTheAnswersWithTheSameWeightOnBothBodies) {
 
 TEST(Classic, ConstantFrictionIsAFixedForceThatNeverReversesTheSlip) {
   for (const double mass : {1.0, 4.0}) {
-    Lab lab = classic_with({.friction = Friction::constant, .friction_force = 2}, Lab::floor());
+    Lab lab = classic_with({.friction = FrictionModel::constant, .friction_force = 2}, Lab::floor());
     BodyDefinition body = slab({0, 0.1, 0}, {0.8, 0, 0});
     body.mass = mass;
     const BodyId id = lab.add(body);
@@ -146,7 +146,7 @@ TEST(Classic, ConstantFrictionIsAFixedForceThatNeverReversesTheSlip) {
 }
 
 TEST(Classic, WithoutFrictionASlabSlidesForEver) {
-  Lab lab = classic_with({.friction = Friction::none}, Lab::floor(rough(1)));
+  Lab lab = classic_with({.friction = FrictionModel::none}, Lab::floor(rough(1)));
   const BodyId id = lab.add(slab({0, 0.1, 0}, {2, 0, 0}));
   lab.run(60);
   EXPECT_NEAR(lab.velocity(id).x, 2, 1e-5);
@@ -165,10 +165,10 @@ TEST(Classic, EachCorrectionRemovesItsShareOfAnOverlapByInverseMass) {
     EXPECT_NEAR(lab.velocity(light).x, -force * Lab::dt, 1e-6);
     EXPECT_NEAR(lab.totals().momentum.x, 0, 1e-6);
   };
-  check({.correction = Correction::split}, 0.1, 0);
-  check({.correction = Correction::translate}, 0.1, 0);
-  check({.correction = Correction::partial, .fraction = 0.3, .stiffness = 50}, 0.03, 50 * 0.1);
-  check({.correction = Correction::none}, 0, 0);
+  check({.correction = OverlapCorrection::split}, 0.1, 0);
+  check({.correction = OverlapCorrection::translate}, 0.1, 0);
+  check({.correction = OverlapCorrection::partial, .fraction = 0.3, .stiffness = 50}, 0.03, 50 * 0.1);
+  check({.correction = OverlapCorrection::none}, 0, 0);
 }
 
 TEST(Classic, OnlyTheSplitTurnsABodyAndNoFurtherThanItsLimit) {
@@ -182,7 +182,7 @@ TEST(Classic, OnlyTheSplitTurnsABodyAndNoFurtherThanItsLimit) {
     EXPECT_EQ(lab.totals().kinetic_energy, 0);
     return 2 * std::asin(lab.state(id).orientation.z) / radians(1) - 30;
   };
-  EXPECT_NEAR(degrees_turned({.correction = Correction::translate}), 0, 1e-4);
+  EXPECT_NEAR(degrees_turned({.correction = OverlapCorrection::translate}), 0, 1e-4);
   EXPECT_GT(degrees_turned({}), 1);
   EXPECT_NEAR(degrees_turned({.angular_limit = 0.01}), 0.01 / radians(1), 1e-3);
 }
@@ -262,8 +262,8 @@ TEST(ImpulseSettings, BadOnesAreRefusedByName) {
   refused("classic.fraction", &WorldSettings::classic, {.fraction = 1.5});
   refused("sequential.iterations", &WorldSettings::sequential, {.iterations = 0});
   refused("micro_impulse.iterations", &WorldSettings::micro_impulse, {.iterations = -1});
-  refused("search.least_step", &WorldSettings::search, {.least_step = 0});
-  refused("search.most_events", &WorldSettings::search, {.most_events = -1});
+  refused("impact_search.min_step", &WorldSettings::impact_search, {.min_step = 0});
+  refused("impact_search.max_events", &WorldSettings::impact_search, {.max_events = -1});
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST(Barrier, GivesTheReferenceForces) {
   for (const Json& test : spring_cases("penalty_barrier")) {
     const Json& input = test.at("input");
     const double strength = input.at("strength");
-    const double reach = input.at("reach").is_null() ? BarrierSettings::no_reach : input.at("reach").get<double>();
+    const double reach = input.at("reach").is_null() ? unlimited : input.at("reach").get<double>();
     Lab lab = ball_by_plane(Method::barrier, input, 1.0 / 1024);
     lab.set(&WorldSettings::barrier, {strength, reach});
     if (test.at("expected").at("force").is_null()) {
@@ -78,7 +78,7 @@ TEST(Penalty, ABodyRestsWhereItsSpringCarriesIt) {
 }
 
 TEST(Barrier, ABodyHoversWhereItsForceCarriesIt) {
-  for (const double reach : {0.1, BarrierSettings::no_reach}) {
+  for (const double reach : {0.1, unlimited}) {
     Lab lab = under(Method::barrier, Lab::floor());
     lab.set(&WorldSettings::barrier, {0.2, reach});
     const BodyId id = lab.add(ball({0, 0.53, 0}));
@@ -155,7 +155,7 @@ TEST(Barrier, RefusesToCrushABody) {
 
 TEST(Barrier, WithoutAReachRefusesALargeWorld) {
   Lab lab = under(Method::barrier, Lab::space());
-  lab.set(&WorldSettings::barrier, {.reach = BarrierSettings::no_reach});
+  lab.set(&WorldSettings::barrier, {.reach = unlimited});
   for (int i = 0; i < 513; ++i) lab.add(ball({2.0 * i, 0, 0}));
   EXPECT_TRUE(refuses_step(lab, {"barrier: ", "at most 512 bodies"}));
 }

@@ -81,7 +81,7 @@ TEST_P(ImpactSearch, MoreImpactsThanItsBoundStillEndTheStepWithAllInside) {
   const auto hash_on = [](Isa isa) {
     Lab lab = under(Method::averaged, Lab::space(frictionless(1)), GetParam());
     lab.set(&WorldSettings::isa, isa);
-    lab.set(&WorldSettings::search, {.most_events = 2});
+    lab.set(&WorldSettings::impact_search, {.max_events = 2});
     lab.add_room(4);
     Random random(1);
     for (const BodyDefinition& site : random_crowd(random, 27, 3, {})) {

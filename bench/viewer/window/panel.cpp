@@ -85,7 +85,7 @@ void show_settings(Player& player) {
   changed |= ImGui::SliderInt("substeps", &settings.substeps, 1, 100, "%d", ImGuiSliderFlags_Logarithmic);
   changed |=
       choose("surfaces", settings.condition, std::array{Condition::normal, Condition::sticky, Condition::slippery},
-             [](Condition condition) { return io::name_of(condition); });
+             [](Condition condition) { return to_string(condition); });
   changed |= ImGui::Checkbox("sleep", &settings.sleep);
   if (changed) player.change(settings);
 }

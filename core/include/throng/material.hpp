@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include <throng/ids.hpp>
 
@@ -26,6 +27,8 @@ struct Material {
 
 /// The state of all surfaces in a world, which selects a column of the pair table.
 enum class Condition : std::uint8_t { normal, sticky, slippery };
+
+[[nodiscard]] std::string_view to_string(Condition condition);
 
 // The materials that every world starts with.
 inline constexpr MaterialId default_material{0};

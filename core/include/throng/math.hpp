@@ -1,9 +1,14 @@
 // Vectors, quaternions and symmetric matrices. The element is a number here, and a batch of lanes in the kernels.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <type_traits>
 
 namespace throng {
+
+/// Infinity, spelled so that it is the same under -ffast-math.
+inline constexpr auto unlimited = std::bit_cast<double>(std::uint64_t{0x7FF} << 52U);
 
 template <class T>
 struct Vec3 {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 
 #include <throng/body.hpp>
@@ -17,18 +16,18 @@ struct QueryFilter {
 };
 
 struct Ray {
-  Vec3d origin{};                                                 ///< m
-  Vec3d direction{};                                              ///< Any length but zero.
-  double max_distance = std::numeric_limits<double>::infinity();  ///< m
+  Vec3d origin{};                   ///< m
+  Vec3d direction{};                ///< Any length but zero.
+  double max_distance = unlimited;  ///< m
   QueryFilter filter{};
 };
 
 /// A ball whose centre moves along a ray.
 struct SphereSweep {
-  Vec3d origin{};                                                 ///< m
-  Vec3d direction{};                                              ///< Any length but zero.
-  double radius = 0;                                              ///< m
-  double max_distance = std::numeric_limits<double>::infinity();  ///< m
+  Vec3d origin{};                   ///< m
+  Vec3d direction{};                ///< Any length but zero.
+  double radius = 0;                ///< m
+  double max_distance = unlimited;  ///< m
   QueryFilter filter{};
 };
 

@@ -5,12 +5,10 @@
 #include <span>
 #include <string_view>
 
-#include <throng/force_methods.hpp>
-#include <throng/impulse_methods.hpp>
 #include <throng/isa.hpp>
 #include <throng/material.hpp>
 #include <throng/math.hpp>
-#include <throng/vertex_methods.hpp>
+#include <throng/method_settings.hpp>
 
 namespace throng {
 
@@ -65,7 +63,7 @@ struct WorldSettings {
   BarrierSettings barrier{};
   VertexImpulseSettings vertex_impulse{};
   ShapeMatchingSettings shape_matching{};
-  SearchSettings search{};
+  ImpactSearchSettings impact_search{};
 };
 
 }  // namespace throng

@@ -41,6 +41,8 @@ class World {
 
   /// Advances by `dt` seconds; 0 changes nothing. Throws `StepError` if it cannot, and the world is as it was.
   void step(double dt);
+  /// Since the world was made. Those of no length do not count, and a checkpoint keeps the number.
+  [[nodiscard]] std::uint64_t steps_taken() const;
 
   // Materials
 

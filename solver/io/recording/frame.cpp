@@ -61,11 +61,6 @@ Region bounds_of(const std::vector<FrameBody>& bodies, const BodyColumns& column
 
 }  // namespace
 
-void Region::include(const Vec3d& point, double margin) {
-  low = detail::min(low, point - Vec3d{margin, margin, margin});
-  high = detail::max(high, point + Vec3d{margin, margin, margin});
-}
-
 Frame::Frame(const World& source, Moment moment) : world(source), when(moment), columns(source.bodies()) {
   bodies.reserve(columns.size());
   for (std::uint32_t row = 0; row < columns.size(); ++row) bodies.push_back(frame_body(world, columns.ids[row], row));

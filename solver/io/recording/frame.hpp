@@ -6,6 +6,8 @@
 
 #include <throng/world.hpp>
 
+#include "solver/cooking/region.hpp"
+
 namespace throng::io::recording {
 
 struct Moment {
@@ -13,13 +15,7 @@ struct Moment {
   double time = 0;  ///< s
 };
 
-struct Region {
-  Vec3d low, high;
-
-  [[nodiscard]] Vec3d centre() const { return (low + high) / 2; }
-  [[nodiscard]] Vec3d half() const { return (high - low) / 2; }
-  void include(const Vec3d& point, double margin = 0);
-};
+using detail::Region;
 
 /// Files hold these numbers.
 enum class ShapeCode : std::uint8_t { sphere, box, capsule, particle, hull, compound, points, mesh, sdf };

@@ -56,17 +56,6 @@ fs::path FrameFolder::path_of(std::string_view part, std::uint64_t step) const {
   return folder_ / frame_name(part, step);
 }
 
-std::optional<std::uint64_t> FrameFolder::find_step(const World& world) const {
-  const std::uint64_t state = world.hash();
-  std::optional<std::uint64_t> last;
-  std::error_code missing;
-  for (const fs::path& file : fs::directory_iterator(folder_, missing)) {
-    const std::optional<std::uint64_t> step = step_in(file.filename().string());
-    if (step > last && is_vtp_of(file, state)) last = step;
-  }
-  return last;
-}
-
 void FrameFolder::make() const {
   std::error_code error;
   fs::create_directory(folder_, error);

@@ -23,9 +23,6 @@ class FrameFolder {
   [[nodiscard]] std::string name_of(std::string_view part, std::uint64_t step) const;
   [[nodiscard]] std::filesystem::path path_of(std::string_view part, std::uint64_t step) const;
 
-  /// The step of the last frame here that shows `world` as it is.
-  [[nodiscard]] std::optional<std::uint64_t> find_step(const World& world) const;
-
   void make() const;
   /// Removes the frames of an older recording from `step` on, and the drafts that a killed one left.
   void remove_from(std::uint64_t step) const;

@@ -65,13 +65,8 @@ void write_frame(const Frame& frame, const Write& write) {
   });
 }
 
-struct OldFrame {
-  std::uint64_t step = 0;
-  std::uintmax_t end = 0;  ///< In bytes.
-};
-
-/// The last frame of a dump, up to `last_step`, that has the same bodies as `frame`.
-std::optional<OldFrame> find_frame(const fs::path& file, const Frame& frame, std::uint64_t last_step) {
+/// The byte at which `frame` ends in a dump, if that has it at the same step.
+std::optional<std::uintmax_t> end_of(const Frame& frame, const fs::path& file) {
   std::error_code missing;
   if (!fs::is_regular_file(file, missing)) return std::nullopt;
   std::ifstream old(file, std::ios::binary);
@@ -80,36 +75,24 @@ std::optional<OldFrame> find_frame(const fs::path& file, const Frame& frame, std
     line.resize(piece.size());
     return old.read(line.data(), std::ssize(line)) && line == piece;
   };
-  std::optional<OldFrame> found;
+  const std::string step = std::to_string(frame.when.step);
   while (std::getline(old, line)) {
-    if (line != first_item || !std::getline(old, line)) continue;
-    std::uint64_t step = 0;
-    if (std::from_chars(line.data(), line.data() + line.size(), step).ec != std::errc{} || step > last_step) break;
-    const std::streampos start = old.tellg();
-    if (spell_out(frame, comes_next)) {
-      found = {step, static_cast<std::uintmax_t>(old.tellg())};
-    } else {
-      old.seekg(start);
-    }
+    if (line != first_item || !std::getline(old, line) || line != step) continue;
+    if (!spell_out(frame, comes_next)) break;
+    return static_cast<std::uintmax_t>(old.tellg());
   }
-  return found;
+  return std::nullopt;
 }
 
 class LammpsDump final : public Series {
  public:
   explicit LammpsDump(fs::path file) : file_(std::move(file)) { check_writable(file_); }
 
-  [[nodiscard]] std::optional<std::uint64_t> find_step(const World& world) const override {
-    const std::optional<OldFrame> old = find_frame(file_, Frame(world, {}), UINT64_MAX);
-    return old ? std::optional(old->step) : std::nullopt;
-  }
-
  private:
   void write_first(const Frame& frame) override {
-    const std::optional<OldFrame> old = frame.when.step > 0 ? find_frame(file_, frame, frame.when.step) : std::nullopt;
-    if (old && old->step == frame.when.step) {
+    if (const std::optional<std::uintmax_t> end = frame.when.step > 0 ? end_of(frame, file_) : std::nullopt) {
       std::error_code failed;
-      fs::resize_file(file_, old->end, failed);
+      fs::resize_file(file_, *end, failed);
       if (failed) throw write_failure(file_, failed.value());
     } else if (fs::exists(file_) && !fs::is_regular_file(file_)) {
       write_next(frame);  // A pipe.

@@ -40,6 +40,4 @@ Recorder::~Recorder() = default;
 
 void Recorder::record(const World& world, std::uint64_t step, double time) { series_->record(world, {step, time}); }
 
-std::optional<std::uint64_t> Recorder::find_step(const World& world) const { return series_->find_step(world); }
-
 }  // namespace throng::io

@@ -25,7 +25,6 @@ class Series {
 
   /// Throws `InputError` unless `when` is later than the last frame.
   void record(const World& world, Moment when);
-  [[nodiscard]] virtual std::optional<std::uint64_t> find_step(const World& world) const = 0;
 
  private:
   virtual void write_first(const Frame& frame) = 0;

@@ -4,15 +4,16 @@
 #include <type_traits>
 #include <utility>
 
+#include <throng/geometry.hpp>
+
 #include "core/algebra.hpp"
-#include "solver/io/recording/field_surface.hpp"
 
 namespace throng::io::recording {
 namespace {
 
 // A fixed field is written once, and a moving one in every frame.
-constexpr std::size_t fixed_field_cells = 128;
-constexpr std::size_t moving_field_cells = 56;
+constexpr int fixed_field_cells = 128;
+constexpr int moving_field_cells = 56;
 
 /// What copies of a shared shape have in common. Null for a simple shape.
 const detail::Geometry* identity_of(const Shape& shape) {
@@ -86,8 +87,9 @@ std::shared_ptr<const Triangles> Surfaces::make_surface(const BodyDefinition& bo
     return std::make_shared<Triangles>(surface_of(Sphere{points->radius()}));
   }
   const auto& field = std::get<Field>(body.shape);
-  const std::size_t cells = body.motion == Motion::fixed ? fixed_field_cells : moving_field_cells;
-  return std::make_shared<Triangles>(field_surface(field, window_on(field, body, stage_), cells));
+  const int cells = body.motion == Motion::fixed ? fixed_field_cells : moving_field_cells;
+  const Region window = window_on(field, body, stage_);
+  return std::make_shared<Triangles>(triangulate(field, {cells, window.low, window.high}));
 }
 
 void Surfaces::update_planes(const World& world) {

@@ -65,10 +65,6 @@ class VtkSeries final : public Series {
  public:
   explicit VtkSeries(const fs::path& file) : list_(file), folder_(file) {}
 
-  [[nodiscard]] std::optional<std::uint64_t> find_step(const World& world) const override {
-    return folder_.find_step(world);
-  }
-
  private:
   /// The surfaces that the last frame had in one part. Frames share a file for as long as they stay the same.
   struct Written {

@@ -1,4 +1,4 @@
-// Shapes from points and from mesh files. Link throng::geometry.
+// Shapes from points and from mesh files, and triangles from fields. Link throng::geometry.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +16,16 @@ namespace throng {
 /// those that stand out most, and is then grown about its centre to make up for the volume that it lost.
 /// Throws `InputError` if the points are fewer than four, flat or not finite.
 [[nodiscard]] Hull convex_hull(std::span<const Vec3d> points, std::size_t max_vertices = Hull::max_vertices);
+
+struct Triangulation {
+  int cells = 128;  ///< Along the longest side of the surface. From 4 to 512.
+  /// m. A surface that has no end is cut off at this box. Any other is taken whole.
+  Vec3d low{-10, -10, -10}, high{10, 10, 10};
+};
+
+/// Triangles that stand for a field in a picture, anticlockwise as seen from outside. Edges stay sharp. Walls that are
+/// thinner than a cell are kept, and gaps that are narrower are closed.
+[[nodiscard]] Triangles triangulate(const Field& field, const Triangulation& request = {});
 
 inline constexpr std::uintmax_t max_mesh_file_size = std::uintmax_t{1} << 30U;  ///< bytes
 

@@ -47,11 +47,7 @@ void write_contacts(const std::filesystem::path& file, const World& world, doubl
 /// Throws `InputError` now if a writer could not make `file` later. Changes nothing.
 void check_writable(const std::filesystem::path& file);
 
-/// The words that files use.
-[[nodiscard]] std::string_view name_of(Method method);
-[[nodiscard]] std::string_view name_of(Condition condition);
-
-/// The reverse, in any letter case. Throws `InputError` for an unknown name.
+/// The reverse of `to_string`, in any letter case. Throws `InputError` for an unknown name.
 [[nodiscard]] Method method_named(std::string_view name);
 [[nodiscard]] Condition condition_named(std::string_view name);
 

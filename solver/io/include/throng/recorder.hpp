@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include <throng/world.hpp>
 
@@ -30,10 +29,6 @@ class Recorder {
   /// The first frame replaces what the file held, unless it is one of the file's own: then it goes on from there.
   /// Throws `Error` if a write fails, and the frames before stay whole.
   void record(const World& world, std::uint64_t step, double time);
-
-  /// The step of the file's last frame that shows `world` as it is now, if there is one. A run that is resumed from a
-  /// checkpoint counts on from it.
-  [[nodiscard]] std::optional<std::uint64_t> find_step(const World& world) const;
 
  private:
   std::unique_ptr<recording::Series> series_;

@@ -1,24 +1,26 @@
 // Dual contouring (Ju, Losasso, Schaefer and Warren 2002) of the solid grown by half a cell, which no wall is too thin
 // for. Each cell's vertex then goes where the true surface's tangent planes meet, which keeps edges sharp.
-#include "solver/io/recording/field_surface.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <unordered_map>
 #include <utility>
 
-#include "core/algebra.hpp"
+#include <throng/geometry.hpp>
 
-namespace throng::io::recording {
+#include "solver/cooking/region.hpp"
+#include "solver/world/checks.hpp"
+
+namespace throng {
 namespace {
 
+using detail::Region;
 using Node = std::array<std::size_t, 3>;
 
 /// A field's distances at the corners of the cells of a region.
-class Samples {
+class FieldSamples {
  public:
-  Samples(const Field& field, const Region& region, const Node& cells)
+  FieldSamples(const Field& field, const Region& region, const Node& cells)
       : counts{cells[0] + 1, cells[1] + 1, cells[2] + 1},
         low_(region.low),
         distances_(counts[0] * counts[1] * counts[2]) {
@@ -69,7 +71,7 @@ class Samples {
 /// Shrinks `region` around the surface in it. A field never overstates a distance, so no part is missed.
 std::optional<Region> around_surface(const Field& field, Region region) {
   for (int round = 0; round < 64; ++round) {
-    const Samples samples(field, region, {16, 16, 16});
+    const FieldSamples samples(field, region, {16, 16, 16});
     std::optional<Region> found;
     samples.for_each_within(0.51 * detail::length(samples.cell), [&](const Node& node) {
       const Vec3d place = samples.place(node);
@@ -105,7 +107,8 @@ Vec3d meeting_point(const std::vector<Tangent>& tangents) {
 
 class Net {
  public:
-  Net(const Field& field, const Samples& samples) : field_(field), samples_(samples), level_(0.51 * samples.cell.x) {}
+  Net(const Field& field, const FieldSamples& samples)
+      : field_(field), samples_(samples), level_(0.51 * samples.cell.x) {}
 
   Triangles weave() && {
     samples_.for_each_within(4 * level_, [&](const Node& node) {
@@ -186,7 +189,7 @@ class Net {
   }
 
   const Field& field_;
-  const Samples& samples_;
+  const FieldSamples& samples_;
   double level_;
   Triangles surface_;
   std::vector<bool> on_skin_;                                ///< By vertex.
@@ -195,21 +198,27 @@ class Net {
 
 }  // namespace
 
-Triangles field_surface(const Field& field, const Region& window, std::size_t cells) {
+Triangles triangulate(const Field& field, const Triangulation& request) {
+  const detail::Subject subject("triangulate");
+  subject.in_range("cells", request.cells, 4, 512);
+  subject.in_range("low", request.low, -1e30, 1e30);
+  subject.in_range("high", request.high, -1e30, 1e30);
+  if (detail::largest(request.low - request.high) >= 0) subject.fail("high must be above low on every axis");
+
   constexpr double endless = 1e8;
   std::optional<Region> region = around_surface(field, {Vec3d{-4, -4, -4} * endless, Vec3d{4, 4, 4} * endless});
-  if (region && detail::largest(region->half()) > endless) region = around_surface(field, window);
+  if (region && detail::largest(region->half()) > endless) region = around_surface(field, {request.low, request.high});
   if (!region) return {};
 
   // Cubic cells, with two to spare on each side.
-  const double cell = 2 * detail::largest(region->half()) / static_cast<double>(cells);
+  const double cell = 2 * detail::largest(region->half()) / request.cells;
   const auto cells_in = [&](double half) { return std::ceil(2 * half / cell) + 4; };
   const Vec3d counts{cells_in(region->half().x), cells_in(region->half().y), cells_in(region->half().z)};
   const Vec3d half = counts * (cell / 2);
   const auto whole = [](double count) { return static_cast<std::size_t>(count); };
-  const Samples samples(field, {region->centre() - half, region->centre() + half},
-                        {whole(counts.x), whole(counts.y), whole(counts.z)});
+  const FieldSamples samples(field, {region->centre() - half, region->centre() + half},
+                             {whole(counts.x), whole(counts.y), whole(counts.z)});
   return Net(field, samples).weave();
 }
 
-}  // namespace throng::io::recording
+}  // namespace throng
