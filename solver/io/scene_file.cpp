@@ -1,5 +1,6 @@
 // Reads a scene file. To add a key, add a line that reads it.
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -20,6 +21,8 @@
 
 namespace throng::io {
 namespace {
+
+constexpr auto table_endings = std::to_array<std::string_view>({".csv", ".tsv"});
 
 void check_version(JsonObject& scene) {
   int version = 1;
@@ -150,10 +153,12 @@ std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_vi
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
-  if (input::same_letters(file.extension().string(), ".csv")) {
-    throw InputError(file.string(), "is a table, not a scene; name it under \"bodies_csv\" in a scene file");
-  }
   Scene scene{World(defaults)};
+  if (is_among(file.extension().string(), table_endings)) {
+    ShapeReader plain_shapes(file.parent_path(), defaults.threads, {});
+    read_bodies_table(file, plain_shapes, scene.world);
+    return scene;
+  }
   const auto document = parse_json(file);
   JsonObject top(*document, file.string());
   check_version(top);

@@ -138,10 +138,10 @@ TEST_F(Command, BadUsageExitsWithTwo) {
 
 TEST_F(Command, BadInputExitsWithTwo) {
   write("scene.json", R"({"bodies": [{}, {"mass": -1}]})");
-  write("bodies.csv", "x\n1\n");
+  write("bodies.csv", "x\nfar\n");
   expect_failure("run scene.json", 2, "throng: scene.json, body 1: mass");
   expect_failure("run sphere", 2, "sphere: no such file, and not a built-in scene (spheres, boxes");
-  expect_failure("run bodies.csv", 2, "bodies_csv");
+  expect_failure("run bodies.csv", 2, "bodies.csv, line 2, column 1, body 0: x must be a number");
   const std::string foreign = available_isas().back() == Isa::neon ? "sse2" : "neon";
   expect_failure("run gas --isa " + foreign, 2, "isa " + foreign + " is not available");
 }

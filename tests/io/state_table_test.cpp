@@ -40,6 +40,8 @@ TEST_F(StateTable, ServesAsABodiesTable) {
   const io::Scene first =
       settle(R"("bodies": [{"spin": [1, 2, 3]}, {"position": [0.9, 0.3, 0], "velocity": [-1, 0, 0]}])");
   EXPECT_EQ(load(R"({"bodies_csv": "state.csv"})").world.hash(), first.world.hash());
+  std::filesystem::rename(folder / "state.csv", folder / "STATE.CSV");
+  EXPECT_EQ(io::load_scene(folder / "STATE.CSV").world.hash(), first.world.hash());
 }
 
 TEST_F(StateTable, FindsBodiesByIdAndKeepsWhatItLeavesOut) {

@@ -29,6 +29,7 @@ struct Scene {
 
 /// Reads a scene file and the files that it names. `defaults` gives the settings that the file leaves out, and those
 /// that no file holds, such as `threads`. Throws `InputError`, which names the file, the place in it and the field.
+/// A file that ends in .csv or .tsv is a bodies table, and stands for a scene that has nothing else.
 [[nodiscard]] Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 /// Gives bodies of `world` the states that a table such as `write_state`'s has for their ids. What the table leaves out
