@@ -83,6 +83,14 @@ inline Floats lane_numbers(int lane) {
   return load(numbers, lane);
 }
 
+/// Lane i holds `first + i`.
+[[gnu::always_inline]] inline IndexPack lane_indices(int first) {
+  IndexPack indices;
+#pragma GCC unroll 1  // Unrolled, it is not vectorised.
+  for (int lane = 0; lane < block_size; ++lane) indices[lane] = static_cast<std::uint32_t>(first + lane);
+  return indices;
+}
+
 /// The least of the lanes, none of which may be NaN. A zero comes out positive.
 inline float least_lane(Floats values) {
 #if THRONG_LANES == 16

@@ -21,9 +21,13 @@ constexpr float group_rounding = 4e-6F;
       [&](int lane) { return within(load(boxes.centre, lane) - box.centre, load(boxes.half, lane) + box.half); });
 }
 
+/// One lane's vector in every lane.
+[[gnu::always_inline]] inline Vec3<Floats> spread(const Vec3<Pack>& v, int lane) {
+  return {v.x[lane], v.y[lane], v.z[lane]};
+}
+
 [[gnu::always_inline]] inline AlignedBox<Floats> spread(const AlignedBox<Pack>& boxes, int lane) {
-  return {{boxes.centre.x[lane], boxes.centre.y[lane], boxes.centre.z[lane]},
-          {boxes.half.x[lane], boxes.half.y[lane], boxes.half.z[lane]}};
+  return {spread(boxes.centre, lane), spread(boxes.half, lane)};
 }
 
 /// The interval on one axis that holds the intervals of `count` blocks.
@@ -44,9 +48,10 @@ void enclose(const AlignedBox<Pack>* boxes, int count, Pack Vec3<Pack>::* axis, 
   half = 0.5F * (high - low) + group_rounding * (abs(low) + abs(high));
 }
 
-/// `to` less `from`. Swapping them changes only the sign.
-[[gnu::always_inline]] inline Vec3<Floats> shift_between(const Vec3d& to, const Vec3d& from) {
-  return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y), static_cast<float>(to.z - from.z)};
+/// `to` less `from`, plus `drift`. Without a drift, swapping them changes only the sign.
+[[gnu::always_inline]] inline Vec3f shift_between(const Vec3d& to, const Vec3d& from, const Vec3f& drift) {
+  return {static_cast<float>(to.x - from.x) + drift.x, static_cast<float>(to.y - from.y) + drift.y,
+          static_cast<float>(to.z - from.z) + drift.z};
 }
 
 void enclose(const AlignedBox<Pack>* boxes, int count, AlignedBox<float>& box) {
@@ -117,7 +122,7 @@ void bound_tile(const BoundsInput& input, std::uint32_t count, TileBounds& tile)
 }
 
 void overlapping_leaves(const TilePair& tiles, Array<std::uint64_t, leaves_per_tile>& overlaps) {
-  const Vec3<Floats> shift = shift_between(tiles.own->origin, tiles.other->origin) + broadcast(tiles.drift);
+  const Vec3<Floats> shift = broadcast(shift_between(tiles.own->origin, tiles.other->origin, tiles.drift));
   const Vec3<Floats> padding = abs(broadcast(tiles.drift)) * (1 + group_rounding);
   const AlignedBox<float>& other = tiles.other->box;
   for (std::uint64_t& overlap : overlaps) overlap = 0;
@@ -136,37 +141,77 @@ void overlapping_leaves(const TilePair& tiles, Array<std::uint64_t, leaves_per_t
   return dot(nearest, nearest) <= reach * reach;
 }
 
-std::size_t overlapping_bodies(const TilePair& tiles, int leaf, std::uint64_t other_leaves, PairOutput output) {
+/// One body of a leaf against the 16 of another.
+struct BodyAndLeaf {
+  const Leaf& own;
+  const Leaf& other;
+  int body;
+  Vec3<Floats> shift;
+
+  /// The other tile makes its tests with the roles swapped, and must round to the same answers.
+  [[nodiscard]] Vec3<Floats> offset(int lane) const {
+    return (spread(own.boxes.centre, body) - load(other.boxes.centre, lane)) + shift;
+  }
+};
+
+/// Loops with short bodies and no branches, each over what the last one left, are quicker than one nest.
+[[gnu::flatten]] std::size_t overlapping_bodies(const TilePair& tiles, int leaf, std::uint64_t other_leaves,
+                                                PairOutput output) {
   const Vec3<Floats> drift = broadcast(tiles.drift);
   const Vec3<Floats> padding = abs(drift) * (1 + group_rounding);
   const Leaf& own = tiles.own->leaves[leaf];
-  std::size_t count = 0;
+  const Leaf* others = tiles.other->leaves.begin();
+
+  // A test is the other leaf's number times 16, plus the body's.
+  Array<std::uint32_t, (leaves_per_tile + 1) * block_size> tests;
+  Blank<Array<Vec3f, leaves_per_tile>> shifts;
+  int test_count = 0;
   for_each_bit(other_leaves, [&](int other_leaf) {
-    const Leaf& other = tiles.other->leaves[other_leaf];
-    const Vec3<Floats> shift = shift_between(own.origin, other.origin) + drift;
-    const std::uint32_t shared = &other == &own ? UINT32_MAX : 0;
-    const AlignedBox<Floats> box{broadcast(other.box.centre) - shift, broadcast(other.box.half) + padding};
-    for_each_bit(overlapping(own.boxes, box), [&](int body) {
-      const AlignedBox<Floats> own_box = spread(own.boxes, body);
-      const Vec3<Floats> sweep = Vec3<Floats>{own.sweeps.x[body], own.sweeps.y[body], own.sweeps.z[body]} + drift;
-      // The other tile makes this test with the roles swapped, and must round to the same answer.
-      std::uint32_t found = lanes_where([&](int lane) {
-        const Vec3<Floats> offset = (own_box.centre - load(other.boxes.centre, lane)) + shift;
-        const Bools near = within(offset, (own_box.half + load(other.boxes.half, lane)) + padding);
-        if (width < block_size && !any(near)) return near;
-        return near && meet(offset, sweep - load(other.sweeps, lane), own.radii[body] + load(other.radii, lane));
-      });
-      found &= ~(shared & ((2U << body) - 1));
-      const std::uint32_t name = own.names[body];
-      for (int i = 0; i < block_size; ++i) output.own[count + static_cast<std::size_t>(i)] = name;
-      count += compress(other.names, found, output.other + count);
-    });
+    const Leaf& other = others[other_leaf];
+    const Vec3f shift = shifts.item[other_leaf] = shift_between(own.origin, other.origin, tiles.drift);
+    const AlignedBox<Floats> box{broadcast(other.box.centre) - broadcast(shift), broadcast(other.box.half) + padding};
+    test_count += static_cast<int>(
+        compress(lane_indices(other_leaf * block_size), overlapping(own.boxes, box), &tests[test_count]));
   });
+  const auto unpack = [&](std::uint32_t test) {
+    const auto other_leaf = static_cast<int>(test / block_size);
+    return BodyAndLeaf{own, others[other_leaf], static_cast<int>(test % block_size), broadcast(shifts.item[other_leaf])};
+  };
+
+  Array<std::uint32_t, leaves_per_tile * block_size> near;
+  for (int i = 0; i < test_count; ++i) {
+    const BodyAndLeaf test = unpack(tests[i]);
+    const std::uint32_t taken_in_turn = &test.other == &own ? (2U << test.body) - 1 : 0;
+    near[i] = ~taken_in_turn & lanes_where([&](int lane) {
+      return within(test.offset(lane), (spread(own.boxes.half, test.body) + load(test.other.boxes.half, lane)) + padding);
+    });
+  }
+  int near_count = 0;
+  for (int i = 0; i < test_count; ++i) {
+    tests[near_count] = tests[i] << block_size | near[i];
+    near_count += near[i] != 0 ? 1 : 0;
+  }
+
+  for (int i = 0; i < near_count; ++i) {
+    const BodyAndLeaf test = unpack(tests[i] >> block_size);
+    near[i] = tests[i] & lanes_where([&](int lane) {
+      if (width < block_size && (tests[i] >> lane & ((1U << width) - 1)) == 0) return no_lanes();
+      return meet(test.offset(lane), (spread(own.sweeps, test.body) + drift) - load(test.other.sweeps, lane),
+                  own.radii[test.body] + load(test.other.radii, lane));
+    });
+  }
+  std::size_t count = 0;
+  for (int i = 0; i < near_count; ++i) {
+    const BodyAndLeaf test = unpack(tests[i] >> block_size);
+    const std::uint32_t name = own.names[test.body];
+    for (int lane = 0; lane < block_size; ++lane) output.own[count + static_cast<std::size_t>(lane)] = name;
+    count += compress(test.other.names, near[i], output.other + count);
+  }
   return count;
 }
 
 std::size_t bodies_below(const TileBounds& tile, const Vec3d& normal, double offset, std::uint32_t* names) {
-  const Vec3<Floats> up = shift_between(normal, {});
+  const Vec3<Floats> up = broadcast(shift_between(normal, {}, {}));
   const auto below = [&](const AlignedBox<Pack>& boxes, const Vec3d& origin) {
     const double level = offset - (normal.x * origin.x + normal.y * origin.y + normal.z * origin.z);
     const auto rounded_up = static_cast<float>(level + abs(level) * double{body_rounding});

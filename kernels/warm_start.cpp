@@ -22,16 +22,13 @@ namespace {
 }
 
 std::size_t with_points(const Manifold<Pack>* manifolds, std::size_t count, int points, std::uint32_t* found) {
-  IndexPack numbers{{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
   std::size_t listed = 0;
   for (std::size_t first = 0; first < count; first += block_size) {
     const std::uint32_t chosen = lanes_where([&](int lane) {
       return load(manifolds[first / block_size].count, lane) == static_cast<float>(points) &&
              lane_numbers(lane) < static_cast<float>(count - first);
     });
-    listed += compress(numbers, chosen, found + listed);
-#pragma GCC unroll 1  // Unrolled, it is not vectorised.
-    for (std::uint32_t& number : numbers.lanes) number += block_size;
+    listed += compress(lane_indices(static_cast<int>(first)), chosen, found + listed);
   }
   return listed;
 }
