@@ -98,11 +98,12 @@ void sum_impulses(const ContactRuns& contacts, ImpulseSum<float>* sums) {
 
 /// A pair's points depend on each other, in a chain of instructions too long for the processor to see past. So each
 /// stage of the pass is taken for this many blocks before the next.
-constexpr std::size_t blocks_at_once = 4;
+constexpr std::size_t blocks_at_once_for(int points) { return points == 1 ? 8 : 4; }
 
 template <bool Friction, class Block>
 [[gnu::flatten, gnu::noinline]] bool pass_over(const BlockRun<Block>& list, const PassTerms& pass,
                                                const Prediction<float>* predictions, ImpulseSum<float>* sums) {
+  constexpr std::size_t blocks_at_once = blocks_at_once_for(Block::point_count);
   // Copies, which the compiler can see that no store changes.
   const BlockRun<Block> run = list;
   const PassTerms terms = pass;

@@ -22,20 +22,19 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
 }
 
 void ContactTable::pad(std::uint32_t ground) {
-  constexpr float far = 1e9F;
   PairTerms pair{};
   pair.a = pair.b = ground;
   pair.weight = 1;
   Manifold<float> apart{};
   apart.normal = {0, 0, 1};
-  for (ManifoldPoint<float>& point : apart.points) point.gap = far;
+  for (ManifoldPoint<float>& point : apart.points) point.gap = far_gap;
 
   for_each_layout(
       [&]<class Block>(int /*layout*/, ContactList<Block>& list) {
         const std::size_t size = list.size;
         while (list.size % block_size != 0) {
           if constexpr (std::is_same_v<Block, RoundBlock>) {
-            add_round(pair, apart.normal, far, 0, 0, {});
+            add_round(pair, apart.normal, far_gap, 0, 0, {});
           } else {
             add_patch(list, pair, apart, {});
           }

@@ -18,6 +18,18 @@ float tolerance_of(const Impact& impact) {
   return share * impact.speed;
 }
 
+/// A pass over a block takes as long however few of its lanes are used. So while they would share one block, all
+/// impacts of several points are padded to the size of the largest. Returns that size, or else 0.
+int common_points(std::span<Impact* const> impacts) {
+  int most = 0;
+  int several = 0;
+  for (const Impact* impact : impacts) {
+    most = std::max(most, impact->count);
+    several += impact->count > 1 ? 1 : 0;
+  }
+  return several <= block_size ? most : 0;
+}
+
 /// The impact's impulse on a, and on b, each about the body's own centre.
 std::pair<Wrench<float>, Wrench<float>> wrenches_of(const Impact& impact) {
   Vec3f impulse;
@@ -75,7 +87,7 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
     return body_count_++;
   };
   for (std::size_t i = 0; i < impacts.size(); ++i)
-    links_[i] = {place(impacts[i]->pair.a), place(impacts[i]->pair.b), 0};
+    links_[i] = {place(impacts[i]->pair.a), place(impacts[i]->pair.b), 0, 0};
   for (const Impact* impact : impacts) {
     for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {
       if (state.movable(body)) place_of_body[body] = no_place;
@@ -85,6 +97,7 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
 
 void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep) {
   contacts_.reset(0, body_count_);
+  const int common = common_points(impacts);
   for (std::size_t i = 0; i < impacts.size(); ++i) {
     const Impact& impact = *impacts[i];
     PairTerms pair{};
@@ -103,7 +116,9 @@ void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep
       const Vec3f offset = basis.to_local(impact.points[k].offset - first);
       manifold.points[k] = {offset.y, offset.z, impact.points[k].gap + impact.lag * substep};
     }
-    contacts_.with_patches(impact.count, [&](auto& list) {
+    links_[i].points = impact.count > 1 ? std::max(impact.count, common) : 1;
+    for (int k = impact.count; k < links_[i].points; ++k) manifold.points[k].gap = ContactTable::far_gap;
+    contacts_.with_patches(links_[i].points, [&](auto& list) {
       links_[i].index = list.size;
       contacts_.add_patch(list, pair, manifold, {});
     });
@@ -138,10 +153,9 @@ void ImpactSolver::for_each_point(std::span<Impact* const> impacts, Visit visit)
   for (std::size_t i = 0; i < impacts.size(); ++i) {
     Impact& impact = *impacts[i];
     const Place place(links_[i].index);
-    contacts_.with_patches(impact.count, [&](auto& list) {
-      int k = 0;
-      for (PatchPoint<Pack>& fields : list.blocks[place.block].points) {
-        visit(impact, links_[i], impact.points[k++], fields, place.lane);
+    contacts_.with_patches(links_[i].points, [&](auto& list) {
+      for (int k = 0; k < impact.count; ++k) {
+        visit(impact, links_[i], impact.points[k], list.blocks[place.block].points[k], place.lane);
       }
     });
   }

@@ -47,7 +47,8 @@ class ImpactSolver {
   /// Where an impact lies in the small problem.
   struct Link {
     std::uint32_t a, b;
-    std::size_t index;  ///< In the list for its number of points.
+    int points;
+    std::size_t index;  ///< In the list for so many points.
   };
 
   void copy_bodies(std::span<Impact* const> impacts, const SolverState& state, std::uint32_t* place_of_body);
