@@ -3,22 +3,52 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-options=(-DTHRONG_SKIP_ISAS="sse2;avx2" -DTHRONG_WARNINGS_AS_ERRORS=OFF)
-tidy() {
-  xargs -r -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-19 -p "$1" --quiet --config-file=.clang-tidy \
-    --extra-arg=-I"$root/solver/io/include" --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+work=build/tidy
+rm -rf "$work" && mkdir -p "$work"
+
+read -ra flags <<<"$(pkg-config --cflags eigen3 imgui stb | sed 's/-I/-isystem/g')"
+flags+=(-std=c++20 -fno-caret-diagnostics -I"$root" -I"$root"/{core,kernels,solver,solver/io,solver/cooking}/include
+  -DTHRONG_HAS_{SCALAR,AVX512,BENCHMARKS} -DTHRONG_{VERSION,TEST_DATA,COMMAND}='""' -DTHRONG_STD_THREADS=0
+  -DEIGEN_DONT_VECTORIZE -DGL_GLEXT_PROTOTYPES -DGLFW_INCLUDE_NONE)
+avx512=(-DTHRONG_TARGET=avx512 -DTHRONG_LANES=16 -mbmi -mpopcnt -mavx512{f,cd,dq,vl})
+
+jobs=()
+# job FILE FLAG...
+job() {
+  printf '%s\n' "${@:2}" "${flags[@]}" | sed 's/.*/'"'&'"'/' >"$work/${#jobs[@]}.flags"
+  jobs+=("$1 -- @$work/${#jobs[@]}.flags")
+}
+
+# unit NAME PATHSPEC... Joins those sources that no unit has taken yet, since the time goes into walking the headers.
+unit() {
+  local source count=0
+  for source in $(files "${@:2}" | grep '\.cpp$' | grep -vxFf "$work/taken"); do
+    echo "$source" >>"$work/taken"
+    echo "#define main entry_$((++count))"
+    echo "#define LLVMFuzzerTestOneInput entry_$count"
+    echo "#include \"$source\"  // NOLINT(bugprone-suspicious-include)"
+    printf '#undef %s\n' main LLVMFuzzerTestOneInput
+  done >"$work/$1.cpp"
 }
 
 if (($# > 0)); then
-  configure tidy-files "${options[@]}" -DTHRONG_UNITY_BUILD=OFF
-  files "$@" | tidy build/tidy-files
-  exit
+  for source in $(files "$@"); do job "$source" "${avx512[@]}"; done
+else
+  # The peers' drivers are left out, for want of their headers.
+  files bench/peers/{box3d,bullet,jolt}.cpp >"$work/taken"
+  unit stand_ins '*/thread_pool.cpp' '*/without_*' '*/not_built.cpp'
+  unit library core soa solver kernels/{dispatch,public_kernels}.cpp
+  unit lanes tests/kernels/lane_probe.cpp
+  unit kernels kernels
+  # The private names within each of these must differ.
+  unit physics bench/validation tests/{support,physics,world,methods,geometry}
+  unit collision bench/peers tests/{collision,peers}
+  unit programs bench
+  unit files tests/{io,command,thrusters,fuzz,packaging}
+  unit other_tests '*.cpp'
+  for name in library physics programs files other_tests collision stand_ins; do job "$work/$name.cpp"; done
+  job "$work/kernels.cpp" "${avx512[@]}"
+  job "$work/lanes.cpp" "${avx512[@]}"
+  job "$work/lanes.cpp" -DTHRONG_TARGET=scalar -DTHRONG_LANES=1
 fi
-
-# clang-tidy walks every header again for each file, so it gets each target's sources as one.
-configure tidy "${options[@]}" -DTHRONG_KERNEL_OPTIONS=-O3
-mapfile -t units < <(grep -oP '"file": "\K[^"]+' build/tidy/compile_commands.json | grep -v throng_scalar | sort -u)
-find build/tidy -name 'unity_*.cxx' -exec sed -i 's|\.cpp"$|&  // NOLINT(bugprone-suspicious-include)|' {} +
-# Some sources stand in for others in other builds. The peers' drivers are left out, for want of their headers.
-others=$(files '*.cpp' ':!bench/peers' | grep -vxFf <(sed -n 's|^#include "'"$root"'/\(.*\.cpp\)".*|\1|p' "${units[@]}" && printf '%s\n' "${units[@]#"$root/"}"))
-printf '%s\n' "${units[@]}" "$others" | tidy build/tidy
+printf '%s\n' "${jobs[@]}" | xargs -L 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-19 --quiet --config-file=.clang-tidy

@@ -8,19 +8,19 @@
 
 #include <throng/geometry.hpp>
 
-#include "solver/cooking/region.hpp"
+#include "solver/cooking/axis_box.hpp"
 #include "solver/world/checks.hpp"
 
 namespace throng {
 namespace {
 
-using detail::Region;
+using detail::AxisBox;
 using Node = std::array<std::size_t, 3>;
 
 /// A field's distances at the corners of the cells of a region.
 class FieldSamples {
  public:
-  FieldSamples(const Field& field, const Region& region, const Node& cells)
+  FieldSamples(const Field& field, const AxisBox& region, const Node& cells)
       : counts{cells[0] + 1, cells[1] + 1, cells[2] + 1},
         low_(region.low),
         distances_(counts[0] * counts[1] * counts[2]) {
@@ -69,13 +69,13 @@ class FieldSamples {
 };
 
 /// Shrinks `region` around the surface in it. A field never overstates a distance, so no part is missed.
-std::optional<Region> around_surface(const Field& field, Region region) {
+std::optional<AxisBox> around_surface(const Field& field, AxisBox region) {
   for (int round = 0; round < 64; ++round) {
     const FieldSamples samples(field, region, {16, 16, 16});
-    std::optional<Region> found;
+    std::optional<AxisBox> found;
     samples.for_each_within(0.51 * detail::length(samples.cell), [&](const Node& node) {
       const Vec3d place = samples.place(node);
-      if (!found) found = Region{place, place};
+      if (!found) found = AxisBox{place, place};
       found->include(place - samples.cell / 2);
       found->include(place + samples.cell / 2);
     });
@@ -206,7 +206,7 @@ Triangles triangulate(const Field& field, const Triangulation& request) {
   if (detail::largest(request.low - request.high) >= 0) subject.fail("high must be above low on every axis");
 
   constexpr double endless = 1e8;
-  std::optional<Region> region = around_surface(field, {Vec3d{-4, -4, -4} * endless, Vec3d{4, 4, 4} * endless});
+  std::optional<AxisBox> region = around_surface(field, {Vec3d{-4, -4, -4} * endless, Vec3d{4, 4, 4} * endless});
   if (region && detail::largest(region->half()) > endless) region = around_surface(field, {request.low, request.high});
   if (!region) return {};
 

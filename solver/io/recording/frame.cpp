@@ -44,16 +44,16 @@ FrameBody frame_body(const World& world, BodyId id, std::uint32_t row) {
           .size = detail::cast<float>(2 * half)};
 }
 
-Region bounds_of(const std::vector<FrameBody>& bodies, const BodyColumns& columns) {
-  std::optional<Region> bounds;
+AxisBox bounds_of(const std::vector<FrameBody>& bodies, const BodyColumns& columns) {
+  std::optional<AxisBox> bounds;
   for (const FrameBody& body : bodies) {
     if (body.is_mesh_or_field()) continue;
     const Vec3d position = columns.positions[body.row];
     const bool is_round = body.shape == ShapeCode::sphere || body.shape == ShapeCode::particle;
-    if (!bounds) bounds = Region{position, position};
+    if (!bounds) bounds = AxisBox{position, position};
     bounds->include(position, is_round ? body.radius : detail::length(detail::cast<double>(body.size)) / 2);
   }
-  Region region = bounds.value_or(Region{});
+  AxisBox region = bounds.value_or(AxisBox{});
   const double widest = detail::largest(region.half());
   region.include(region.centre(), widest > 0 ? widest / 100 : 1);
   return region;

@@ -6,7 +6,7 @@
 
 #include <throng/world.hpp>
 
-#include "solver/cooking/region.hpp"
+#include "solver/cooking/axis_box.hpp"
 
 namespace throng::io::recording {
 
@@ -15,7 +15,7 @@ struct Moment {
   double time = 0;  ///< s
 };
 
-using detail::Region;
+using detail::AxisBox;
 
 /// Files hold these numbers.
 enum class ShapeCode : std::uint8_t { sphere, box, capsule, particle, hull, compound, points, mesh, sdf };
@@ -38,7 +38,7 @@ struct Frame {
   Moment when;
   BodyColumns columns;
   std::vector<FrameBody> bodies;  ///< In the order of their ids.
-  Region bounds;                  ///< Holds all bodies but meshes and fields, and is never flat.
+  AxisBox bounds;                 ///< Holds all bodies but meshes and fields, and is never flat.
 };
 
 }  // namespace throng::io::recording

@@ -29,9 +29,9 @@ const detail::Geometry* identity_of(const Shape& shape) {
 }
 
 /// A cube in the field's own axes that holds the stage, and reaches the surface.
-Region window_on(const Field& field, const BodyDefinition& body, const Region& stage) {
+AxisBox window_on(const Field& field, const BodyDefinition& body, const AxisBox& stage) {
   const Vec3d centre = rotate(conjugate(body.orientation), stage.centre() - body.position);
-  Region window{centre, centre};
+  AxisBox window{centre, centre};
   window.include(centre, detail::length(stage.half()) + std::abs(field.distance(centre)));
   return window;
 }
@@ -88,7 +88,7 @@ std::shared_ptr<const Triangles> Surfaces::make_surface(const BodyDefinition& bo
   }
   const auto& field = std::get<Field>(body.shape);
   const int cells = body.motion == Motion::fixed ? fixed_field_cells : moving_field_cells;
-  const Region window = window_on(field, body, stage_);
+  const AxisBox window = window_on(field, body, stage_);
   return std::make_shared<Triangles>(triangulate(field, {cells, window.low, window.high}));
 }
 
@@ -100,7 +100,7 @@ void Surfaces::update_planes(const World& world) {
   for (const PlaneId id : plane_ids_) planes.push_back(world.plane(id));
 
   // Reaching every plane lets walls meet the floor, and the margin gives bodies room to spread.
-  Region region = stage_;
+  AxisBox region = stage_;
   for (const PlaneDefinition& plane : planes) {
     region.include(stage_.centre() - plane.normal * (dot(plane.normal, stage_.centre()) - plane.offset));
   }

@@ -49,7 +49,7 @@ class Surfaces {
   [[nodiscard]] std::shared_ptr<const Triangles> make_surface(const BodyDefinition& body) const;
   void update_planes(const World& world);
 
-  Region stage_;
+  AxisBox stage_;
   std::shared_ptr<const Triangles> cube_ = std::make_shared<Triangles>(surface_of(Box{{1, 1, 1}}));
   KnownShapes known_;
   std::vector<PlaneId> plane_ids_;

@@ -94,7 +94,7 @@ Triangles surface_of(const Compound& compound) {
   return all;
 }
 
-Triangles surface_of(const PlaneDefinition& plane, std::span<const PlaneDefinition> planes, const Region& region) {
+Triangles surface_of(const PlaneDefinition& plane, std::span<const PlaneDefinition> planes, const AxisBox& region) {
   const Vec3d& normal = plane.normal;
   const Vec3d across = cross(std::abs(normal.y) < 0.9 ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1}, normal);
   const auto to_edge = [&](const Vec3d& way) { return way * (dot(detail::abs(way), region.half()) / dot(way, way)); };

@@ -21,6 +21,6 @@ inline Triangles surface_of(const Hull& hull) { return hull.surface(); }
 Triangles surface_of(const Compound& compound);
 
 /// The rectangle of `plane` that lies across from `region`, less what is behind any of `planes`.
-Triangles surface_of(const PlaneDefinition& plane, std::span<const PlaneDefinition> planes, const Region& region);
+Triangles surface_of(const PlaneDefinition& plane, std::span<const PlaneDefinition> planes, const AxisBox& region);
 
 }  // namespace throng::io::recording

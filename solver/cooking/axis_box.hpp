@@ -5,7 +5,7 @@
 
 namespace throng::detail {
 
-struct Region {
+struct AxisBox {
   Vec3d low, high;
 
   [[nodiscard]] Vec3d centre() const { return (low + high) / 2; }
