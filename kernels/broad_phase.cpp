@@ -175,7 +175,8 @@ struct BodyAndLeaf {
   });
   const auto unpack = [&](std::uint32_t test) {
     const auto other_leaf = static_cast<int>(test / block_size);
-    return BodyAndLeaf{own, others[other_leaf], static_cast<int>(test % block_size), broadcast(shifts.item[other_leaf])};
+    return BodyAndLeaf{own, others[other_leaf], static_cast<int>(test % block_size),
+                       broadcast(shifts.item[other_leaf])};
   };
 
   Array<std::uint32_t, leaves_per_tile * block_size> near;
@@ -183,7 +184,8 @@ struct BodyAndLeaf {
     const BodyAndLeaf test = unpack(tests[i]);
     const std::uint32_t taken_in_turn = &test.other == &own ? (2U << test.body) - 1 : 0;
     near[i] = ~taken_in_turn & lanes_where([&](int lane) {
-      return within(test.offset(lane), (spread(own.boxes.half, test.body) + load(test.other.boxes.half, lane)) + padding);
+      return within(test.offset(lane),
+                    (spread(own.boxes.half, test.body) + load(test.other.boxes.half, lane)) + padding);
     });
   }
   int near_count = 0;
@@ -195,10 +197,10 @@ struct BodyAndLeaf {
   for (int i = 0; i < near_count; ++i) {
     const BodyAndLeaf test = unpack(tests[i] >> block_size);
     near[i] = tests[i] & lanes_where([&](int lane) {
-      if (width < block_size && (tests[i] >> lane & ((1U << width) - 1)) == 0) return no_lanes();
-      return meet(test.offset(lane), (spread(own.sweeps, test.body) + drift) - load(test.other.sweeps, lane),
-                  own.radii[test.body] + load(test.other.radii, lane));
-    });
+                if (width < block_size && (tests[i] >> lane & ((1U << width) - 1)) == 0) return no_lanes();
+                return meet(test.offset(lane), (spread(own.sweeps, test.body) + drift) - load(test.other.sweeps, lane),
+                            own.radii[test.body] + load(test.other.radii, lane));
+              });
   }
   std::size_t count = 0;
   for (int i = 0; i < near_count; ++i) {

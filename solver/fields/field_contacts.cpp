@@ -45,7 +45,8 @@ void FieldContacts::Search::touch_balls(const NarrowPhaseInput& input, const Fie
   FieldBall<Pack> balls;
   FieldRegion region;
   for (int lane = 0; lane < block_size; ++lane) {
-    const Collider<float>& ball = input.colliders[pairs[std::min(static_cast<std::size_t>(lane), pairs.size() - 1)].body];
+    const Collider<float>& ball =
+        input.colliders[pairs[std::min(static_cast<std::size_t>(lane), pairs.size() - 1)].body];
     const FieldPath<float> path = frame.path_of(ball);
     set(balls.path, lane, path);
     balls.radius[lane] = rank == TouchRank::core ? ball.size * core_share : ball.radius;

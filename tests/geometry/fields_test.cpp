@@ -2,6 +2,8 @@
 #include <array>
 #include <limits>
 
+#include <throng/geometry.hpp>
+
 #include "tests/geometry/solids.hpp"
 #include "tests/geometry/surfaces.hpp"
 
@@ -147,6 +149,23 @@ TEST(Field, RefusesBadArguments) {
   EXPECT_TRUE(refused("closed", [&] { return Field::baked(open, 0.1); }));
   EXPECT_TRUE(refused("too coarse", [] { return Field::baked(Mesh(cuboid({1, 1, 1})), 5); }));
   EXPECT_TRUE(refuses(world, {"motion", "field"}, [&] { world.add({.shape = ball}); }));
+}
+
+TEST(Field, ItsTrianglesEncloseItsVolumeOrEndAtTheWindow) {
+  const Mesh ball(triangulate(Field::sphere(30).moved({100, 0, 0}), {.cells = 32}));
+  ASSERT_TRUE(ball.closed());
+  EXPECT_NEAR(ball.mass_properties().volume / (4 * std::numbers::pi / 3 * 27'000), 1, 0.01);
+
+  const Triangles floor = triangulate(Field::half_space(), {.cells = 16, .low = {4, -1, -1}, .high = {6, 1, 1}});
+  ASSERT_FALSE(floor.indices.empty());
+  for (const Vec3d& vertex : floor.vertices) {
+    EXPECT_NEAR(vertex.y, 0, 1e-3);
+    EXPECT_NEAR(vertex.x, 5, 1.25);  // Two cells beyond the window.
+  }
+
+  const World world;
+  EXPECT_TRUE(refuses(world, {"cells"}, [] { static_cast<void>(triangulate(Field::sphere(1), {.cells = 3})); }));
+  EXPECT_TRUE(refuses(world, {"above"}, [] { static_cast<void>(triangulate(Field::sphere(1), {.low = {0, 10, 0}})); }));
 }
 
 TEST(Field, RefusesWhatPassesALimitAndNoLess) {

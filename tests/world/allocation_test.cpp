@@ -81,6 +81,26 @@ TEST(Allocation, NoneUnderTheOtherImpulseMethodsOrASearchForImpacts) {
   }
 }
 
+TEST(Allocation, NoneUnderTheMethodsOfSpringsOrVertices) {
+  for (const Method method : {Method::penalty, Method::barrier, Method::vertex_impulse, Method::shape_matching}) {
+    Lab lab = Lab::floor();
+    lab.set(&WorldSettings::method, method);
+    lab.add(cube({0, 0.51, 0}));
+    EXPECT_EQ(steady_allocations(lab, 30), 0) << to_string(method);
+  }
+}
+
+TEST(Allocation, NoneOnAFieldOrUnderThrust) {
+  Lab lab = Lab::floor();
+  lab.add({.shape = Field::box({9, 1, 9}), .motion = Motion::fixed});
+  lab.add(ball({0, 1.5, 0}));
+  lab.add(cube({2, 1.5, 0}));
+  const BodyId ship = lab.add(cube({0, 1e3, 0}));
+  lab.set_thrusters(ship, thrusters_of({}));
+  lab.steer(ship, {.orientation = turn({0, 1, 0}, 170)});
+  EXPECT_EQ(steady_allocations(lab, 30), 0);
+}
+
 TEST(Allocation, NoneWhileBallsBounceWithOrWithoutReports) {
   for (const bool events : {false, true}) {
     Lab lab = Lab::floor(frictionless(1));

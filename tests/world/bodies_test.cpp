@@ -222,6 +222,7 @@ TEST(Worlds, AStepOfNoTimeChangesNothing) {
     ASSERT_EQ(paused.hash(), plain.hash());
     ASSERT_EQ(touching(paused), touching(plain));
   }
+  EXPECT_EQ(paused.steps_taken(), 120);
 }
 
 TEST(Worlds, AStackStandsWhileTheStepAndSubstepsVary) {
