@@ -15,8 +15,10 @@ avx512=(-DTHRONG_TARGET=avx512 -DTHRONG_LANES=16 -mbmi -mpopcnt -mavx512{f,cd,dq
 jobs=()
 # job FILE FLAG...
 job() {
-  printf '%s\n' "${@:2}" "${flags[@]}" | sed 's/.*/'"'&'"'/' >"$work/${#jobs[@]}.flags"
-  jobs+=("$1 -- @$work/${#jobs[@]}.flags")
+  local folder=$work/${#jobs[@]}
+  mkdir "$folder"
+  printf '%s\n' "${@:2}" "${flags[@]}" >"$folder/compile_flags.txt"
+  jobs+=("-p $folder $1")
 }
 
 # unit NAME PATHSPEC... Joins those sources that no unit has taken yet, since the time goes into walking the headers.

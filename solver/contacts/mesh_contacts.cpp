@@ -9,7 +9,7 @@ namespace throng::detail {
 namespace {
 
 /// The earlier a touch comes in this order, the more it is to be trusted.
-constexpr auto rank = [](const BallTouch& touch) { return std::tuple(touch.feature, touch.time, touch.gap); };
+constexpr auto ball_order = [](const BallTouch& touch) { return std::tuple(touch.feature, touch.time, touch.gap); };
 
 /// Whether a ball's touch adds nothing to one that was kept.
 bool covers(const BallTouch& kept, const BallTouch& touch, float seam) {
@@ -24,7 +24,7 @@ void add_faces_ahead(const MeshRows& mesh, const MovingBall& ball, const MeshSea
   constexpr float fast_travel = 1.0F / 16;
   Column<BallTouch>& touches = search.touches;
   if (touches.size() < 2 || length(ball.travel) < ball.radius * fast_travel) return;
-  const BallTouch floor = *std::ranges::min_element(touches, {}, rank);
+  const BallTouch floor = *std::ranges::min_element(touches, {}, ball_order);
   if (floor.feature != Feature::face) return;
 
   std::size_t count = touches.size();
@@ -48,7 +48,7 @@ void touch_ball(const MeshPair& pair, const MeshSearch& search, Column<PairPatch
   // Only speed makes a bump of a low edge. A ball at rest must feel them all, or it would rock among them.
   const float low_edge = clamp(length(ball.travel), body.size * seam_height, 64 * body.size * seam_height) / 64;
   for (bool first = true; !touches.empty(); first = false) {
-    const BallTouch best = *std::ranges::min_element(touches, {}, rank);
+    const BallTouch best = *std::ranges::min_element(touches, {}, ball_order);
     // An edge that the ball would reach only after sinking through a face may be a seam too.
     const bool seam = !first && best.feature != Feature::face && best.time > 0 &&
                       search.agreement(pair.mesh(), ball.start + cast<double>(best.point), best.normal,

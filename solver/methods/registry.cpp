@@ -15,7 +15,7 @@ extern const MethodEntry averaged_method, classic_method, sequential_method, mic
 namespace {
 
 /// In the order of `Method`.
-constexpr std::array entries{
+constexpr std::array method_entries{
     &averaged_method,        //
     &classic_method,         //
     &sequential_method,      //
@@ -28,14 +28,14 @@ constexpr std::array entries{
 };
 
 constexpr auto all_methods = [] {
-  std::array<Method, entries.size()> all{};
+  std::array<Method, method_entries.size()> all{};
   for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<Method>(i);
   return all;
 }();
 
 }  // namespace
 
-const MethodEntry& entry_of(Method method) { return *entries.at(static_cast<std::size_t>(method)); }
+const MethodEntry& entry_of(Method method) { return *method_entries.at(static_cast<std::size_t>(method)); }
 
 void check_method_settings(const WorldSettings& settings) {
   const Subject subject("settings");
@@ -43,7 +43,7 @@ void check_method_settings(const WorldSettings& settings) {
   if (settings.stepping > Stepping::predictive) subject.fail("stepping is not fixed, bisection or predictive");
   subject.in_range("impact_search.min_step", settings.impact_search.min_step, 1e-12, 1e6);
   subject.in_range("impact_search.max_events", settings.impact_search.max_events, 0, 100'000);
-  for (const MethodEntry* entry : entries) {
+  for (const MethodEntry* entry : method_entries) {
     if (entry->check != nullptr) entry->check(settings);
   }
   const MethodEntry& chosen = entry_of(settings.method);

@@ -6,7 +6,7 @@ namespace {
 using Kind = ContactFeature::Kind;
 
 /// A direction lies in the plane of a contact if its cosine with the normal is below this.
-constexpr double level = 0.01;
+constexpr double level_enough = 0.01;
 /// Two edges cross if their sine is above this.
 constexpr double crossing = 0.1;
 
@@ -49,7 +49,7 @@ ContactFeature feature_of(ShapeKind shape, const Quatd& orientation, double radi
 
   ContactFeature feature{Kind::vertex, radius};
   const auto try_edge = [&](const Vec3d& edge) {
-    if (abs(dot(edge, normal)) > level) return;
+    if (abs(dot(edge, normal)) > level_enough) return;
     feature.kind = feature.kind == Kind::vertex ? Kind::edge : Kind::face;
     feature.edge = edge;
   };
