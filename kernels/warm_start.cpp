@@ -84,8 +84,8 @@ void inherit_pairs(PatchBlock<Points>& block, int lane, const Heirloom* heirloom
   for (int i = 0; i < Points; ++i) store(block.points[i].impulse, lane, impulses[i] * scale);
 }
 
-[[gnu::flatten]] void inherit(const ContactRuns& contacts, int layout, std::size_t blocks, const Heirloom* heirlooms,
-                              float scale) {
+[[gnu::flatten]] void inherit(const ContactRuns& contacts, int layout, std::size_t first, std::size_t blocks,
+                              const Heirloom* heirlooms, float scale) {
   with_layout(layout, contacts, [&](const auto& run) {
     for (std::size_t i = 0; i < blocks; ++i) {
       if (layout > 1 && i + 2 < blocks) {
@@ -95,7 +95,8 @@ void inherit_pairs(PatchBlock<Points>& block, int lane, const Heirloom* heirloom
           prefetch(&points[max_points - 1].impulse.z);
         }
       }
-      for_each_batch([&](int lane) { inherit_pairs(run.blocks[i], lane, heirlooms + i * block_size + lane, scale); });
+      for_each_batch(
+          [&](int lane) { inherit_pairs(run.blocks[first + i], lane, heirlooms + i * block_size + lane, scale); });
     }
   });
 }

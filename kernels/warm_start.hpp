@@ -29,8 +29,9 @@ struct WarmStartKernels {
   /// Lists which of `count` manifolds have so many points, and returns how many do. It may write a block too many.
   std::size_t (*with_points)(const Manifold<Pack>* manifolds, std::size_t count, int points, std::uint32_t* found);
 
-  /// Sets the impulses of one list's first blocks to `scale` times those of the heirlooms, of which each lane has one.
-  void (*inherit)(const ContactRuns& contacts, int layout, std::size_t blocks, const Heirloom* heirlooms, float scale);
+  /// Sets the impulses of some blocks of one list to `scale` times those of the heirlooms, of which each lane has one.
+  void (*inherit)(const ContactRuns& contacts, int layout, std::size_t first, std::size_t blocks,
+                  const Heirloom* heirlooms, float scale);
 
   /// For every lane of one list's first blocks, writes a pair, and `layout` points from `points[first_point]` on.
   void (*remember)(const ContactRuns& contacts, int layout, std::size_t blocks, RememberedPair* pairs,

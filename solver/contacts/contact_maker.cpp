@@ -1,6 +1,7 @@
 #include "solver/contacts/contact_maker.hpp"
 
 #include <algorithm>
+#include <array>
 #include <type_traits>
 
 #include "kernels/contact_math.hpp"
@@ -37,29 +38,14 @@ class ContactMaker {
 
   void warm_start() {
     const ContactRuns runs = contacts_.runs();
-    Column<TileHistory::Search>& searches = scratch_.searches;
-    Column<Heirloom>& heirlooms = scratch_.heirlooms;
     // Most of a tile's bodies were in one tile in the last step too.
     sources_.history.at(bodies_.home[bodies_.first_awake() + runs.first_body + runs.body_count / 2]).prefetch_pairs();
     for_each_layout(
         [&](int layout, auto& list) {
-          if (list.size == 0) return;
-          searches.resize(list.size);
-          for (std::size_t i = 0; i < list.size; ++i) {
-            const auto [block, lane] = Place(i);
-            searches[i] = past_of(list.blocks[block].a[lane], list.blocks[block].b[lane],
-                                  list.notes[block].name_a[lane], list.notes[block].name_b[lane]);
-          }
-          heirlooms.resize(list.size);
-          TileHistory::find(searches, heirlooms.data(), scratch_.pending_searches);
-          heirlooms.resize(list.blocks.size() * block_size, Heirloom{heirlooms[0]});
-          sources_.kernels.warm_start.inherit(runs, layout, list.blocks.size(), heirlooms.data(), impulse_scale_);
-
-          for (std::size_t i = 0; i < std::min(list.size, list.rolling.size() * block_size); ++i) {
-            const auto [block, lane] = Place(i);
-            if (list.rolling[block].lever[lane] == 0) continue;
-            set(list.rolling[block].moment, lane,
-                searches[i].history->rolling_moment(*heirlooms[i].pair) * impulse_scale_);
+          for (std::size_t first = 0; first < list.size; first += TileHistory::most_searches) {
+            warm_start(list, first, [&](std::size_t blocks, const Heirloom* heirlooms) {
+              sources_.kernels.warm_start.inherit(runs, layout, first / block_size, blocks, heirlooms, impulse_scale_);
+            });
           }
         },
         contacts_);
@@ -103,6 +89,28 @@ class ContactMaker {
     const TileHistory& history = sources_.history.at(home(Tag(name_a).dynamic() ? a : b));
     const bool void_now = sources_.history.any_reweighed && (reweighed(a) || reweighed(b));
     return {&history, void_now ? no_pair : pair_key(name_a, name_b)};
+  }
+
+  /// Takes as many of a list's contacts, from `first` on, as can be searched for at once.
+  template <class Block, class Inherit>
+  void warm_start(ContactList<Block>& list, std::size_t first, Inherit inherit) {
+    const std::size_t count = std::min(list.size - first, TileHistory::most_searches);
+    std::array<TileHistory::Search, TileHistory::most_searches> searches;
+    std::array<Heirloom, TileHistory::most_searches> heirlooms;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto [block, lane] = Place(first + i);
+      searches[i] = past_of(list.blocks[block].a[lane], list.blocks[block].b[lane], list.notes[block].name_a[lane],
+                            list.notes[block].name_b[lane]);
+    }
+    TileHistory::find(std::span(searches).first(count), heirlooms.data());
+    std::fill_n(heirlooms.data() + count, blocks_for(count) * block_size - count, heirlooms[0]);
+    inherit(blocks_for(count), heirlooms.data());
+
+    for (std::size_t i = 0; i < count && first + i < list.rolling.size() * block_size; ++i) {
+      const auto [block, lane] = Place(first + i);
+      if (list.rolling[block].lever[lane] == 0) continue;
+      set(list.rolling[block].moment, lane, searches[i].history->rolling_moment(*heirlooms[i].pair) * impulse_scale_);
+    }
   }
 
   [[nodiscard]] std::uint32_t solver_body(std::uint32_t row) const {

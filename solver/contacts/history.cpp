@@ -1,6 +1,7 @@
 #include "solver/contacts/history.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -119,10 +120,14 @@ void TileHistory::prefetch_pairs() const {
   fetch(next_in_bucket_);
 }
 
-void TileHistory::find(std::span<const Search> searches, Heirloom* heirlooms, Column<Probe>& pending) {
+void TileHistory::find(std::span<const Search> searches, Heirloom* heirlooms) {
   // All searches take a step before any takes the next. Without a branch to guess, their cache misses overlap.
   constexpr std::uint32_t done = UINT32_MAX;
-  pending.resize(searches.size());
+  struct Probe {
+    std::uint32_t search, place;
+  };
+  std::array<Probe, most_searches> probes;
+  std::span<Probe> pending(probes.data(), searches.size());
   for (std::uint32_t i = 0; i < searches.size(); ++i) {
     const auto& [history, key] = searches[i];
     pending[i] = {i, history->bucket_heads_[history->bucket_of(key)]};
@@ -140,7 +145,7 @@ void TileHistory::find(std::span<const Search> searches, Heirloom* heirlooms, Co
       pending[left] = probe;
       left += probe.place != done ? 1 : 0;
     }
-    pending.resize(left);
+    pending = pending.first(left);
   }
 }
 

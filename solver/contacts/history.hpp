@@ -41,9 +41,7 @@ class TileHistory {
     const TileHistory* history;
     std::uint64_t key;
   };
-  struct Probe {
-    std::uint32_t search, place;
-  };
+  static constexpr std::size_t most_searches = 512;
 
   TileHistory() { index(); }
 
@@ -54,8 +52,8 @@ class TileHistory {
   /// Searches jump about, so it is quicker to fetch all that they read in order.
   void prefetch_pairs() const;
 
-  /// Finds what each pair had. `pending` is scratch.
-  static void find(std::span<const Search> searches, Heirloom* heirlooms, Column<Probe>& pending);
+  /// Finds what each of up to `most_searches` pairs had.
+  static void find(std::span<const Search> searches, Heirloom* heirlooms);
 
   /// Calls `visit(contact)` for each that a pair had.
   template <class Visit>

@@ -12,9 +12,6 @@ struct NarrowPhase {
   Array<Nearness<Pack>, pairs_per_call / block_size> nearness;  ///< Of `manifolds`.
   PatchFinder patches;
   Column<Inheritance> inheritances;
-  Column<TileHistory::Search> searches;
-  Column<Heirloom> heirlooms;
-  Column<TileHistory::Probe> pending_searches;
 
   /// Calls `visit(row a, row b)`, once or more, for each pair that may touch during the step.
   template <class Visit>
