@@ -15,6 +15,7 @@ Run = dict[str, Any]
 
 PEERS = ["box3d", "jolt", "bullet"]
 SCENES = ["spheres", "boxes", "mixed", "pyramids", "gas"]
+STILL_IN_THE_RACE = 1.5  # A peer that is so many times slower than the fastest gets no second round.
 SUBSTEPS = {"throng": [4, 8, 12, 16, 24], "box3d": [2, 4, 8], "jolt": [1, 2], "bullet": [1, 2]}
 
 
@@ -84,12 +85,15 @@ def scored_run(programs: Programs, plan: Plan, engine: str, scene: str, *substep
 
 def race(programs: Programs, plan: Plan) -> list[Run]:
     """The engines take turns, so that a busy spell of the machine does not fall on one of them alone."""
-    return [
-        scored_run(programs, plan, engine, scene)
-        for scene in plan.scenes
-        for _ in range(plan.rounds)
-        for engine in ["throng", *plan.peers]
-    ]
+    runs: list[Run] = []
+    for scene in plan.scenes:
+        first = {engine: scored_run(programs, plan, engine, scene) for engine in ["throng", *plan.peers]}
+        times = {peer: first[peer]["ms_per_step"] for peer in plan.peers}
+        contenders = [peer for peer in plan.peers if times[peer] <= STILL_IN_THE_RACE * min(times.values())]
+        runs += first.values()
+        for _ in range(plan.rounds - 1):
+            runs += [scored_run(programs, plan, engine, scene) for engine in ["throng", *contenders]]
+    return runs
 
 
 def substeps(programs: Programs, plan: Plan) -> list[Run]:
