@@ -48,13 +48,15 @@ template <class T>
   for (std::size_t offset = 0; offset < sizeof(T); offset += 64) __builtin_prefetch(bytes + offset, 0, 2);
 }
 
-/// The same for one of `parts` parts of the item, so that a large one is asked for a little at a time.
-template <class T>
-[[gnu::always_inline]] inline void prefetch_part(const T* item, int part, int parts) {
-  const std::size_t lines = (sizeof(T) / 64 + static_cast<std::size_t>(parts) - 1) / static_cast<std::size_t>(parts);
-  const auto* bytes = reinterpret_cast<const char*>(item) + static_cast<std::size_t>(part) * lines * 64;
-#pragma GCC unroll 32
-  for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(bytes + line * 64, 0, 2);
+/// The same for a block's worth of rows.
+template <class Row>
+[[gnu::always_inline]] inline void prefetch_block(const Row* rows) {
+  prefetch(reinterpret_cast<const Array<Row, block_size>*>(rows));
+}
+
+template <class... Items>
+[[gnu::always_inline]] inline void prefetch_each(const Items&... items) {
+  (prefetch(&items), ...);
 }
 
 /// Calls `work(i)` for each set bit i, from the lowest.

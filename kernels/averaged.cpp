@@ -59,11 +59,12 @@ void split_masses(const BodyMotion<Pack>* motions, Claims claims, std::uint32_t 
   }
 }
 
-void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums) {
+void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums, ReadAhead& ahead) {
   for_each_layout(
       [&](int /*layout*/, const auto& run) __attribute__((flatten)) {
+        constexpr std::size_t third_of_a_block = sizeof *run.blocks / 3;
         for (std::size_t i = 0; i < run.count; ++i) {
-          if (i + 2 < run.count) prefetch(run.blocks + i + 2);
+          ahead.advance(third_of_a_block);
           place_sums(contacts, run.blocks[i].a, run.blocks[i].sum_a);
           place_sums(contacts, run.blocks[i].b, run.blocks[i].sum_b);
           for_each_batch([&](int lane) {
@@ -74,6 +75,7 @@ void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, Impuls
             };
             const SplitMass<Floats> a = share_of(run.blocks[i].a);
             const SplitMass<Floats> b = share_of(run.blocks[i].b);
+            if (lane == 0) ahead.advance(third_of_a_block);
             prepare_pairs(run.blocks[i], lane, a, b);
             store(run.blocks[i].slack, lane,
                   slack_of(load(run.notes[i].restitution, lane), max(a.pairs, b.pairs),
@@ -82,6 +84,7 @@ void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, Impuls
               store(run.rolling[i].inertia, lane, rolling_inertia(a.inverse_inertia + b.inverse_inertia));
             }
           });
+          ahead.advance(third_of_a_block);
           sum_block(run, i, sums);
         }
       },
@@ -102,8 +105,10 @@ constexpr std::size_t blocks_at_once_for(int points) { return points == 1 ? 8 : 
 
 template <bool Friction, class Block>
 [[gnu::flatten, gnu::noinline]] bool pass_over(const BlockRun<Block>& list, const PassTerms& pass,
-                                               const Prediction<float>* predictions, ImpulseSum<float>* sums) {
+                                               const Prediction<float>* predictions, ImpulseSum<float>* sums,
+                                               ReadAhead& ahead) {
   constexpr std::size_t blocks_at_once = blocks_at_once_for(Block::point_count);
+  constexpr std::size_t bytes_per_stage = sizeof(Block) / (Block::point_count + 2);
   // Copies, which the compiler can see that no store changes.
   const BlockRun<Block> run = list;
   const PassTerms terms = pass;
@@ -116,15 +121,14 @@ template <bool Friction, class Block>
 
   for (std::size_t first = 0; first < run.count; first += blocks_at_once) {
     const std::size_t last = first + blocks_at_once < run.count ? first + blocks_at_once : run.count;
-    const auto for_each_pairs = [&](int step, auto work) {
+    const auto for_each_pairs = [&](auto work) {
 #pragma GCC unroll 1
       for (std::size_t i = first; i < last; ++i) {
-        if (step >= 0 && i + blocks_at_once < run.count)
-          prefetch_part(run.blocks + i + blocks_at_once, step, Block::point_count + 1);
+        ahead.advance(bytes_per_stage);
         for_each_batch([&](int lane) { work(i, lane, stage.item[static_cast<int>(i - first)][lane / width]); });
       }
     };
-    for_each_pairs(0, [&](std::size_t i, int lane, Pairs& pairs) {
+    for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
       const Block& block = run.blocks[i];
       Prediction<Floats> a = gather(predictions, block.a, lane);
       const Prediction<Floats> b = gather(predictions, block.b, lane);
@@ -138,7 +142,7 @@ template <bool Friction, class Block>
     });
 #pragma GCC unroll 1
     for (int point = 0; point < Block::point_count; ++point) {
-      for_each_pairs(point + 1, [&](std::size_t i, int lane, Pairs& pairs) {
+      for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
         Block& block = run.blocks[i];
         catch_up(block, point, lane, pairs.motion);
         const bool hit =
@@ -148,13 +152,14 @@ template <bool Friction, class Block>
       });
     }
     if (run.rolling != nullptr) {
-      for_each_pairs(-1, [&](std::size_t i, int lane, const Pairs& pairs) {
+      for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {
         const Floats load_now = present_impulses(run.blocks[i], lane).load;
         store(run.rolling[i].moment, lane,
               rolling_moment(load(run.rolling[i], lane), pairs.spin, max(load_now, Floats(0))));
       });
     }
     for (std::size_t i = first; i < last; ++i) {
+      ahead.advance(bytes_per_stage);
       sum_block(run, i, sums);
       watched |= run.watched[i];
     }
@@ -163,13 +168,13 @@ template <bool Friction, class Block>
 }
 
 bool contact_pass(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
-                  ImpulseSum<float>* sums) {
+                  ImpulseSum<float>* sums, ReadAhead& ahead) {
   bool watched = false;
   for_each_layout(
       [&](int /*layout*/, const auto& run) {
         if (run.count == 0) return;
-        watched |= contacts.friction ? pass_over<true>(run, terms, predictions, sums)
-                                     : pass_over<false>(run, terms, predictions, sums);
+        watched |= contacts.friction ? pass_over<true>(run, terms, predictions, sums, ahead)
+                                     : pass_over<false>(run, terms, predictions, sums, ahead);
       },
       contacts);
   return watched;
@@ -187,7 +192,7 @@ template <bool Advance>
   for (std::size_t first = 0; first < bodies.count; first += block_size) {
     BodyMotion<Pack>& block = bodies.motions[first / block_size];
     prefetch(&block + 2);
-    prefetch(reinterpret_cast<Prediction<Pack>*>(bodies.predictions + first) + 3);
+    prefetch_block(bodies.predictions + first + std::size_t{3} * block_size);
     for_each_batch([&](int lane) {
       BodyMotion<Floats> body = load(block, lane);
       const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
@@ -236,18 +241,35 @@ template <class Block>
   return lanes;
 }
 
+template <class Block>
+void prefetch_bodies(const Block& block, const Prediction<float>* predictions) {
+  for (int lane = 0; lane < block_size; ++lane) {
+    const Prediction<float>& a = predictions[block.a[lane]];
+    const Prediction<float>& b = predictions[block.b[lane]];
+    prefetch_each(a.velocity.x, a.turn.z, b.velocity.x, b.turn.z);  // A row may span two cache lines.
+  }
+}
+
 std::size_t find_impacts(const ContactRuns& contacts, BlockSet blocks, const PassTerms& terms,
                          const Prediction<float>* predictions, ImpactLanes* found) {
   std::size_t count = 0;
   for_each_layout(
       [&](int layout, const auto& run) {
+        ImpactLanes* const suspects = found + count;
+        std::size_t listed = 0;
         for (std::size_t i = 0; i < run.count; ++i) {
-          if (!run.watched[i] && (blocks == 0 || (blocks & block_set_of(i, run.count)) == 0)) continue;
+          suspects[listed] = {static_cast<std::uint32_t>(i), static_cast<std::uint16_t>(layout), 0};
+          listed += run.watched[i] || (blocks != 0 && (blocks & block_set_of(i, run.count)) != 0) ? 1 : 0;
           run.watched[i] = false;
-          const std::uint32_t lanes = impact_lanes(run.blocks[i], terms, predictions);
-          found[count] = {static_cast<std::uint32_t>(i), static_cast<std::uint16_t>(layout),
-                          static_cast<std::uint16_t>(lanes)};
-          count += lanes != 0 ? 1 : 0;
+        }
+        for (std::size_t i = 0; i < listed; ++i) {
+          // The blocks lie anywhere, and so do their bodies.
+          if (i + 3 < listed) prefetch_approach(run.blocks[suspects[i + 3].block]);
+          if (i + 1 < listed) prefetch_bodies(run.blocks[suspects[i + 1].block], predictions);
+          ImpactLanes hit = suspects[i];
+          hit.lanes = static_cast<std::uint16_t>(impact_lanes(run.blocks[hit.block], terms, predictions));
+          found[count] = hit;
+          count += hit.lanes != 0 ? 1 : 0;
         }
       },
       contacts);

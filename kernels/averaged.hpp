@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/read_ahead.hpp"
 #include "soa/contact_blocks.hpp"
 #include "soa/motion.hpp"
 
@@ -46,12 +47,14 @@ struct ImpactLanes {
   std::uint16_t layout, lanes;
 };
 
+/// Those that take a `ReadAhead` advance it by the bytes of the blocks that they have dealt with.
 struct AveragedKernels {
   /// Fills `masses` from the claims on each body.
   void (*split_masses)(const BodyMotion<Pack>* motions, Claims claims, std::uint32_t count, SplitMass<float>* masses);
 
   /// Computes bases and effective masses, and adds the impulses remembered from the last step to `sums`.
-  void (*prepare)(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums);
+  void (*prepare)(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums,
+                  ReadAhead& ahead);
 
   /// Adds the contacts' present impulses to `sums`.
   void (*sum_impulses)(const ContactRuns& contacts, ImpulseSum<float>* sums);
@@ -59,7 +62,7 @@ struct AveragedKernels {
   /// Corrects every contact's impulse from the same predictions, and adds the new impulses to `sums`.
   /// Marks the blocks in which an impact may come in the next substep as watched, and returns whether there are any.
   bool (*contact_pass)(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
-                       ImpulseSum<float>* sums);
+                       ImpulseSum<float>* sums, ReadAhead& ahead);
 
   /// Predicts the first substep from the sums, and clears them.
   void (*predict)(const TileBodies& bodies);

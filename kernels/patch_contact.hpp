@@ -133,6 +133,12 @@ Approach<Floats> approach_at(const PatchBlock<Points>& block, int point, int lan
           at_point(block, point, lane, motion.velocity).x};
 }
 
+template <int Points>
+void prefetch_approach(const PatchBlock<Points>& block) {
+  prefetch_each(block.a, block.b, block.normal, block.tangent, block.arm_a, block.arm_b, block.slack);
+  for (const PatchPoint<Pack>& point : block.points) prefetch_each(point.along_first, point.along_second, point.gap);
+}
+
 /// Solves the normal alone, and then steps against the slip, inside the cone of friction.
 inline Vec3<Floats> push_and_rub(const PointMass<Floats>& mass, const Grip<Floats>& grip, const Vec3<Floats>& old,
                                  const Vec3<Floats>& error) {

@@ -46,6 +46,11 @@ inline Approach<Floats> approach_at(const RoundBlock& /*block*/, int /*point*/, 
   return motion.approach;
 }
 
+/// Starts loading what `relative_motion` and `approach_at` read, and the slack.
+inline void prefetch_approach(const RoundBlock& block) {
+  prefetch_each(block.a, block.b, block.normal, block.gap, block.slack);
+}
+
 inline void catch_up(const RoundBlock& /*block*/, int /*point*/, int /*lane*/, const RoundMotion& /*motion*/) {}
 
 template <bool Friction>

@@ -129,11 +129,29 @@ Vec3<Floats> remember_points(const PatchBlock<Points>& block, int lane, Remember
   return impulse;
 }
 
+/// Starts loading what `remember_points` reads.
+void prefetch_points(const RoundBlock& block) { prefetch(&block.impulse); }
+
+template <int Points>
+void prefetch_points(const PatchBlock<Points>& block) {
+  prefetch(&block.arm_a);
+  if (Points > 1) prefetch_each(block.normal, block.tangent);
+  for (const PatchPoint<Pack>& point : block.points) prefetch(&point.impulse);
+  for (int i = 1; i < Points; ++i) prefetch_each(block.points[i].along_first, block.points[i].along_second);
+}
+
 [[gnu::flatten]] void remember(const ContactRuns& contacts, int layout, std::size_t blocks, RememberedPair* pairs,
                                RememberedPoint* points, std::uint32_t first_point) {
   const auto count = static_cast<std::uint32_t>(layout);
   with_layout(layout, contacts, [&](const auto& run) {
     for (std::size_t i = 0; i < blocks; ++i) {
+      constexpr std::size_t lead = 3;
+      if (i + lead < blocks) {
+        prefetch_points(run.blocks[i + lead]);
+        prefetch_each(run.notes[i + lead].name_a, run.notes[i + lead].name_b);
+        prefetch_block(pairs + lead * block_size);
+        for (std::size_t k = 0; k < count; ++k) prefetch_block(points + first_point + (lead * count + k) * block_size);
+      }
       Blank<Vec3<Pack>> blank;
       Vec3<Pack>& impulses = blank.item;
       for_each_batch([&](int lane) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/read_ahead.hpp"
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
 #include "soa/contact_blocks.hpp"
@@ -112,6 +113,10 @@ class ContactTable : public ByLayout<ContactList> {
   [[nodiscard]] bool has_parts() const { return has_parts_; }
   [[nodiscard]] ContactRuns runs();
   [[nodiscard]] Claims claims() const { return {weights_.data(), pair_counts_.data()}; }
+
+  void add_blocks_to(ReadAhead& ahead) const;
+  /// Only those that a loop needs before its own reading ahead has got going.
+  void add_first_blocks_to(ReadAhead& ahead) const;
 
  private:
   template <class Block>

@@ -103,7 +103,7 @@ void Simulation::find_pairs(const StepTerms& terms, float reach) {
     bodies.frames[first_plane_row() + i] = rows.frame;
   }
   bound_bodies(terms);
-  if (broad_phase_.disordered()) {
+  if (broad_phase_.disordered(steps_taken_)) {
     broad_phase_.sort_awake(bodies, machine);
     clock.book(Phase::sort);
     bound_bodies(terms);
@@ -153,9 +153,8 @@ void Simulation::make_contacts(Piece& piece, ContactMethod& method) {
                                static_cast<float>(0.5 * settings.restitution_threshold * terms.dt),
                                state.ground()};
   machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t worker) {
-    ContactTable& contacts = state.tiles[tile.index];
-    contacts.reset(tile.first, tile.count);
-    detail::make_contacts(sources, broad_phase_.pairs(tile.index).table, narrow_phases_[worker], contacts);
+    detail::make_contacts(tile, sources, broad_phase_.pairs(tile.index).table, narrow_phases_[worker],
+                          state.tiles[tile.index]);
     make_motions(terms, tile);
     method.take_tile(piece, tile);
   });

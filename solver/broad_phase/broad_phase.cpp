@@ -12,6 +12,11 @@ namespace {
 /// A search costs about as much as the leaves' volumes. At this mean growth, a sort soon pays for itself.
 constexpr float tolerated_growth = 2.0F;
 
+/// Far less already makes the tiles ragged, and many more pairs are then solved twice. That takes some steps to cost as
+/// much as a sort, so it is mended only now and then.
+constexpr float tidy_growth = 1.125F;
+constexpr std::uint64_t steps_between_tidyings = 8;
+
 /// What a pair may cost, with its contact and the memory of that, in bytes.
 constexpr std::uint64_t round_pair_bytes = 192;
 constexpr std::uint64_t patch_pair_bytes = 768;
@@ -86,9 +91,10 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
   return std::nullopt;
 }
 
-bool BroadPhase::disordered() const {
+bool BroadPhase::disordered(std::uint64_t step) const {
+  const float limit = step % steps_between_tidyings == 0 ? tidy_growth : tolerated_growth;
   return leaf_count_ > 1 &&
-         std::accumulate(growths_.begin(), growths_.end(), 0.0) > tolerated_growth * static_cast<double>(leaf_count_);
+         std::accumulate(growths_.begin(), growths_.end(), 0.0) > limit * static_cast<double>(leaf_count_);
 }
 
 void BroadPhase::sort_awake(BodyTable& bodies, const Machine& machine) {

@@ -25,8 +25,8 @@ class BroadPhase {
   /// Makes the colliders and bounds of the awake bodies. Returns the first row, if any, whose state would overflow.
   std::optional<std::uint32_t> bound_awake(Population& population, const StepTerms& terms, const Machine& machine);
 
-  /// Whether the awake rows have strayed so far from spatial order that sorting them pays.
-  [[nodiscard]] bool disordered() const;
+  /// Whether the awake rows have strayed so far from spatial order that sorting them pays, in the step of this number.
+  [[nodiscard]] bool disordered(std::uint64_t step) const;
 
   /// Call `bound_awake` again afterwards.
   void sort_awake(BodyTable& bodies, const Machine& machine);

@@ -56,7 +56,7 @@ class Divider {
     const std::uint32_t units = (range.count + unit - 1) / unit;
     const std::uint32_t count = units / 2 * unit;
     const std::uint32_t cut = range.first + count;
-    // The bucket that the cut falls in is sorted again while it is crowded, so that neither an outlier nor the
+    // The bucket that the cut falls in is parted again while it is crowded, so that neither an outlier nor the
     // ties of a lattice spoil the cut.
     const std::uint32_t few = std::max(4U, range.count / 256);
     bool mixed_origins = false;
@@ -68,7 +68,7 @@ class Divider {
         axis = longest_axis(items_of(unsure));
         mixed_origins = unsure.count < range.count;
       }
-      unsure = sort_into_buckets(unsure, axis, cut);
+      unsure = part_around(unsure, axis, cut);
     }
     if (mixed_origins) locate(range, get(bodies_.position, items_[cut].row));
     return {{range.first, count}, {cut, range.count - count}};
@@ -85,8 +85,9 @@ class Divider {
  private:
   [[nodiscard]] std::span<Item> items_of(Range range) const { return {items_ + range.first, range.count}; }
 
-  /// A counting sort. Returns the bucket that straddles `cut`, or an empty range.
-  [[nodiscard]] Range sort_into_buckets(Range range, const Axis& axis, std::uint32_t cut) const {
+  /// Finds the bucket that `cut` falls in, and puts the lower items before it and the higher ones after.
+  /// Returns that bucket, or an empty range if the cut is at its start.
+  [[nodiscard]] Range part_around(Range range, const Axis& axis, std::uint32_t cut) const {
     const std::span<Item> items = items_of(range);
     if (axis.extent < tiny) return {};
 
@@ -95,17 +96,20 @@ class Divider {
     const auto bucket_of = [&](const Item& item) {
       return static_cast<std::size_t>(static_cast<int>((item.position[axis.index] - axis.low) * scale));
     };
-    std::array<std::uint32_t, most_buckets> next;
-    std::fill_n(next.begin(), buckets, 0);
-    for (const Item& item : items) ++next[bucket_of(item)];
-    std::uint32_t end = range.first;
-    for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) end += std::exchange(next[bucket], end);
-    for (const Item& item : items) spare_[next[bucket_of(item)]++] = item;
-    std::memcpy(items.data(), spare_ + range.first, items.size_bytes());
+    std::array<std::uint32_t, most_buckets> counts;
+    std::fill_n(counts.begin(), buckets, 0);
+    for (const Item& item : items) ++counts[bucket_of(item)];
+    std::size_t middle = 0;
+    std::uint32_t start = range.first;
+    while (start + counts[middle] <= cut) start += counts[middle++];
 
-    const std::size_t bucket = bucket_of(items_[cut]);
-    const std::uint32_t start = bucket == 0 ? range.first : next[bucket - 1];
-    return start == cut ? Range{} : Range{start, next[bucket] - start};
+    std::array<std::uint32_t, 3> next{range.first, start, start + counts[middle]};
+    for (const Item& item : items) {
+      const std::size_t bucket = bucket_of(item);
+      spare_[next[(bucket >= middle ? 1U : 0U) + (bucket > middle ? 1U : 0U)]++] = item;
+    }
+    std::memcpy(items.data(), spare_ + range.first, items.size_bytes());
+    return start == cut ? Range{} : Range{start, counts[middle]};
   }
 
   const BodyTable& bodies_;
@@ -113,17 +117,20 @@ class Divider {
   Item* spare_;
 };
 
+/// Item i of `to` gets item `rows[i] - first` of `from`.
 template <std::size_t Size>
-void gather_items(const std::byte* from, std::span<const std::uint32_t> rows, std::byte* to) {
-  for (std::size_t i = 0; i < rows.size(); ++i) std::memcpy(to + i * Size, from + rows[i] * Size, Size);
+void gather_items(const std::byte* from, std::uint32_t first, std::span<const std::uint32_t> rows, std::byte* to) {
+  for (std::size_t i = 0; i < rows.size(); ++i) std::memcpy(to + i * Size, from + (rows[i] - first) * Size, Size);
 }
 
 void permute(const RawColumn& column, std::uint32_t first, std::span<const std::uint32_t> rows, std::byte* spare) {
   const auto gather = column.item_size == 2   ? gather_items<2>
                       : column.item_size == 4 ? gather_items<4>
                                               : gather_items<8>;
-  gather(column.data, rows, spare);
-  std::memcpy(column.data + first * column.item_size, spare, rows.size() * column.item_size);
+  // Copying first brings the column into the cache in order, before the reads that jump about.
+  std::byte* const items = column.data + first * column.item_size;
+  std::memcpy(spare, items, rows.size() * column.item_size);
+  gather(spare, first, rows, items);
 }
 
 }  // namespace

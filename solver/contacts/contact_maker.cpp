@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <type_traits>
 
 #include "kernels/contact_math.hpp"
@@ -12,12 +13,13 @@ namespace {
 
 class ContactMaker {
  public:
-  ContactMaker(const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts)
+  ContactMaker(const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts, const ReadAhead& ahead)
       : sources_(sources),
         bodies_(sources.population.bodies),
         input_(sources.population.narrow_phase_input(sources.dt)),
         scratch_(scratch),
         contacts_(contacts),
+        ahead_(ahead),
         impulse_scale_(sources.substep / sources.history.substep) {}
 
   /// Adds contacts that have no impulses until `warm_start`.
@@ -38,8 +40,6 @@ class ContactMaker {
 
   void warm_start() {
     const ContactRuns runs = contacts_.runs();
-    // Most of a tile's bodies were in one tile in the last step too.
-    sources_.history.at(bodies_.home[bodies_.first_awake() + runs.first_body + runs.body_count / 2]).prefetch_pairs();
     for_each_layout(
         [&](int layout, auto& list) {
           for (std::size_t first = 0; first < list.size; first += TileHistory::most_searches) {
@@ -78,6 +78,8 @@ class ContactMaker {
   }
 
  private:
+  static constexpr std::size_t pairs_per_advance = 4;
+
   /// Where to look for the last impulses of two of the solver's bodies.
   [[gnu::always_inline, nodiscard]] TileHistory::Search past_of(std::uint32_t a, std::uint32_t b, std::uint32_t name_a,
                                                                 std::uint32_t name_b) const {
@@ -124,6 +126,7 @@ class ContactMaker {
     Array<std::uint32_t, pairs_per_call + block_size> chosen;
     count = sources_.kernels.warm_start.with_points(scratch_.manifolds.begin(), count, points, chosen.begin());
     for (const std::uint32_t index : std::span(chosen.begin(), count)) {
+      if (++added_ % pairs_per_advance == 0) ahead_.advance(pairs_per_advance);
       const auto [block, lane] = Place(index);
       const std::uint32_t a = pairs[block].a[lane];
       const std::uint32_t b = pairs[block].b[lane];
@@ -212,15 +215,38 @@ class ContactMaker {
   NarrowPhaseInput input_;
   NarrowPhase& scratch_;
   ContactTable& contacts_;
+  ReadAhead ahead_;
   float impulse_scale_;
+  std::size_t added_ = 0;
   Manifold<float> manifold_{};  ///< Kept, because clearing it for each pair would cost more than filling it.
 };
 
+/// What follows the filing of a tile's contacts: the search of its history, and the next tile's narrow phase.
+ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const PairTable& pairs) {
+  const BodyTable& bodies = sources.population.bodies;
+  ReadAhead ahead;
+  if (bodies.awake_count() <= bodies_in_cache) return ahead;
+  // Most of a tile's bodies were in one tile in the last step too.
+  sources.history.at(bodies.home[bodies.first_awake() + tile.first + tile.count / 2]).add_index_to(ahead);
+  if (const std::optional<Tile> next = tile.next(Direction::forwards, bodies.awake_count())) {
+    const std::uint32_t row = bodies.first_awake() + next->first;
+    ahead.add(&bodies.colliders[row], next->count);
+    if (sources.population.has_frames) ahead.add(&bodies.frames[row], next->count);
+    ahead.add(&bodies.tag[row], next->count);
+    ahead.add(&bodies.material[row], next->count);
+  }
+  std::size_t candidates = 0;
+  pairs.for_each([&](ShapeKind /*a*/, ShapeKind /*b*/, const PairList& list) { candidates += list.size(); });
+  ahead.start(candidates / 2);  // Of boxes, only about half become contacts.
+  return ahead;
+}
+
 }  // namespace
 
-void make_contacts(const ContactSources& sources, const PairTable& pairs, NarrowPhase& narrow_phase,
+void make_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs, NarrowPhase& narrow_phase,
                    ContactTable& contacts) {
-  ContactMaker maker(sources, narrow_phase, contacts);
+  contacts.reset(tile.first, tile.count);
+  ContactMaker maker(sources, narrow_phase, contacts, read_ahead_of(tile, sources, pairs));
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (!is_convex(a) || !is_convex(b)) return;
     b == ShapeKind::plane ? maker.add_convex<true>(a, b, list) : maker.add_convex<false>(a, b, list);

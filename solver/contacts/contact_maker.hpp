@@ -4,6 +4,7 @@
 #include "solver/contacts/history.hpp"
 #include "solver/contacts/narrow_phase.hpp"
 #include "solver/contacts/surface_table.hpp"
+#include "solver/executor/machine.hpp"
 #include "solver/population.hpp"
 
 namespace throng::detail {
@@ -18,7 +19,7 @@ struct ContactSources {
   std::uint32_t ground;  ///< The solver's body for planes and resting bodies.
 };
 
-void make_contacts(const ContactSources& sources, const PairTable& pairs, NarrowPhase& narrow_phase,
+void make_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs, NarrowPhase& narrow_phase,
                    ContactTable& contacts);
 
 }  // namespace throng::detail

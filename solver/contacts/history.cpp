@@ -110,14 +110,10 @@ void TileHistory::index() {
   }
 }
 
-void TileHistory::prefetch_pairs() const {
-  const auto fetch = [](const auto& column) {
-    const std::span<const std::byte> bytes = std::as_bytes(column.first(column.size()));
-    for (std::size_t i = 0; i < bytes.size(); i += 64) prefetch(&bytes[i]);
-  };
-  fetch(bucket_heads_);
-  fetch(pairs_);
-  fetch(next_in_bucket_);
+void TileHistory::add_index_to(ReadAhead& ahead) const {
+  ahead.add(next_in_bucket_.data(), next_in_bucket_.size());
+  ahead.add(pairs_.data(), pairs_.size());
+  ahead.add(bucket_heads_.data(), bucket_heads_.size());
 }
 
 void TileHistory::find(std::span<const Search> searches, Heirloom* heirlooms) {

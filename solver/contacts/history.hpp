@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/read_ahead.hpp"
 #include "kernels/warm_start.hpp"
 #include "soa/body_table.hpp"
 #include "soa/contact_table.hpp"
@@ -49,8 +50,8 @@ class TileHistory {
   /// Starts afresh from the forces that bodies had when they fell asleep.
   void recall(std::span<const Touch> touches, float substep);
 
-  /// Searches jump about, so it is quicker to fetch all that they read in order.
-  void prefetch_pairs() const;
+  /// Searches jump about, so it is quicker to fetch all that they read beforehand, in order.
+  void add_index_to(ReadAhead& ahead) const;
 
   /// Finds what each of up to `most_searches` pairs had.
   static void find(std::span<const Search> searches, Heirloom* heirlooms);

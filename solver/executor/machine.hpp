@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "kernels/kernel_table.hpp"
 #include "soa/bounds.hpp"
@@ -12,6 +13,11 @@
 
 namespace throng::detail {
 
+/// So few bodies stay in a core's own cache with all their contacts, and reading ahead would only cost time.
+inline constexpr std::uint32_t bodies_in_cache = 256;
+
+enum class Direction : std::uint8_t { forwards, backwards };
+
 /// Bodies `first` to `first + count`, counted from the first awake one.
 struct Tile {
   std::size_t index;
@@ -19,6 +25,12 @@ struct Tile {
 
   Tile(std::size_t tile, std::uint32_t bodies)
       : index(tile), first(static_cast<std::uint32_t>(tile) * tile_size), count(std::min(tile_size, bodies - first)) {}
+
+  /// The tile that the same thread will most likely take next.
+  [[nodiscard]] std::optional<Tile> next(Direction direction, std::uint32_t bodies) const {
+    if (direction == Direction::forwards ? first + count == bodies : index == 0) return std::nullopt;
+    return Tile(direction == Direction::forwards ? index + 1 : index - 1, bodies);
+  }
 
   [[nodiscard]] std::size_t first_block() const { return first / block_size; }
 };
@@ -36,10 +48,11 @@ struct Machine {
     executor.for_each(tiles_for(bodies), [&](std::size_t i, std::size_t worker) { task(Tile(i, bodies), worker); });
   }
 
-  /// The same, but each thread's share of the tiles comes in reverse. After a loop that went forwards, it starts with
-  /// what is still in the cache.
+  /// The same in either direction. Backwards, each thread's share of the tiles comes in reverse: after a loop that went
+  /// forwards, it starts with what is still in the cache.
   template <class Task>
-  void for_each_tile_backwards(std::uint32_t bodies, const Task& task) const {
+  void for_each_tile(std::uint32_t bodies, Direction direction, const Task& task) const {
+    if (direction == Direction::forwards) return for_each_tile(bodies, task);
     const std::size_t tiles = tiles_for(bodies);
     const std::size_t share = (tiles + workers() - 1) / workers();
     executor.for_each(tiles, [&](std::size_t i, std::size_t worker) {

@@ -58,6 +58,22 @@ TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, const
           .frame_velocity = frame_velocity};
 }
 
+template <class Row>
+ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, const Row* gathered) const {
+  ReadAhead ahead;
+  if (state_.body_count <= bodies_in_cache) return ahead;
+  state_.tiles[tile.index].add_blocks_to(ahead);
+  const std::size_t contact_bytes = ahead.bytes();
+  ahead.add(&state_.motions[tile.first_block()], blocks_for(tile.count));
+  ahead.add(&next_predictions_[tile.first], tile.count);
+  if (const std::optional<Tile> next = tile.next(direction, state_.body_count)) {
+    ahead.add(gathered + next->first, next->count);
+    state_.tiles[next->index].add_first_blocks_to(ahead);
+  }
+  ahead.start(contact_bytes);
+  return ahead;
+}
+
 void AveragedSolver::publish_predictions(const Vec3f& frame_velocity, float time) {
   next_predictions_[state_.ground()] = {
       .velocity = -frame_velocity, .spin = {}, .travel = -frame_velocity * time, .turn = {}};
@@ -71,8 +87,9 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
   sums_.resize(machine.workers());
   for (Column<ImpulseSum<float>>& sums : sums_) sums.resize(tile_size + block_size, {});
 
-  machine.for_each_tile_backwards(state_.body_count, [&](const Tile& tile, std::size_t worker) {
-    kernels.prepare(state_.tiles[tile.index].runs(), masses_, sums_[worker].data());
+  machine.for_each_tile(state_.body_count, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
+    ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
+    kernels.prepare(state_.tiles[tile.index].runs(), masses_, sums_[worker].data(), ahead);
     kernels.predict(bodies_of(tile, worker, terms.frame_velocity));
   });
   publish_predictions(terms.frame_velocity, 0);
@@ -82,14 +99,15 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
     if (impacts_.resolve(state_, pass, machine)) clock.book(Phase::impacts);
 
     const float time = terms.substep * static_cast<float>(substep);
-    const auto pass_over = [&](const Tile& tile, std::size_t worker) {
+    const Direction direction = substep % 2 == 1 ? Direction::forwards : Direction::backwards;
+    machine.for_each_tile(state_.body_count, direction, [&](const Tile& tile, std::size_t worker) {
       const ContactRuns contacts = state_.tiles[tile.index].runs();
-      impacts_.watch(tile, kernels.contact_pass(contacts, pass, state_.predictions.data(), sums_[worker].data()));
+      ReadAhead ahead = read_ahead_of(tile, direction, state_.predictions.data());
+      impacts_.watch(tile,
+                     kernels.contact_pass(contacts, pass, state_.predictions.data(), sums_[worker].data(), ahead));
       kernels.body_pass(bodies_of(tile, worker, terms.frame_velocity), terms.substep, time);
       if (substep == terms.substeps) kernels.finish(contacts);
-    };
-    substep % 2 == 1 ? machine.for_each_tile(state_.body_count, pass_over)
-                     : machine.for_each_tile_backwards(state_.body_count, pass_over);
+    });
     publish_predictions(terms.frame_velocity, time);
     clock.book(Phase::passes);
   }

@@ -65,6 +65,9 @@ class AveragedSolver {
 
  private:
   [[nodiscard]] TileBodies bodies_of(const Tile& tile, std::size_t worker, const Vec3f& frame_velocity);
+  /// What a loop reads from here on: the tile's contacts, its bodies, and the rows that the next tile will gather.
+  template <class Row>
+  [[nodiscard]] ReadAhead read_ahead_of(const Tile& tile, Direction direction, const Row* gathered) const;
   void publish_predictions(const Vec3f& frame_velocity, float time);
 
   SolverState state_;

@@ -136,8 +136,9 @@ void ImpactSolver::predict(const AveragedKernels& kernels) {
 
 void ImpactSolver::converge(const PassTerms& terms, float tolerance, const AveragedKernels& kernels) {
   const ContactRuns runs = contacts_.runs();
+  ReadAhead nothing;
   for (int pass = 0; pass < most_passes; ++pass) {
-    kernels.contact_pass(runs, terms, predictions_.data(), sums_.data());
+    kernels.contact_pass(runs, terms, predictions_.data(), sums_.data(), nothing);
     predict(kernels);
     float change = 0;
     for (std::uint32_t body = 0; body < body_count_; ++body) {
@@ -218,7 +219,8 @@ void ImpactSolver::solve(std::span<Impact* const> impacts, SolverState& state, s
   for (const Impact* impact : impacts) tolerance = std::min(tolerance, tolerance_of(*impact));
 
   kernels.split_masses(motions_.data(), contacts_.claims(), body_count_, masses_.data());
-  kernels.prepare(runs, masses_.data(), sums_.data());
+  ReadAhead nothing;
+  kernels.prepare(runs, masses_.data(), sums_.data(), nothing);
   predict(kernels);
   converge(terms, tolerance, kernels);
 

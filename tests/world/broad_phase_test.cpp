@@ -84,6 +84,20 @@ TEST(BroadPhase, FindsThePairsOfEveryCountAroundABlockAndATile) {
   }
 }
 
+TEST(BroadPhase, KeepsTilesApartInASlowShear) {
+  // Two tiles of balls on a lattice, whose layers slide along x. In a second, the top gains 5.6 m on the bottom.
+  Lab lab = Lab::space();
+  for (int i = 0; i < 2048; ++i) {
+    const int slice = i / 64;
+    const int layer = i / 8 % 8;
+    const Vec3d position{1.0 * slice, 1.0 * layer, 1.0 * (i % 8)};
+    lab.add({.shape = Sphere{0.45}, .position = position, .velocity = {0.8 * position.y, 0, 0}});
+  }
+  for (int step = 0; step < 60; ++step) lab.step(1.0 / 60);
+  const std::span<const double> x = lab.bodies().positions.x;
+  EXPECT_LT(std::ranges::max(x.first(1024)) - std::ranges::min(x.last(1024)), 2.5);
+}
+
 TEST(BroadPhase, FindsThePairsOfSizesAThousandToOne) {
   Lab lab = Lab::space();
   Random random(2);

@@ -41,7 +41,10 @@ SpringLimits SpringSolver::survey(Piece& piece, const SpringLaw& law, float leew
   const SurveyTerms terms{static_cast<float>(piece.terms.dt), leeway, Tag(ShapeKind::plane, 0, false).word()};
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t worker) {
     const ContactRuns contacts = state.tiles[tile.index].runs();
-    machine.kernels->averaged.prepare(contacts, masses_.data(), sums_[worker].data());
+    ReadAhead ahead;
+    state.tiles[tile.index].add_blocks_to(ahead);
+    ahead.start(ahead.bytes());
+    machine.kernels->averaged.prepare(contacts, masses_.data(), sums_[worker].data(), ahead);
     std::fill_n(sums_[worker].data(), (blocks_for(tile.count) + 1) * block_size, ImpulseSum<float>{});
     limits_[tile.index] =
         machine.kernels->springs.survey(contacts, law, terms, masses_.data(), state.predictions.data());

@@ -1,0 +1,65 @@
+// Fetches what later work will need into the cache, a little at a time, while the present work computes.
+#pragma once
+
+#include <cstddef>
+
+#include "core/pack.hpp"
+
+namespace throng::detail {
+
+/// A queue of ranges of memory. Asked for all at once, or out of order, much of it would never come: the processor
+/// drops the requests that it has no room for. It is only a hint, and changes no result.
+class ReadAhead {
+ public:
+  /// How far `start` gets ahead of the work, in bytes.
+  static constexpr std::size_t lead = 12'288;
+
+  template <class T>
+  void add(const T* items, std::size_t count) {
+    if (count == 0 || count_ == most_ranges) return;
+    const auto* first = reinterpret_cast<const char*>(items);
+    ranges_[count_++] = {first, first + count * sizeof(T)};
+    bytes_ += count * sizeof(T);
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  /// Sets the pace, so that all is fetched once the calls of `advance` add up to `work`, in any unit.
+  void start(std::size_t work) {
+    pace_ = bytes_ * unit_pace / sizeof(Piece) / (work + 1);
+    fetch(lead / sizeof(Piece));
+  }
+
+  [[gnu::always_inline]] void advance(std::size_t work) {
+    const std::size_t pieces = work * pace_ / unit_pace + 1;
+    fetch(pieces < most_pieces_at_once ? pieces : most_pieces_at_once);
+  }
+
+ private:
+  using Piece = Array<Pack, 4>;
+  struct Range {
+    const char *next, *end;
+  };
+
+  static constexpr int most_ranges = 10;
+  static constexpr std::size_t most_pieces_at_once = 10;
+  static constexpr std::size_t unit_pace = 1U << 16U;  ///< One piece for each unit of work.
+
+  /// It may run a little past the end of a range, which a prefetch is allowed to.
+  [[gnu::always_inline]] void fetch(std::size_t pieces) {
+    if (present_.next >= present_.end) {
+      if (taken_ == count_) return;
+      present_ = ranges_[taken_++];
+    }
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < pieces; ++i) prefetch(reinterpret_cast<const Piece*>(present_.next) + i);
+    present_.next += pieces * sizeof(Piece);
+  }
+
+  Array<Range, most_ranges> ranges_{};
+  Range present_{};
+  int taken_ = 0, count_ = 0;
+  std::size_t bytes_ = 0, pace_ = 0;
+};
+
+}  // namespace throng::detail
