@@ -20,6 +20,10 @@ function(throng_compile_for_isa target isa)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512vl -mprefer-vector-width=512)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND flags_avx512 -Wno-uninitialized -Wno-maybe-uninitialized) # GCC 12 warns inside its own headers.
+    # Else it copies a struct of vectors in halves of registers, and each whole load of it then stalls.
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+      list(APPEND flags_avx2 -mmove-max=256 -mstore-max=256)
+    endif()
   endif()
   target_compile_definitions(${target} PRIVATE THRONG_TARGET=${isa} THRONG_LANES=${lanes_${isa}})
   # Optimised in every kind of build: a helper that is not inlined could be shared with a narrower target.
