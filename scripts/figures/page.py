@@ -9,7 +9,7 @@ from . import goals, plots, tables
 from .measure import SECTIONS, Plan
 from .results import Results
 
-RACES = ("peers", "large", "small")
+RACES = ("peers", "large", "small", "avx2")
 TABLES = dict.fromkeys(RACES, tables.race) | {
     "lanes": tables.lanes,
     "sizes": tables.sizes,

@@ -180,17 +180,17 @@ def cases(results: Results) -> str:
 
 
 def hardware(sections: dict[str, Results]) -> str:
-    """Names the sections only where they were measured on different machines."""
+    """Names the sections only where their machine differs from that of most."""
     rows = []
     for key in next(iter(sections.values())).machine:
         users: dict[str, list[str]] = {}
         for name, results in sections.items():
             users.setdefault(results.machine[key], []).append(name)
-        rows += [
-            [key, value + (f" (for {', '.join(used)})" if len(users) > 1 else "")] for value, used in users.items()
-        ]
+        usual, *others = sorted(users, key=lambda value: -len(users[value]))
+        rows += [[key, usual], *([f"{key}, for section `{'`, `'.join(users[other])}`", other] for other in others)]
     return table(["part", "what was used"], rows)
 
 
 def settings(races: Iterable[Results]) -> str:
-    return "\n".join(f"- {line}" for line in dict.fromkeys(run["settings"] for each in races for run in each.runs))
+    lines = {run["settings"] for each in races for run in each.runs}
+    return "\n".join(f"- {line}" for line in sorted(lines))
