@@ -56,17 +56,12 @@ ContactRuns ContactTable::runs() {
   return runs;
 }
 
-void ContactTable::add_blocks_to(ReadAhead& ahead) const {
-  for_each_layout([&](int /*layout*/, const auto& list) { ahead.add(list.blocks.data(), list.blocks.size()); }, *this);
-}
-
-void ContactTable::add_first_blocks_to(ReadAhead& ahead) const {
-  std::size_t bytes = ReadAhead::lead;
+void ContactTable::add_blocks_to(ReadAhead& ahead, std::size_t most_bytes) const {
   for_each_layout(
       [&]<class Block>(int /*layout*/, const ContactList<Block>& list) {
-        const std::size_t count = std::min(list.blocks.size(), bytes / sizeof(Block));
+        const std::size_t count = std::min(list.blocks.size(), most_bytes / sizeof(Block));
         ahead.add(list.blocks.data(), count);
-        bytes -= count * sizeof(Block);
+        most_bytes -= count * sizeof(Block);
       },
       *this);
 }

@@ -114,9 +114,7 @@ class ContactTable : public ByLayout<ContactList> {
   [[nodiscard]] ContactRuns runs();
   [[nodiscard]] Claims claims() const { return {weights_.data(), pair_counts_.data()}; }
 
-  void add_blocks_to(ReadAhead& ahead) const;
-  /// Only those that a loop needs before its own reading ahead has got going.
-  void add_first_blocks_to(ReadAhead& ahead) const;
+  void add_blocks_to(ReadAhead& ahead, std::size_t most_bytes = SIZE_MAX) const;
 
  private:
   template <class Block>

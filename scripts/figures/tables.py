@@ -187,7 +187,10 @@ def hardware(sections: dict[str, Results]) -> str:
         for name, results in sections.items():
             users.setdefault(results.machine[key], []).append(name)
         usual, *others = sorted(users, key=lambda value: -len(users[value]))
-        rows += [[key, usual], *([f"{key}, for section `{'`, `'.join(users[other])}`", other] for other in others)]
+        rows.append([key, usual])
+        for other in others:
+            names = ", ".join(f"`{name}`" for name in users[other])
+            rows.append([f"{key}, for section {names}", other])
     return table(["part", "what was used"], rows)
 
 

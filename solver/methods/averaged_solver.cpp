@@ -68,7 +68,8 @@ ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, c
   ahead.add(&next_predictions_[tile.first], tile.count);
   if (const std::optional<Tile> next = tile.next(direction, state_.body_count)) {
     ahead.add(gathered + next->first, next->count);
-    state_.tiles[next->index].add_first_blocks_to(ahead);
+    // What it needs before its own reading ahead has got going.
+    state_.tiles[next->index].add_blocks_to(ahead, ReadAhead::lead);
   }
   ahead.start(contact_bytes);
   return ahead;
