@@ -65,13 +65,22 @@ class Column {
 
   void clear() { size_ = 0; }
 
+  /// Lets the smaller of the two hold as much as the larger can.
+  void share_room(Column& other) {
+    if (capacity_ < other.capacity_) reallocate(other.capacity_);
+    if (other.capacity_ < capacity_) other.reallocate(capacity_);
+  }
+
  private:
   static constexpr std::size_t item_size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): items may be pointers.
 
   [[gnu::noinline]] void grow(std::size_t count) {
     // Room beyond the request, so that a size that wavers does not allocate again. Pages cost nothing until they
     // are used, but the small blocks that a column outgrows stay in the heap, so it takes few of them.
-    const std::size_t capacity = std::max(count + count / 4, capacity_ * (capacity_ * item_size < (1U << 19U) ? 4 : 2));
+    reallocate(std::max(count + count / 4, capacity_ * (capacity_ * item_size < (1U << 19U) ? 4 : 2)));
+  }
+
+  [[gnu::noinline]] void reallocate(std::size_t capacity) {
     ColumnMemory memory = allocate_column(capacity * item_size);
     if (size_ > 0) std::memcpy(memory.get(), memory_.get(), size_ * item_size);
     memory_ = std::move(memory);

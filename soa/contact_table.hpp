@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "core/read_ahead.hpp"
 #include "soa/colliders.hpp"
@@ -40,6 +41,8 @@ struct ContactList {
   Column<IndexPack> parts;        ///< As far as any pair has one.
   std::size_t size = 0;
   std::size_t first_part = 0;  ///< The first pair that has one, if any has.
+
+  auto columns() { return std::tie(blocks, notes, watched, rolling, parts); }
 };
 
 class ContactTable : public ByLayout<ContactList> {
@@ -115,6 +118,8 @@ class ContactTable : public ByLayout<ContactList> {
   [[nodiscard]] Claims claims() const { return {weights_.data(), pair_counts_.data()}; }
 
   void add_blocks_to(ReadAhead& ahead, std::size_t most_bytes = SIZE_MAX) const;
+
+  auto columns() { return std::tie(round, corner, edge, triangle, face, weights_, pair_counts_); }
 
  private:
   template <class Block>

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
@@ -47,6 +48,8 @@ class PairList {
     }
   }
 
+  auto columns() { return std::tie(blocks_); }
+
  private:
   Column<PairBlock> blocks_;
   std::size_t size_ = 0;
@@ -77,6 +80,8 @@ class PairTable {
       for (PairList& list : lists) list.pad();
     }
   }
+
+  auto columns() { return std::tie(lists_); }
 
  private:
   Array<Array<PairList, shape_kinds>, shape_kinds> lists_;

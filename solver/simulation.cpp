@@ -124,7 +124,7 @@ void Simulation::widen_search(const StepTerms& terms, float reach) {
 }
 
 bool Simulation::wake_touched(const StepTerms& terms) {
-  narrow_phases_.resize(machine.workers());
+  narrow_phases_.prepare(machine.workers());
   touched_sleepers_.clear();
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
     narrow_phases_[0].for_each_touching(

@@ -13,6 +13,7 @@
 #include "solver/contacts/contact_maker.hpp"
 #include "solver/contacts/reports.hpp"
 #include "solver/contacts/ricochets.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/fields/field_particles.hpp"
 #include "solver/methods/step.hpp"
 #include "solver/phase_clock.hpp"
@@ -108,7 +109,7 @@ struct Simulation : Population {
   Ricochets ricochets_;
   FieldParticles field_particles_;
   Islands islands_;
-  std::vector<NarrowPhase> narrow_phases_;  ///< One for each worker.
+  PerWorker<NarrowPhase> narrow_phases_;
   std::vector<BodyId> waking_, touched_sleepers_;
   std::vector<std::size_t> all_tiles_;
   StepRecord last_step_;

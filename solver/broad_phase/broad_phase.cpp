@@ -138,7 +138,7 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
                             const Machine& machine) {
   const std::uint32_t count = population.bodies.awake_count();
   if (pairs_.size() < tiles_for(count)) pairs_.resize(tiles_for(count));
-  names_.resize(machine.workers());
+  names_.prepare(machine.workers());
   std::atomic<std::size_t> pairs = 0;
   std::atomic<std::uint64_t> bytes = 0;
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t worker) {

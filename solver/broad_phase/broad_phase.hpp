@@ -16,6 +16,7 @@
 #include "solver/broad_phase/bounds_tree.hpp"
 #include "solver/broad_phase/pair_search.hpp"
 #include "solver/broad_phase/spatial_sort.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/population.hpp"
 
 namespace throng::detail {
@@ -64,7 +65,7 @@ class BroadPhase {
   bool just_sorted_ = false;
   std::vector<TilePairs> pairs_;
   std::size_t pair_count_ = 0;
-  std::vector<PairSearch::Names> names_;  ///< One for each worker.
+  PerWorker<PairSearch::Names> names_;
 };
 
 }  // namespace throng::detail

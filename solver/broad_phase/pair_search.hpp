@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "kernels/integration.hpp"
 #include "soa/pair_table.hpp"
@@ -21,6 +22,8 @@ class PairSearch {
   /// Scratch for the kernels' answers.
   struct Names {
     Column<std::uint32_t> own, other;
+
+    auto columns() { return std::tie(own, other); }
   };
 
   PairSearch(const Tile& tile, const TileBounds& own, const Population& population, const BroadPhaseKernels& kernels,

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "kernels/tolerances.hpp"
 #include "soa/hull_rows.hpp"
@@ -51,6 +52,8 @@ class FacetContacts {
   /// Pairs wait until there are enough to fill the kernels' lanes.
   void add(const MeshPair& pair, const Job& job);
   void flush(const Job& job);
+
+  auto columns() { return std::tie(guests_, facets_, sheets_, barriers_, rows_, pairs_, candidates_, order_, merger_); }
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;

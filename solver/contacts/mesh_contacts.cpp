@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "solver/contacts/facet_contacts.hpp"
+#include "solver/executor/per_worker.hpp"
 
 namespace throng::detail {
 namespace {
@@ -88,14 +89,24 @@ void follow_turning(PairPatch& patch, const NarrowPhaseInput& input) {
 
 void MeshContacts::Delete::operator()(FacetContacts* facets) const { std::default_delete<FacetContacts>()(facets); }
 
+FacetContacts& MeshContacts::facets() {
+  if (!facets_) facets_.reset(std::make_unique<FacetContacts>().release());
+  return *facets_;
+}
+
+void MeshContacts::share_room(MeshContacts& other) {
+  leaves_.share_room(other.leaves_);
+  touches_.share_room(other.touches_);
+  if (facets_ || other.facets_) detail::share_room(facets(), other.facets());
+}
+
 void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs,
                         const KernelTable& kernels, Column<PairPatch>& patches) {
   const bool round = kind == ShapeKind::sphere;
-  if (!round && facets_ == nullptr) facets_.reset(std::make_unique<FacetContacts>().release());
   const MeshSearch search{kernels.meshes, leaves_, touches_};
   const FacetContacts::Job job{kind, input.dt, kernels.narrow_phase, search, patches};
   const std::size_t first = patches.size();
-  if (!round) facets_->clear();
+  if (!round) facets().clear();
   for (std::size_t i = 0; i < pairs.size();) {
     const std::uint32_t mesh_row = pairs.b(i);
     const Mover host = Mover::in_row(input, mesh_row, ShapeKind::mesh);
@@ -105,11 +116,11 @@ void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pai
       if (round) {
         touch_ball(pair, search, patches);
       } else {
-        facets_->add(pair, job);
+        facets().add(pair, job);
       }
     }
   }
-  if (!round) facets_->flush(job);
+  if (!round) facets().flush(job);
   for (std::size_t i = first; i < patches.size(); ++i) follow_turning(patches[i], input);
 }
 

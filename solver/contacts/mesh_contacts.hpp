@@ -28,10 +28,14 @@ class MeshContacts {
   void find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs, const KernelTable& kernels,
             Column<PairPatch>& patches);
 
+  void share_room(MeshContacts& other);
+
  private:
   struct Delete {
     void operator()(FacetContacts* facets) const;
   };
+
+  FacetContacts& facets();
 
   Column<std::uint32_t> leaves_;
   Column<BallTouch> touches_;

@@ -1,6 +1,8 @@
 // A body or a piece of one, as the narrow phase sees it, and its path as seen from another.
 #pragma once
 
+#include <tuple>
+
 #include "kernels/narrow_phase.hpp"
 #include "soa/box_tree.hpp"
 #include "soa/pair_table.hpp"
@@ -94,6 +96,8 @@ class ProxyRows {
   [[nodiscard]] NarrowPhaseInput input(float dt) const {
     return {colliders_.data(), frames_.data(), dt, geometry_.data()};
   }
+
+  auto columns() { return std::tie(colliders_, frames_, geometry_); }
 
  private:
   Column<Collider<float>> colliders_;

@@ -1,6 +1,8 @@
 // What one worker needs to run the narrow phase on any pair.
 #pragma once
 
+#include <tuple>
+
 #include "solver/contacts/inheritance.hpp"
 #include "solver/contacts/manifolds.hpp"
 #include "solver/contacts/patch_finder.hpp"
@@ -27,6 +29,8 @@ struct NarrowPhase {
       }
     });
   }
+
+  auto columns() { return std::tie(patches, inheritances); }
 };
 
 }  // namespace throng::detail

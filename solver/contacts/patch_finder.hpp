@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "solver/contacts/mesh_contacts.hpp"
 #include "solver/fields/field_contacts.hpp"
@@ -17,6 +18,11 @@ class PatchFinder {
   /// A pair's patches lie next to each other. They are valid until the next call.
   std::span<const PairPatch> find(ShapeKind a, ShapeKind b, const NarrowPhaseInput& input, const PairList& pairs,
                                   const KernelTable& kernels, ManifoldScratch& manifolds);
+
+  auto columns() {
+    return std::tie(meshes_, fields_, parts_of_a_, parts_of_b_, rows_, origins_, piece_pairs_, piece_patches_, order_,
+                    merger_, patches_);
+  }
 
  private:
   /// A part, or a whole body that is no compound.

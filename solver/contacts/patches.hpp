@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "soa/column.hpp"
 #include "soa/pair_patch.hpp"
@@ -27,6 +28,8 @@ class PatchMerger {
   /// Appends a patch for each plane, with the points that span most of it, and empties the merger. A point that lies
   /// well below those gets a patch of its own. Points within `margin` of touching are preferred.
   void finish(float margin, Column<PairPatch>& patches);
+
+  auto columns() { return std::tie(planes_, members_, points_); }
 
  private:
   struct Member {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "solver/executor/per_worker.hpp"
 #include "solver/fields/field_patches.hpp"
 
 namespace throng::detail {
@@ -25,6 +26,8 @@ class FieldContacts::Search {
  public:
   void find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs, const KernelTable& kernels,
             Column<PairPatch>& patches);
+
+  auto columns() { return std::tie(pairs_, whirling_, found_, touches_, order_, sweep_, patches_); }
 
  private:
   void touch_balls(const NarrowPhaseInput& input, const FieldFrame& frame, std::span<const FieldPair> pairs,
@@ -119,10 +122,18 @@ FieldContacts::FieldContacts(FieldContacts&&) noexcept = default;
 FieldContacts& FieldContacts::operator=(FieldContacts&&) noexcept = default;
 FieldContacts::~FieldContacts() = default;
 
+FieldContacts::Search& FieldContacts::search() {
+  if (!search_) search_ = std::make_unique<Search>();
+  return *search_;
+}
+
+void FieldContacts::share_room(FieldContacts& other) {
+  if (search_ || other.search_) detail::share_room(search(), other.search());
+}
+
 void FieldContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs,
                          const KernelTable& kernels, Column<PairPatch>& patches) {
-  if (!search_) search_ = std::make_unique<Search>();
-  search_->find(kind, input, pairs, kernels, patches);
+  search().find(kind, input, pairs, kernels, patches);
 }
 
 }  // namespace throng::detail

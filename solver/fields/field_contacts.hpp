@@ -26,10 +26,14 @@ class FieldContacts {
   void find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs, const KernelTable& kernels,
             Column<PairPatch>& patches);
 
+  void share_room(FieldContacts& other);
+
  private:
   class Search;
 
-  std::unique_ptr<Search> search_;  ///< Made by the first call.
+  Search& search();
+
+  std::unique_ptr<Search> search_;  ///< Made when it is first needed.
 };
 
 }  // namespace throng::detail

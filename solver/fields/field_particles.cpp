@@ -52,7 +52,7 @@ void FieldParticles::keep_out(const Population& population, const BroadPhase& br
                               SolverState& state, const StepTerms& terms, const Machine& machine) {
   const BodyTable& bodies = population.bodies;
   const NarrowPhaseInput input = population.narrow_phase_input(static_cast<float>(terms.dt));
-  pairs_.resize(machine.workers());
+  pairs_.prepare(machine.workers());
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t worker) {
     Column<FieldPair>& pairs = pairs_[worker];
     pairs.clear();

@@ -1,10 +1,9 @@
 // Keeps particles out of distance fields.
 #pragma once
 
-#include <vector>
-
 #include "solver/broad_phase/broad_phase.hpp"
 #include "solver/contacts/surface_table.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/fields/field_pair.hpp"
 #include "solver/methods/solver_state.hpp"
 
@@ -17,7 +16,7 @@ class FieldParticles {
                 SolverState& state, const StepTerms& terms, const Machine& machine);
 
  private:
-  std::vector<Column<FieldPair>> pairs_;  ///< One for each worker.
+  PerWorker<Column<FieldPair>> pairs_;
 };
 
 }  // namespace throng::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "soa/pair_patch.hpp"
 #include "solver/fields/polytope_sweep.hpp"
@@ -20,6 +21,8 @@ class FieldPatches {
   // The touches come by rank, and then by gap.
   static void of_ball(const Pairing& pair, std::span<const PairTouch*> touches, Column<PairPatch>& patches);
   void of_polytope(const Pairing& pair, std::span<const PairTouch* const> touches, Column<PairPatch>& patches);
+
+  auto columns() { return std::tie(leaders_, patch_of_, members_); }
 
  private:
   /// The index in `leaders_` of the patch that a touch joins or starts, or -1.

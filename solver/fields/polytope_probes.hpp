@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 #include "kernels/fields.hpp"
 #include "soa/column.hpp"
@@ -44,6 +45,8 @@ class PolytopeProbes {
   /// The least distance that the last call found, or a bound on it.
   [[nodiscard]] float clearance() const { return clearance_; }
 
+  auto columns() { return std::tie(vertices_, points_, searches_, near_); }
+
  private:
   /// Probes in blocks, at arms from the body's centre, each with the edge or face that it belongs to.
   class List {
@@ -55,6 +58,8 @@ class PolytopeProbes {
     [[nodiscard]] std::size_t size() const { return owners_.size(); }
     [[nodiscard]] int owner(std::size_t i) const { return owners_[i]; }
     [[nodiscard]] FieldProbe<float> operator[](std::size_t i) const;
+
+    auto columns() { return std::tie(blocks_, owners_); }
 
    private:
     Column<FieldProbe<Pack>> blocks_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 
 #include "kernels/fields/paths.hpp"
 #include "solver/fields/field_frame.hpp"
@@ -18,6 +19,8 @@ class PolytopeSweep {
  public:
   void run(ShapeKind kind, const NarrowPhaseInput& input, const FieldFrame& frame, const FieldPair& pair,
            const FieldKernels& kernels, Column<PairTouch>& touches);
+
+  auto columns() { return std::tie(probes_); }
 
  private:
   /// How the body moves over the field, in start axes.

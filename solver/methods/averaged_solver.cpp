@@ -31,7 +31,7 @@ void AveragedSolver::begin(std::uint32_t body_count, bool damped, const Vec3f& f
   next_predictions_.resize(blocks * block_size);
   masses_ = machine.scratch<SplitMass<float>>(blocks * block_size);
   if (state_.tiles.size() < tiles_for(body_count)) state_.tiles.resize(tiles_for(body_count));
-  impacts_.begin(body_count);
+  impacts_.begin(body_count, machine);
   added_bounces_.clear();
   if (!restored_touches_.empty()) restored_touches_ = {};
   state_.body_count = body_count;

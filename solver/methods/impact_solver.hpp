@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 #include "kernels/averaged.hpp"
 #include "solver/methods/solver_state.hpp"
@@ -42,6 +43,8 @@ class ImpactSolver {
   /// Solves whole groups and changes their bodies. It uses `place_of_body` for those bodies, and leaves it as it was.
   void solve(std::span<Impact* const> impacts, SolverState& state, std::uint32_t* place_of_body, float substep,
              const AveragedKernels& kernels);
+
+  auto columns() { return std::tie(links_, motions_, masses_, predictions_, last_predictions_, sums_, contacts_); }
 
  private:
   /// Where an impact lies in the small problem.

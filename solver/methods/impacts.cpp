@@ -74,7 +74,8 @@ void index_blocks(const ContactRuns& contacts, Column<BlockSet>& blocks_of_body)
 
 }  // namespace
 
-void Impacts::begin(std::uint32_t body_count) {
+void Impacts::begin(std::uint32_t body_count, const Machine& machine) {
+  solvers_.prepare(machine.workers());
   tile_count_ = tiles_for(body_count);
   if (tiles_.size() < tile_count_) tiles_.resize(tile_count_);
   bounces_.clear();
@@ -90,7 +91,6 @@ bool Impacts::resolve(SolverState& state, PassTerms& terms, const Machine& machi
   recent_blows_ -= recent_blows_ / 8;
   set_blow_speed(terms, state.body_count);
   if (!list_watched_tiles()) return false;
-  solvers_.resize(machine.workers());
   place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
   std::size_t spent = 0;
   for (int round = 0; spent < late_budget; ++round) {

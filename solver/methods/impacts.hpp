@@ -10,6 +10,7 @@
 
 #include "kernels/averaged.hpp"
 #include "solver/executor/machine.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/methods/impact_solver.hpp"
 #include "solver/union_find.hpp"
 
@@ -27,7 +28,7 @@ struct Bounce {
 
 class Impacts {
  public:
-  void begin(std::uint32_t body_count);
+  void begin(std::uint32_t body_count, const Machine& machine);
 
   /// Call it when a tile has new contacts.
   void reset(const Tile& tile) {
@@ -77,7 +78,7 @@ class Impacts {
   Column<std::size_t> batch_ends_;       ///< Cuts `impacts_` between groups, into tasks.
   Column<std::uint32_t> place_of_body_;  ///< `no_place` between rounds.
   UnionFind groups_;
-  std::vector<ImpactSolver> solvers_;  ///< One for each worker.
+  PerWorker<ImpactSolver> solvers_;
   Column<Bounce> bounces_;
 };
 

@@ -1,8 +1,9 @@
 // Exact impacts and resting forces, by pivoting in each connected group. lcp/group_solver.hpp explains it.
 #include <string>
-#include <vector>
+#include <tuple>
 
 #include "solver/executor/first_of.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/methods/lcp/group_solver.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/world/checks.hpp"
@@ -42,6 +43,8 @@ class LcpMethod final : public ContactMethod {
   struct Worker {
     GroupSolver solver;
     Column<FeaturePair> features;
+
+    auto columns() { return std::tie(solver, features); }
   };
 
   void refuse_large_groups(const Piece& piece) const {
@@ -56,7 +59,7 @@ class LcpMethod final : public ContactMethod {
   }
 
   void solve_groups(const Piece& piece) {
-    workers_.resize(piece.machine.workers());
+    workers_.prepare(piece.machine.workers());
     FirstOf out_of_pivots;
     FirstOf unsolved;
     FirstOf crushed;
@@ -100,7 +103,7 @@ class LcpMethod final : public ContactMethod {
   }
 
   ContactGroups groups_;
-  std::vector<Worker> workers_;
+  PerWorker<Worker> workers_;
   Column<bool> grouped_;
 };
 

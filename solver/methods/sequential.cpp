@@ -2,10 +2,10 @@
 // parallel. A group takes sweeps of three kinds: bounces, then the impulses that keep points apart, then overlaps.
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "kernels/classic_laws.hpp"
 #include "kernels/penetration_split.hpp"
+#include "solver/executor/per_worker.hpp"
 #include "solver/methods/groups.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/world/checks.hpp"
@@ -181,14 +181,14 @@ class Relaxation {
 class Sequential final : public ContactMethod {
  public:
   void solve(Piece& piece) override {
-    work_.resize(piece.machine.workers());
+    work_.prepare(piece.machine.workers());
     groups_.solve(piece,
                   [&](const Group& group, std::size_t worker) { Relaxation(group, piece, work_[worker]).solve(); });
   }
 
  private:
   ContactGroups groups_;
-  std::vector<Column<PointWork>> work_;  ///< One for each worker.
+  PerWorker<Column<PointWork>> work_;
 };
 
 void check_sequential(const WorldSettings& settings) {

@@ -1,7 +1,14 @@
 // A steady step allocates nothing. To see that, this file replaces the program's `operator new` with one that counts.
 #include <atomic>
 #include <cstdlib>
+#include <latch>
 #include <new>
+
+#if !THRONG_STD_THREADS
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#endif
 
 #include "tests/support/support.hpp"
 
@@ -33,6 +40,27 @@ void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t /*to*
 namespace throng::test {
 namespace {
 
+#if THRONG_STD_THREADS
+using Allocation = testing::Test;
+#else
+/// oneTBB allocates when it starts a thread, which it does whenever it sees fit. So this has them all started first.
+class Allocation : public testing::Test {
+ protected:
+  static constexpr int threads = 4;
+  static constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
+
+  Allocation() {
+    std::latch all_here(threads);
+    tbb::task_arena(threads).execute([&] {
+      tbb::parallel_for(0, threads, [&](int /*task*/) { all_here.arrive_and_wait(); }, tbb::simple_partitioner());
+    });
+  }
+
+ private:
+  tbb::global_control more_than_the_cores_{parallelism, threads};
+};
+#endif
+
 /// Counts over 48 steps, after a while in which tables may grow.
 std::size_t steady_allocations(Lab& lab, int warm_up) {
   const auto run = [&](int steps) {
@@ -49,7 +77,7 @@ std::size_t steady_allocations(Lab& lab, int warm_up) {
   return allocations - before;
 }
 
-TEST(Allocation, NoneWhileStacksRestAwakeOrAsleep) {
+TEST_F(Allocation, NoneWhileStacksRestAwakeOrAsleep) {
   for (const bool sleep : {false, true}) {
     Lab lab = Lab::floor();
     lab.set(&WorldSettings::sleep, sleep);
@@ -66,7 +94,36 @@ TEST(Allocation, NoneWhileStacksRestAwakeOrAsleep) {
   }
 }
 
-TEST(Allocation, NoneUnderTheOtherImpulseMethodsOrASearchForImpacts) {
+#if !THRONG_STD_THREADS
+/// On a busy machine, a worker may get its first task long after the world has become steady.
+TEST_F(Allocation, NoneWhenWorkersJoinLate) {
+  for (const Method method : {Method::averaged, Method::sequential, Method::lcp}) {
+    Lab lab = Lab::floor(frictionless(1));
+    lab.set(&WorldSettings::sleep, false);
+    lab.set(&WorldSettings::method, method);
+    lab.set(&WorldSettings::threads, threads);
+    const Mesh slab(Triangles{{{-1, 0, -1}, {-1, 0, 99}, {99, 0, 99}, {99, 0, -1}}, {{0, 1, 2}, {0, 2, 3}}});
+    lab.add({.shape = slab, .position = {0, 4, 0}, .motion = Motion::fixed});
+    lab.add({.shape = Field::box({99, 1, 99}), .position = {0, 7, 0}, .motion = Motion::fixed});
+    for (int i = 0; i < 360; ++i) {
+      const int line = i / 20;
+      const Vec3d foot{2.0 * (i % 20), 0, 2.0 * line};
+      lab.add(ball(foot + Vec3d{0, 0.8, 0}));  // It bounces.
+      lab.add(cube(foot + Vec3d{0, 4.5, 0}));
+      lab.add(cube(foot + Vec3d{0, 8.5, 0}));
+    }
+    {
+      const tbb::global_control alone(parallelism, 1);
+      lab.run(60);
+    }
+    const std::size_t before = allocations;
+    lab.run(30);
+    EXPECT_EQ(allocations - before, 0) << to_string(method);
+  }
+}
+#endif
+
+TEST_F(Allocation, NoneUnderTheOtherImpulseMethodsOrASearchForImpacts) {
   for (const Method method : {Method::classic, Method::sequential, Method::micro_impulse}) {
     Lab lab = Lab::floor(frictionless(1));
     lab.set(&WorldSettings::method, method);
@@ -81,7 +138,7 @@ TEST(Allocation, NoneUnderTheOtherImpulseMethodsOrASearchForImpacts) {
   }
 }
 
-TEST(Allocation, NoneUnderTheMethodsOfSpringsOrVertices) {
+TEST_F(Allocation, NoneUnderTheMethodsOfSpringsOrVertices) {
   for (const Method method : {Method::penalty, Method::barrier, Method::vertex_impulse, Method::shape_matching}) {
     Lab lab = Lab::floor();
     lab.set(&WorldSettings::method, method);
@@ -90,7 +147,7 @@ TEST(Allocation, NoneUnderTheMethodsOfSpringsOrVertices) {
   }
 }
 
-TEST(Allocation, NoneOnAFieldOrUnderThrust) {
+TEST_F(Allocation, NoneOnAFieldOrUnderThrust) {
   Lab lab = Lab::floor();
   lab.add({.shape = Field::box({9, 1, 9}), .motion = Motion::fixed});
   lab.add(ball({0, 1.5, 0}));
@@ -101,7 +158,7 @@ TEST(Allocation, NoneOnAFieldOrUnderThrust) {
   EXPECT_EQ(steady_allocations(lab, 30), 0);
 }
 
-TEST(Allocation, NoneWhileBallsBounceWithOrWithoutReports) {
+TEST_F(Allocation, NoneWhileBallsBounceWithOrWithoutReports) {
   for (const bool events : {false, true}) {
     Lab lab = Lab::floor(frictionless(1));
     lab.set(&WorldSettings::events, events);

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 #include <throng/math.hpp>
 
@@ -65,6 +66,8 @@ class ContactProblem final : LcpMatrix {
   [[nodiscard]] const Screw& impulse(std::size_t point) const { return impulses_[point]; }
   /// What all impulses do to a body's velocity and spin.
   [[nodiscard]] const Screw& change(std::size_t body) const { return changes_[body]; }
+
+  auto columns() { return std::tie(unknowns_, directions_, q_, cover_, z_, impulses_, changes_, lemke_); }
 
  private:
   /// The corners of a cone are the unknowns from `first` to `slip`.

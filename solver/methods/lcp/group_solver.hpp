@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 #include <throng/settings.hpp>
 
@@ -29,6 +30,11 @@ class GroupSolver {
 
   /// Writes the group's answers. `features` has an entry for each of its points.
   Outcome solve(const Group& group, std::span<const FeaturePair> features, const WorldSettings& settings, double dt);
+
+  auto columns() {
+    return std::tie(bodies_, mobilities_, points_, problem_, posed_, posed_points_, plastic_impulses_, plastic_changes_,
+                    pushed_);
+  }
 
  private:
   struct Body {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 
 #include "soa/column.hpp"
 
@@ -51,6 +52,11 @@ class Lemke {
   };
 
   Outcome solve(const Lcp& problem, int max_pivots, std::span<double> z);
+
+  auto columns() {
+    return std::tie(basic_, values_, tie_breakers_, rates_, ties_, unknowns_, tight_rows_, inverse_, pivot_column_,
+                    pivot_row_, probe_, product_);
+  }
 
  private:
   /// Which of a row's two variables is in the basis, and so may be positive.

@@ -50,7 +50,7 @@ std::size_t SoftBodies::begin(const Piece& piece) {
     by_body_[body] = &soft;
     tiles_[body / tile_size].bodies.push_back(&soft);
   }
-  if (rows > 0) makers_.resize(piece.machine.workers());
+  if (rows > 0) makers_.prepare(piece.machine.workers());
   return rows;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "solver/executor/per_worker.hpp"
 #include "solver/methods/vertices/soft_contacts.hpp"
 #include "solver/methods/vertices/vertex_solver.hpp"
 
@@ -48,7 +49,7 @@ class SoftBodies {
   std::vector<std::unique_ptr<SoftBody>> by_slot_;
   std::vector<SoftBody*> by_body_;  ///< Empty if no awake body is soft.
   std::vector<TileBodies> tiles_;
-  std::vector<SoftContactMaker> makers_;
+  PerWorker<SoftContactMaker> makers_;
 };
 
 }  // namespace throng::detail

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 #include "solver/contacts/narrow_phase.hpp"
 #include "solver/methods/vertices/soft_body.hpp"
@@ -28,6 +29,8 @@ class SoftContactMaker {
   /// `soft_bodies` has an entry for each awake body, which is null unless it is soft. Appends to `made`.
   void replace_patches(Piece& piece, const Tile& tile, std::span<SoftBody* const> soft_bodies,
                        Column<PointContact>& made);
+
+  auto columns() { return std::tie(colliders_, frames_, geometry_, near_, pairs_, narrow_phase_); }
 
  private:
   /// A pair of the broad phase, whose first member is soft.
