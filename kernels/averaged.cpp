@@ -2,6 +2,7 @@
 
 #include "core/target.hpp"
 #include "kernels/patch_contact.hpp"
+#include "kernels/patch_masses.hpp"
 #include "kernels/round_contact.hpp"
 
 namespace throng::detail::THRONG_TARGET {
@@ -108,7 +109,8 @@ template <bool Friction, class Block>
                                                const Prediction<float>* predictions, ImpulseSum<float>* sums,
                                                ReadAhead& ahead) {
   constexpr std::size_t blocks_at_once = blocks_at_once_for(Block::point_count);
-  constexpr std::size_t bytes_per_stage = sizeof(Block) / (Block::point_count + 2);
+  constexpr bool rubs_apart = Friction && Block::point_count > 1;
+  constexpr std::size_t bytes_per_stage = sizeof(Block) / (rubs_apart ? 4 : 3);
   // Copies, which the compiler can see that no store changes.
   const BlockRun<Block> run = list;
   const PassTerms terms = pass;
@@ -140,16 +142,11 @@ template <bool Friction, class Block>
       pairs.motion = relative_motion(block, lane, a, b);
       run.watched[i] = false;
     });
-#pragma GCC unroll 1
-    for (int point = 0; point < Block::point_count; ++point) {
-      for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
-        Block& block = run.blocks[i];
-        catch_up(block, point, lane, pairs.motion);
-        const bool hit =
-            any(may_hit_next(terms, approach_at(block, point, lane, pairs.motion), load(block.slack, lane)));
-        solve_point<Friction>(block, point, lane, terms, pairs.motion);
-        run.watched[i] |= hit;
-      });
+    for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
+      run.watched[i] |= any(solve_pairs<Friction>(run.blocks[i], lane, terms, pairs.motion));
+    });
+    if constexpr (rubs_apart) {
+      for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) { rub_points(run.blocks[i], lane, pairs.motion); });
     }
     if (run.rolling != nullptr) {
       for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {

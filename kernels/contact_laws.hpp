@@ -13,19 +13,23 @@ struct Approach {
   F gap, velocity;
 };
 
-/// The velocity along the normal that the point wants removed. `yield` is the velocity that its present impulse gives.
+/// By how much a point's impulse along the normal, `old`, is too great.
 ///
 /// A contact repeats its impulse in the next substep, which is right for a load and would turn a blow into a bounce.
-/// So whatever the impulse gains faster than a load would is booked as `jolt`, in the units of `yield`, and leaks away.
+/// So whatever the impulse gains faster than a load would is booked as `jolt`, and leaks away.
 template <Lanes F>
-F normal_error(const PassTerms& terms, const Approach<F>& approach, const F& yield, const F& speed_scale, F& jolt) {
-  const auto& [gap, velocity] = approach;
+F excess_push(const PassTerms& terms, const Approach<F>& approach, const F& mass, const F& old, const F& speed_scale,
+              F& jolt) {
   const auto& [rigidity, spring, compliance, greatest_push, leak] = terms.softness;
+  // The law is linear in its speeds, so scaling them all by the mass gives its error as an impulse.
+  const F gap = approach.gap * mass;
+  const F velocity = approach.velocity * mass;
+  const F scale = speed_scale * mass;
   // Under a steady load these two terms cancel, so the cap limits how fast bodies part, and not what they can carry.
-  const F push = max(gap * spring + yield * compliance, speed_scale * -greatest_push);
+  const F push = max(gap * spring + old * compliance, scale * -greatest_push);
   const F error = select(gap > F(0), velocity + gap * (1 / terms.substep), velocity * rigidity + push);
   const F leaked = jolt * leak;
-  jolt = max(jolt - leaked - error - clamp(-error, F(0), speed_scale * loading_speed), F(0));
+  jolt = max(jolt - leaked - error - clamp(-error, F(0), scale * loading_speed), F(0));
   return error + leaked;
 }
 

@@ -51,21 +51,17 @@ inline void prefetch_approach(const RoundBlock& block) {
   prefetch_each(block.a, block.b, block.normal, block.gap, block.slack);
 }
 
-inline void catch_up(const RoundBlock& /*block*/, int /*point*/, int /*lane*/, const RoundMotion& /*motion*/) {}
-
+/// Returns the lanes that may hit in the next substep.
 template <bool Friction>
-void solve_point(RoundBlock& block, int /*point*/, int lane, const PassTerms& terms, const RoundMotion& motion) {
+Bools solve_pairs(RoundBlock& block, int lane, const PassTerms& terms, const RoundMotion& motion) {
   const Vec3<Floats> normal = load(block.normal, lane);
   const Grip<Floats> grip = load(block.grip, lane);
   const Vec3<Floats> old = load(block.impulse, lane);
   const Floats old_load = dot(old, normal);
-
-  // The law is linear in its speeds, so scaling them all by the mass gives the error as an impulse.
-  const Floats mass = load(block.normal_mass, lane);
-  const Approach<Floats> approach{motion.approach.gap * mass, motion.approach.velocity * mass};
   Floats jolt = load(block.jolt, lane);
-  const Floats new_load =
-      max(old_load - normal_error(terms, approach, old_load, grip.speed_scale * mass, jolt), Floats(0));
+  const Floats excess =
+      excess_push(terms, motion.approach, load(block.normal_mass, lane), old_load, grip.speed_scale, jolt);
+  const Floats new_load = max(old_load - excess, Floats(0));
   Vec3<Floats> impulse = normal * new_load;
 
   if constexpr (Friction) {
@@ -75,6 +71,7 @@ void solve_point(RoundBlock& block, int /*point*/, int lane, const PassTerms& te
   store(block.jolt, lane, jolt);
   store(block.impulse, lane, impulse);
   store(block.total, lane, load(block.total, lane) + impulse);
+  return may_hit_next(terms, motion.approach, load(block.slack, lane));
 }
 
 inline void finish_pairs(RoundBlock& block, int lane) {

@@ -1,7 +1,8 @@
 // How long a piece and its substeps may be. Part of kernels/springs.cpp.
 #pragma once
 
-#include "kernels/patch_contact.hpp"
+#include "kernels/patch_motion.hpp"
+#include "kernels/round_contact.hpp"
 #include "kernels/spring_laws.hpp"
 
 namespace throng::detail::THRONG_TARGET {
@@ -80,7 +81,7 @@ class Survey {
 
   template <int Points>
   static Floats normal_mass(const PatchBlock<Points>& block, int point, int lane) {
-    return load(block.points[point].mass.normal_mass, lane);
+    return load(block.points[point].normal_mass, lane);
   }
 
   /// A barrier stops a body at a gap smaller by exp(energy / strength). Twice the energy allows for what lies behind

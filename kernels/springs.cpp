@@ -1,6 +1,7 @@
 #include "kernels/springs.hpp"
 
 #include "core/target.hpp"
+#include "kernels/patch_contact.hpp"
 #include "kernels/spring_survey.hpp"
 
 namespace throng::detail::THRONG_TARGET {
@@ -97,27 +98,13 @@ Floats press(RoundBlock& block, int lane, const RoundMotion& motion, Push push) 
 
 template <int Points, class Push>
 Floats press(PatchBlock<Points>& block, int lane, PatchMotion motion, Push push) {
-  const Grip<Floats> grip = load(block.grip, lane);
   Floats whole = 0.0F;
-#pragma GCC unroll 1
-  for (int i = 0; i < Points; ++i) {
-    PatchPoint<Pack>& point = block.points[i];
-    const PointMass<Floats> mass = load(point.mass, lane);
-    const Vec3<Floats> old = load(point.impulse, lane);
-    const Vec3<Floats> velocity = at_point(block, i, lane, motion.velocity);
-    const Floats new_push = push(approach_at(block, i, lane, motion), old.x, mass.normal_mass);
-    const Vec3<Floats> hold = old - (velocity + mass.normal_column * (new_push - old.x)) * mass.tangent_mass;
-    const Floats share = friction_share(grip, hold.y * hold.y + hold.z * hold.z,
-                                        velocity.y * velocity.y + velocity.z * velocity.z, new_push);
-    const Vec3<Floats> impulse{new_push, hold.y * share, hold.z * share};
-    if constexpr (Points > 1) {
-      const Vec3<Floats> change = impulse - old;
-      respond(block.response, lane, {change, offset_of(point, lane).moment_of(change)}, motion.velocity);
-    }
-    store(point.impulse, lane, impulse);
-    store(point.total, lane, load(point.total, lane) + impulse);
+  push_points(block, lane, motion, [&](const PatchPoint<Pack>& point, const Approach<Floats>& approach, Floats old) {
+    const Floats new_push = push(approach, old, load(point.normal_mass, lane));
     whole += new_push;
-  }
+    return new_push;
+  });
+  rub_points(block, lane, motion);
   return whole;
 }
 

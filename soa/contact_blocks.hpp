@@ -27,7 +27,7 @@ struct RoundBlock {
   PackOf<std::uint16_t> sum_a, sum_b;  ///< Where in the tile's sums their impulses go, in bytes.
   Vec3<Pack> normal;
   Pack gap;
-  Pack jolt;  ///< See `normal_error`.
+  Pack jolt;  ///< See `excess_push`.
   Pack normal_mass;
   Vec3<Pack> impulse, total;  ///< In world axes.
   Pack radius_a, radius_b;
@@ -36,28 +36,40 @@ struct RoundBlock {
   Pack slack;  ///< See `slack_of`. Until the block is prepared, the pair's weight.
 };
 
-/// What one point needs of its 3x3 matrix K, in the contact's basis.
-template <class T>
-struct PointMass {
-  Vec3<T> normal_column;  ///< The velocity that a unit impulse along the normal gives.
-  T normal_mass;
-  T tangent_mass;  ///< The least over all tangents, so that a step against the slip never overshoots.
-};
-
 template <class T>
 struct PatchPoint {
   T along_first, along_second;  ///< The offset from the first point, along the tangents.
   T gap;
-  T jolt;  ///< See `normal_error`.
-  PointMass<T> mass;
+  T jolt;  ///< See `excess_push`.
+  T normal_mass;
   Vec3<T> impulse, total;  ///< In the contact's basis. Before and after the substeps, in world axes.
 };
 
-/// How a pair's relative velocity and spin at its first point answer an impulse and a moment there, in its basis.
+/// The gap of a point that only fills a place.
+inline constexpr float far_gap = 1e9F;
+
+/// What a lone point needs of its 3x3 matrix K, in the contact's basis.
+struct PointResponse {
+  Vec3<Pack> normal_column;  ///< The velocity that a unit impulse along the normal gives.
+  Sym3<Pack> inverse;
+};
+
+/// How a pair moves in its plane: along the two tangents at its first point, and about the normal.
 template <class T>
-struct TwistResponse {
-  Sym3<T> linear, angular;
-  Array<Vec3<T>, 3> spin_per_impulse;  ///< By the axis of the impulse.
+struct Sliding {
+  T y, z, spin;
+};
+
+/// How a pair of several points answers a push, which is an impulse along the normal at one of them.
+template <int Points>
+struct PushResponse {
+  static constexpr int couples = Points * (Points - 1) / 2;
+
+  Array<Pack, couples> openings;
+  Array<Sliding<Pack>, Points> slidings;  ///< By the point that is pushed.
+
+  /// The velocity along the normal that a unit push at either point gives the other.
+  [[gnu::always_inline]] Pack& opening(int later, int earlier) { return openings[later * (later - 1) / 2 + earlier]; }
 };
 
 /// Any other pair, with `Points` points in one plane.
@@ -72,8 +84,8 @@ struct PatchBlock {
   Grip<Pack> grip;
   Pack slack;  ///< See `slack_of`. Until the block is prepared, the pair's weight.
   Array<PatchPoint<Pack>, Points> points;
-  /// For a lone point, the inverse of its K.
-  std::conditional_t<(Points > 1), TwistResponse<Pack>, Sym3<Pack>> response;
+  std::conditional_t<Points == 1, PointResponse, PushResponse<Points>> response;
+  Pack tangent_mass;  ///< So small that no step against the slip overshoots, though all points take theirs at once.
 };
 
 /// What few pairs need: rolling friction, and a turning support. It lies beside the blocks of a list that has any.

@@ -47,8 +47,6 @@ struct ContactList {
 
 class ContactTable : public ByLayout<ContactList> {
  public:
-  static constexpr float far_gap = 1e9F;  ///< Of a point that only fills a place.
-
   /// Empties the table, for the solver's bodies from `first_body` on.
   void reset(std::uint32_t first_body, std::uint32_t body_count);
 

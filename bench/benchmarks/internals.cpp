@@ -136,7 +136,7 @@ constexpr double shape_bytes = 8 * sizeof(float);                       // With 
 constexpr bench::KernelWork work{
     .round_pair = pair_work<RoundBlock>(135),
     .corner_pair = pair_work<PatchBlock<1>>(195),
-    .face_pair = pair_work<PatchBlock<4>>(590),
+    .face_pair = pair_work<PatchBlock<4>>(425),
     .body_pass = {.bytes = sizeof(BodyMotion<float>) + 2 * sizeof(Prediction<float>), .operations = 57},
     .integration = {.bytes = sizeof(BodyMotion<float>) + shape_bytes + 2 * pose_bytes},
     .bounds = {.bytes = pose_bytes + shape_bytes + sizeof(Collider<float>) + sizeof(ColliderFrame<float>) + leaf_bytes},

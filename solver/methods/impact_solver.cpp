@@ -117,7 +117,7 @@ void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep
       manifold.points[k] = {offset.y, offset.z, impact.points[k].gap + impact.lag * substep};
     }
     links_[i].points = impact.count > 1 ? std::max(impact.count, common) : 1;
-    for (int k = impact.count; k < links_[i].points; ++k) manifold.points[k].gap = ContactTable::far_gap;
+    for (int k = impact.count; k < links_[i].points; ++k) manifold.points[k].gap = far_gap;
     contacts_.with_patches(links_[i].points, [&](auto& list) {
       links_[i].index = list.size;
       contacts_.add_patch(list, pair, manifold, {});

@@ -46,9 +46,17 @@ TEST_P(ForceMethods, AStackSleepsWithItsWeightReportedAndWakesWhenHit) {
   const BodyId top = lab.add(cube({0, 1.52, 0}));
   lab.run(90);
   ASSERT_EQ(count_asleep(lab), 2);
+
+  // It may have fallen asleep in the middle of a sway, and then the floor also holds it sideways.
+  lab.set(&WorldSettings::sleep, false);
+  lab.run(90);
+  ASSERT_EQ(count_asleep(lab), 0);
+  lab.set(&WorldSettings::sleep, true);
+  lab.run(45);
+  ASSERT_EQ(count_asleep(lab), 2);
   Vec3d on_floor;
   for (const Contact& contact : lab.contacts()) on_floor += contact.plane ? contact.impulse / Lab::dt : Vec3d{};
-  EXPECT_TRUE(near(on_floor, {0, 2 * g, 0}, 0.02));
+  EXPECT_TRUE(near(on_floor, {0, 2 * g, 0}, 0.01));
 
   lab.add(ball({-1.5, 1.6, 0}, {8, 0, 0}));
   lab.run(8);
