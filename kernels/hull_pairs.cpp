@@ -26,7 +26,7 @@ template <ShapeKind A, ShapeKind B>
 void HullKernels<A, B>::collide(const NarrowPhaseInput& input, const PairBlock* pairs, std::size_t blocks,
                                 Manifold<Pack>* manifolds) {
   HullReader reader(input, A);
-  collide_pairs<decltype(pairing_of<A, B>())>(reader, input.dt, pairs, blocks, manifolds);
+  collide_pairs<decltype(pairing_of<A, B>())>(reader, input, pairs, blocks, manifolds);
 }
 
 template <ShapeKind A, ShapeKind B>

@@ -146,7 +146,8 @@ Vec3<Floats> sweeping_spin(const Vec3<Floats>& spin, const Quat<Floats>& orienta
     // A contact may cancel the acceleration, or turn the body aside.
     const Floats scale = min(collider.size, Floats(2 * terms.typical_size));
     const Floats travel = length(read(bodies.velocity, row, terms.frame_velocity)) * dt;
-    const Floats margin = rest_margin * scale + length(linear) * (0.5F * dt * dt) + travel_margin * min(travel, scale);
+    const Floats margin =
+        rest_margin * scale + length(linear) * (0.5F * dt * dt) + terms.travel_margin * min(travel, scale);
     collider.margin = select(load(bodies.inverse_mass + row) > 0.0F, margin, Floats(0));
     store_rows(colliders + row, collider);
 

@@ -18,6 +18,7 @@ struct StepTerms {
   Vec3f gravity;
   Vec3d frame_velocity;  ///< What the solver's velocities are relative to.
   float typical_size;    ///< Of the crowd's bodies. It keeps a giant's margin from spanning many of them.
+  float travel_margin;   ///< The share of a body's travel that is in its margin. It grows with the crowd's restitution.
 };
 
 /// Outputs start at the run's first body, and are written in whole blocks.

@@ -27,7 +27,7 @@ struct RowReader {
 template <class Pairing>
 void collide(const NarrowPhaseInput& input, const PairBlock* pairs, std::size_t blocks, Manifold<Pack>* manifolds) {
   const RowReader reader{input};
-  collide_pairs<Pairing>(reader, input.dt, pairs, blocks, manifolds);
+  collide_pairs<Pairing>(reader, input, pairs, blocks, manifolds);
 }
 
 template <class Pairing>

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "kernels/tolerances.hpp"
 #include "soa/geometry.hpp"
 
 namespace throng::detail {
@@ -12,6 +13,7 @@ struct NarrowPhaseInput {
   const ColliderFrame<float>* frames;  ///< Not read for spheres.
   float dt;
   const Geometry* const* geometry = nullptr;  ///< By row. Read only for the kinds from hull to field.
+  float travel_margin = dead_travel_margin;   ///< The share of a collider's travel that is in its margin.
 };
 
 struct NarrowPhaseKernels {

@@ -25,8 +25,10 @@ Mask<F> is_slender(const Vec3<F>& half, const F& radius) {
 
 /// The share of its size by which contacts are made ahead of a body at rest.
 inline constexpr float rest_margin = 0.01F;
-/// The share of its travel in a step, up to its size, that a collision may turn a body aside by without surprise.
-inline constexpr float travel_margin = 0.25F;
+/// The share of its travel in a step, up to its size, that a blow may turn a body aside by without surprise.
+inline constexpr float dead_travel_margin = 0.25F;
+/// The same in a perfectly elastic crowd, where a blow may reverse a body.
+inline constexpr float elastic_travel_margin = 0.75F;
 
 /// A pair's claim on its bodies' masses: 1 if it will close, and less the further it stays apart. The weights set the
 /// stiffness of all of a body's contacts, so a sudden change of them would keep a pile trembling.

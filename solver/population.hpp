@@ -24,6 +24,7 @@ struct Population {
   std::vector<Plane> planes;
   ShapeStore shapes;
   std::uint64_t revision = 0;  ///< Changes whenever any body may have.
+  float travel_margin = 0;     ///< That of the `StepTerms` with which the colliders were made.
   // Until some body needs them, steps skip the work that these stand for.
   bool has_frames = false;   ///< Some body is not a sphere.
   bool has_fields = false;   ///< Some body is a distance field.
@@ -33,7 +34,7 @@ struct Population {
   [[nodiscard]] std::uint32_t first_plane_row() const { return bodies.size() + block_size; }
 
   [[nodiscard]] NarrowPhaseInput narrow_phase_input(float dt) const {
-    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data()};
+    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data(), travel_margin};
   }
 };
 

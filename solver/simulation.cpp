@@ -69,6 +69,9 @@ void Simulation::forget_impulses(std::uint32_t row) {
 
 StepTerms Simulation::plan(double dt, int substeps) const {
   const double size = typical(bodies, [&](std::size_t row) { return bodies.size_of(row); });
+  const double restitution = typical(bodies, [&](std::size_t row) {
+    return materials.surface(bodies.material[row], bodies.material[row], settings.condition).restitution;
+  });
   const auto median_of = [&](const Column<double>& column) {
     return typical(bodies, [&](std::size_t row) { return column[row]; });
   };
@@ -80,7 +83,9 @@ StepTerms Simulation::plan(double dt, int substeps) const {
           .substep = static_cast<float>(dt / substeps),
           .gravity = cast<float>(settings.gravity),
           .frame_velocity = flying ? velocity : Vec3d{},
-          .typical_size = static_cast<float>(size)};
+          .typical_size = static_cast<float>(size),
+          .travel_margin =
+              dead_travel_margin + (elastic_travel_margin - dead_travel_margin) * static_cast<float>(restitution)};
 }
 
 void Simulation::fail_overflow(std::uint32_t row) const {
@@ -102,6 +107,7 @@ void Simulation::find_pairs(const StepTerms& terms, float reach) {
     bodies.colliders[first_plane_row() + i] = rows.collider;
     bodies.frames[first_plane_row() + i] = rows.frame;
   }
+  travel_margin = terms.travel_margin;
   bound_bodies(terms);
   if (broad_phase_.disordered(steps_taken_)) {
     broad_phase_.sort_awake(bodies, machine);

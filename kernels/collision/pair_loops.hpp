@@ -11,6 +11,7 @@
 #include "kernels/collision/skimming.hpp"
 #include "kernels/collision/slender.hpp"
 #include "kernels/collision/time_of_impact.hpp"
+#include "kernels/narrow_phase.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 
@@ -41,8 +42,8 @@ void store_manifold(Manifold<Pack>& block, int lane, const Manifold<Floats>& man
 template <class Pairing, class Reader>
 class PairLoop {
  public:
-  PairLoop(Reader& reader, float dt, const PairBlock* pairs, Manifold<Pack>* manifolds)
-      : reader_(reader), dt_(dt), pairs_(pairs), manifolds_(manifolds) {}
+  PairLoop(Reader& reader, const NarrowPhaseInput& input, const PairBlock* pairs, Manifold<Pack>* manifolds)
+      : reader_(reader), dt_(input.dt), travel_margin_(input.travel_margin), pairs_(pairs), manifolds_(manifolds) {}
 
   void run(std::size_t blocks) {
     for (std::size_t block = 0; block < blocks; ++block) {
@@ -76,7 +77,7 @@ class PairLoop {
     if constexpr (has_corners(Pairing::b)) {
       const Bools moves = near && speed * dt > pair.size * least_slide;
       if (any(moves)) {
-        const Skim<Floats> skim = find_skim<Pairing>(pair, separation.normal, swing, dt, moves);
+        const Skim<Floats> skim = find_skim<Pairing>(pair, separation.normal, swing, dt, travel_margin_, moves);
         separation.normal = skim.normal;
         near = near && !skim.clears;
         fast = fast && near && !skim.glides;
@@ -129,7 +130,7 @@ class PairLoop {
   }
 
   Reader& reader_;
-  float dt_;
+  float dt_, travel_margin_;
   const PairBlock* pairs_;
   Manifold<Pack>* manifolds_;
   PairQueue slow_, fast_;
@@ -138,9 +139,10 @@ class PairLoop {
 
 /// `NarrowPhaseKernels::Collide` for one pairing. The reader makes a `Pair` from a register's worth of rows.
 template <class Pairing, class Reader>
-[[gnu::noinline, gnu::flatten]] void collide_pairs(Reader& reader, float dt, const PairBlock* pairs, std::size_t blocks,
+[[gnu::noinline, gnu::flatten]] void collide_pairs(Reader& reader, const NarrowPhaseInput& input,
+                                                   const PairBlock* pairs, std::size_t blocks,
                                                    Manifold<Pack>* manifolds) {
-  PairLoop<Pairing, Reader>(reader, dt, pairs, manifolds).run(blocks);
+  PairLoop<Pairing, Reader>(reader, input, pairs, manifolds).run(blocks);
 }
 
 /// The same for `NarrowPhaseKernels::Sweep`.

@@ -44,7 +44,8 @@ F rim_speed_along(const Solid<F>& solid, const Vec3<F>& direction) {
 
 /// Looks for a face that each `candidate` skims. `swing` is the sum of the two rim speeds.
 template <class Pairing, Lanes F>
-Skim<F> find_skim(const Pair<F>& pair, const Vec3<F>& normal, const F& swing, const F& dt, Mask<F> candidate) {
+Skim<F> find_skim(const Pair<F>& pair, const Vec3<F>& normal, const F& swing, const F& dt, float travel_margin,
+                  Mask<F> candidate) {
   constexpr float same_way = 0.999999F;  // The cosine between a face's normal and a rounded copy of it.
   constexpr float nearly = 1 - skin;     // That at which a ball touches an edge that stands a skin above its path.
   const F depth = pair.size * F(skin);

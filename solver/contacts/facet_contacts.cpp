@@ -146,11 +146,12 @@ void FacetContacts::collide_sheets(const Job& job) {
                rows_.add(still_piece(ShapeKind::plane, sheet.normal * -sheet.height, sheet.normal, 0, {})));
   }
   pairs_.pad();
-  for_each_manifold(
-      job.kernels.collide[static_cast<int>(job.kind)][static_cast<int>(ShapeKind::plane)], rows_.input(job.dt), pairs_,
-      manifolds_, [&](std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane) {
-        keep_borne_points(patch_of(guests_[a].a, guests_[a].b, manifolds, lane), sheets_[b - guests_.size()], job.dt);
-      });
+  for_each_manifold(job.kernels.collide[static_cast<int>(job.kind)][static_cast<int>(ShapeKind::plane)],
+                    rows_.input(job.dt, job.travel_margin), pairs_, manifolds_,
+                    [&](std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane) {
+                      keep_borne_points(patch_of(guests_[a].a, guests_[a].b, manifolds, lane),
+                                        sheets_[b - guests_.size()], job.dt);
+                    });
   pairs_.clear();
   rows_.clear();
 }
@@ -254,7 +255,7 @@ void FacetContacts::collide_facets(const Job& job) {
   constexpr float face_cosine = 0.99999F;
   pairs_.pad();
   for_each_manifold(job.kernels.collide[static_cast<int>(job.kind)][static_cast<int>(ShapeKind::hull)],
-                    rows_.input(job.dt), pairs_, manifolds_,
+                    rows_.input(job.dt, job.travel_margin), pairs_, manifolds_,
                     [&](std::uint32_t a, std::uint32_t /*b*/, const Manifold<Pack>& manifolds, int lane) {
                       const Waiting& met = waiting_[static_cast<int>(a / 2)];
                       PairPatch patch = patch_of(guests_[met.guest].a, guests_[met.guest].b, manifolds, lane);

@@ -31,7 +31,7 @@ struct MeshPair {
   [[nodiscard]] HostAxes::Passage passage() const {
     const Collider<float>& body = input.colliders[a];
     HostAxes::Passage passage = axes.passage(body, input.dt);
-    const float fall = body.margin - travel_margin * min(length(passage.travel), body.size);
+    const float fall = body.margin - input.travel_margin * min(length(passage.travel), body.size);
     passage.margin += 2 * max(fall - body.size / 16, 0.0F);
     return passage;
   }
@@ -42,7 +42,7 @@ class FacetContacts {
  public:
   struct Job {
     ShapeKind kind;
-    float dt;
+    float dt, travel_margin;
     const NarrowPhaseKernels& kernels;
     const MeshSearch& search;
     Column<PairPatch>& patches;

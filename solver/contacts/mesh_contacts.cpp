@@ -104,7 +104,7 @@ void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pai
                         const KernelTable& kernels, Column<PairPatch>& patches) {
   const bool round = kind == ShapeKind::sphere;
   const MeshSearch search{kernels.meshes, leaves_, touches_};
-  const FacetContacts::Job job{kind, input.dt, kernels.narrow_phase, search, patches};
+  const FacetContacts::Job job{kind, input.dt, input.travel_margin, kernels.narrow_phase, search, patches};
   const std::size_t first = patches.size();
   if (!round) facets().clear();
   for (std::size_t i = 0; i < pairs.size();) {

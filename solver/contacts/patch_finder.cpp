@@ -11,13 +11,15 @@
 namespace throng::detail {
 namespace {
 
-Mover mover_of(const PlacedPart& part, const Mover& body, const Vec3f& shift, const Mover& other, float dt) {
+Mover mover_of(const PlacedPart& part, const Mover& body, const Vec3f& shift, const Mover& other,
+               const NarrowPhaseInput& input) {
+  const float dt = input.dt;
   const Vec3f& spin = body.frame.spin;
   const Vec3f carried = cross(spin, shift);
   const float bend = 0.5F * min(length(spin) * dt, 2.0F) * length(carried) * dt;
   // The body's margin follows its smallest part. The kernels expect one that follows this part.
   const float travel = length(body.collider.velocity - other.collider.velocity) * dt;
-  const float leeway = travel_margin * (min(travel, part.size) - min(travel, body.collider.size));
+  const float leeway = input.travel_margin * (min(travel, part.size) - min(travel, body.collider.size));
   return {part.kind,
           {.coarse = body.collider.coarse,
            .radius = part.radius,
@@ -58,8 +60,8 @@ std::span<const PairPatch> PatchFinder::find(ShapeKind a, ShapeKind b, const Nar
   for (std::uint32_t pair = 0; pair < pairs.size(); ++pair) {
     const Mover body_a = Mover::in_row(input, pairs.a(pair), a);
     const Mover body_b = Mover::in_row(input, pairs.b(pair), b);
-    for_each_piece(body_a, body_b, input.dt, kernels, parts_of_a_, [&](const Piece& piece_a) {
-      for_each_piece(body_b, piece_a.mover, input.dt, kernels, parts_of_b_, [&](const Piece& piece_b) {
+    for_each_piece(body_a, body_b, input, kernels, parts_of_a_, [&](const Piece& piece_a) {
+      for_each_piece(body_b, piece_a.mover, input, kernels, parts_of_b_, [&](const Piece& piece_b) {
         add_pieces(piece_a, piece_b, pair, std::uint64_t{pairs.a(pair)} << 32U | pairs.b(pair));
       });
     });
@@ -67,7 +69,7 @@ std::span<const PairPatch> PatchFinder::find(ShapeKind a, ShapeKind b, const Nar
   piece_pairs_.pad();
   piece_patches_.clear();
   piece_pairs_.for_each([&](ShapeKind first, ShapeKind second, const PairList& list) {
-    find_convex(first, second, rows_.input(input.dt), list, kernels, manifolds, piece_patches_);
+    find_convex(first, second, rows_.input(input.dt, input.travel_margin), list, kernels, manifolds, piece_patches_);
   });
   reassemble(input, pairs);
   return patches_.first(patches_.size());
@@ -88,8 +90,8 @@ void PatchFinder::find_convex(ShapeKind a, ShapeKind b, const NarrowPhaseInput& 
 
 /// Visits the pieces of `body` that may meet `other`.
 template <class Visit>
-void PatchFinder::for_each_piece(const Mover& body, const Mover& other, float dt, const KernelTable& kernels,
-                                 Column<std::uint32_t>& parts, Visit visit) {
+void PatchFinder::for_each_piece(const Mover& body, const Mover& other, const NarrowPhaseInput& input,
+                                 const KernelTable& kernels, Column<std::uint32_t>& parts, Visit visit) {
   if (body.kind != ShapeKind::compound) {
     visit(Piece{body, {}});
     return;
@@ -100,13 +102,13 @@ void PatchFinder::for_each_piece(const Mover& body, const Mover& other, float dt
   if (is_scenery(other.kind)) {
     std::iota(parts.begin(), parts.end(), 0U);
   } else {
-    const SweptBox path = axes.bounds(other, axes.passage(other.collider, dt), dt);
+    const SweptBox path = axes.bounds(other, axes.passage(other.collider, input.dt), input.dt);
     parts.resize(kernels.meshes.items_along(compound.tree, path, parts.data()));
   }
   for (const std::uint32_t index : parts) {
     const PlacedPart& part = compound.placed[index];
     const Vec3f shift = axes.to_world(part.position);
-    visit(Piece{mover_of(part, body, shift, other, dt), shift});
+    visit(Piece{mover_of(part, body, shift, other, input), shift});
   }
 }
 

@@ -41,7 +41,7 @@ class PatchFinder {
   void find_convex(ShapeKind a, ShapeKind b, const NarrowPhaseInput& input, const PairList& pairs,
                    const KernelTable& kernels, ManifoldScratch& manifolds, Column<PairPatch>& patches);
   template <class Visit>
-  void for_each_piece(const Mover& body, const Mover& other, float dt, const KernelTable& kernels,
+  void for_each_piece(const Mover& body, const Mover& other, const NarrowPhaseInput& input, const KernelTable& kernels,
                       Column<std::uint32_t>& parts, Visit visit);
   void add_pieces(Piece a, const Piece& b, std::uint32_t pair, std::uint64_t name);
   void reassemble(const NarrowPhaseInput& input, const PairList& pairs);

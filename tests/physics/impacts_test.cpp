@@ -43,6 +43,17 @@ TEST(Impacts, TwoBodiesPartAtRestitutionTimesTheirApproach) {
   }
 }
 
+TEST(Impacts, ABallThatBouncesHitsItsFollowerInTheSameStep) {
+  // Both fly 0.1 m in a step. The leader turns after 0.005 m, and they meet after 0.05 m and swap velocities.
+  Lab lab = weightless_floor(frictionless(1));
+  const BodyId leader = lab.add(ball({0, 0.505, 0}, {0, -6, 0}));
+  const BodyId follower = lab.add(ball({0, 1.595, 0}, {0, -6, 0}));
+  lab.run(1);
+  EXPECT_NEAR(lab.velocity(follower).y, 6, 1e-3);
+  EXPECT_NEAR(lab.position(follower).y, 1.595, 1e-3);
+  EXPECT_GT(lab.position(follower).y - lab.position(leader).y, 1);
+}
+
 TEST(Impacts, AnObliqueBounceGripsOrSlidesAsCoulombSays) {
   constexpr double e = 0.8;
   for (const double friction : {0.0, 0.05, 0.2, 1.0}) {

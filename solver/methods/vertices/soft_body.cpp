@@ -87,7 +87,7 @@ Collider<float> SoftBody::collider_of(std::uint32_t point, const Collider<float>
   ball.fine += start_of(point);
   ball.radius = shape_.placed[point].radius;
   ball.velocity += velocity;
-  ball.margin += swerve(point, dt) + travel_margin * length(velocity) * dt;
+  ball.margin += swerve(point, dt) + dead_travel_margin * length(velocity) * dt;
   return ball;
 }
 
