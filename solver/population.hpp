@@ -6,6 +6,7 @@
 
 #include <throng/body.hpp>
 
+#include "kernels/integration.hpp"
 #include "kernels/narrow_phase.hpp"
 #include "soa/body_table.hpp"
 #include "solver/geometry/shape_store.hpp"
@@ -24,7 +25,6 @@ struct Population {
   std::vector<Plane> planes;
   ShapeStore shapes;
   std::uint64_t revision = 0;  ///< Changes whenever any body may have.
-  float travel_margin = 0;     ///< That of the `StepTerms` with which the colliders were made.
   // Until some body needs them, steps skip the work that these stand for.
   bool has_frames = false;   ///< Some body is not a sphere.
   bool has_fields = false;   ///< Some body is a distance field.
@@ -33,8 +33,9 @@ struct Population {
   /// The collider row of the first plane, beyond the spare block that kernels may write.
   [[nodiscard]] std::uint32_t first_plane_row() const { return bodies.size() + block_size; }
 
-  [[nodiscard]] NarrowPhaseInput narrow_phase_input(float dt) const {
-    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data(), travel_margin};
+  [[nodiscard]] NarrowPhaseInput narrow_phase_input(const StepTerms& terms) const {
+    return {bodies.colliders.data(), bodies.frames.data(), static_cast<float>(terms.dt), bodies.geometry.data(),
+            terms.travel_margin};
   }
 };
 

@@ -107,7 +107,6 @@ void Simulation::find_pairs(const StepTerms& terms, float reach) {
     bodies.colliders[first_plane_row() + i] = rows.collider;
     bodies.frames[first_plane_row() + i] = rows.frame;
   }
-  travel_margin = terms.travel_margin;
   bound_bodies(terms);
   if (broad_phase_.disordered(steps_taken_)) {
     broad_phase_.sort_awake(bodies, machine);
@@ -134,7 +133,7 @@ bool Simulation::wake_touched(const StepTerms& terms) {
   touched_sleepers_.clear();
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
     narrow_phases_[0].for_each_touching(
-        broad_phase_.pairs(tile).with_sleepers, narrow_phase_input(static_cast<float>(terms.dt)), *machine.kernels,
+        broad_phase_.pairs(tile).with_sleepers, narrow_phase_input(terms), *machine.kernels,
         [&](std::uint32_t a, std::uint32_t b) { touched_sleepers_.push_back(bodies.id[bodies.sleeping(a) ? a : b]); });
   }
   islands_.wake_touched(bodies, touched_sleepers_);
@@ -154,7 +153,7 @@ void Simulation::make_contacts(Piece& piece, ContactMethod& method) {
                                surfaces_,
                                history_,
                                *machine.kernels,
-                               static_cast<float>(terms.dt),
+                               narrow_phase_input(terms),
                                terms.substep,
                                static_cast<float>(0.5 * settings.restitution_threshold * terms.dt),
                                state.ground()};

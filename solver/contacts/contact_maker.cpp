@@ -16,7 +16,6 @@ class ContactMaker {
   ContactMaker(const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts, const ReadAhead& ahead)
       : sources_(sources),
         bodies_(sources.population.bodies),
-        input_(sources.population.narrow_phase_input(sources.dt)),
         scratch_(scratch),
         contacts_(contacts),
         ahead_(ahead),
@@ -26,7 +25,7 @@ class ContactMaker {
   template <bool OnPlane>
   void add_convex(ShapeKind a, ShapeKind b, const PairList& list) {
     const auto collide = sources_.kernels.narrow_phase.collide[static_cast<int>(a)][static_cast<int>(b)];
-    collide_in_turns(collide, input_, list, scratch_.manifolds, [&](const PairBlock* pairs, std::size_t count) {
+    collide_in_turns(collide, sources_.input, list, scratch_.manifolds, [&](const PairBlock* pairs, std::size_t count) {
       sources_.kernels.warm_start.measure_nearness(scratch_.manifolds.begin(), blocks_for(count),
                                                    scratch_.nearness.begin());
       if (is_round(a, b)) return add_all<OnPlane>(contacts_.round, pairs, count);
@@ -55,7 +54,7 @@ class ContactMaker {
   template <bool OnPlane>
   void add_concave(ShapeKind a, ShapeKind b, const PairList& list) {
     std::span<const PairPatch> patches =
-        scratch_.patches.find(a, b, input_, list, sources_.kernels, scratch_.manifolds);
+        scratch_.patches.find(a, b, sources_.input, list, sources_.kernels, scratch_.manifolds);
     Column<Inheritance>& inheritances = scratch_.inheritances;
     while (!patches.empty()) {
       const PairPatch& first = patches[0];
@@ -136,7 +135,7 @@ class ContactMaker {
       weigh(pair, {speed_scale[lane], weight[lane], closing_travel[lane]});
       if constexpr (std::is_same_v<Block, RoundBlock>) {
         contacts_.add_round(pair, get(manifolds.normal, lane), manifolds.points[0].gap[lane],
-                            input_.colliders[a].radius, input_.colliders[b].radius, {});
+                            sources_.input.colliders[a].radius, sources_.input.colliders[b].radius, {});
       } else {
         contacts_.add_patch(list, pair, manifolds, lane);
       }
@@ -212,7 +211,6 @@ class ContactMaker {
 
   const ContactSources& sources_;
   const BodyTable& bodies_;
-  NarrowPhaseInput input_;
   NarrowPhase& scratch_;
   ContactTable& contacts_;
   ReadAhead ahead_;

@@ -14,7 +14,8 @@ struct ContactSources {
   const SurfaceTable& surfaces;
   const ContactHistory& history;
   const KernelTable& kernels;
-  float dt, substep;
+  NarrowPhaseInput input;
+  float substep;
   float closing_travel;  ///< A pair that closes by more in the step may be an impact.
   std::uint32_t ground;  ///< The solver's body for planes and resting bodies.
 };

@@ -51,7 +51,7 @@ struct ParticleBlock {
 void FieldParticles::keep_out(const Population& population, const BroadPhase& broad_phase, const SurfaceTable& surfaces,
                               SolverState& state, const StepTerms& terms, const Machine& machine) {
   const BodyTable& bodies = population.bodies;
-  const NarrowPhaseInput input = population.narrow_phase_input(static_cast<float>(terms.dt));
+  const NarrowPhaseInput input = population.narrow_phase_input(terms);
   pairs_.prepare(machine.workers());
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t worker) {
     Column<FieldPair>& pairs = pairs_[worker];
