@@ -126,7 +126,10 @@ class ByteWriter {
 /// Throws `Error` rather than read past the end, or return a number that is not finite.
 class ByteReader {
  public:
-  explicit ByteReader(std::span<const std::byte> bytes) : rest_(bytes) {}
+  explicit ByteReader(std::span<const std::byte> bytes, std::uint32_t version = 0) : rest_(bytes), version_(version) {}
+
+  /// Of the format that the bytes were written in.
+  [[nodiscard]] std::uint32_t version() const { return version_; }
 
   static void require(bool holds, const char* problem) {
     if (!holds) [[unlikely]]
@@ -211,6 +214,7 @@ class ByteReader {
   [[noreturn, gnu::noinline]] static void fail(const char* problem) { throw Error(problem); }
 
   std::span<const std::byte> rest_;
+  std::uint32_t version_;
 };
 
 }  // namespace throng::detail

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <throng/ids.hpp>
 #include <throng/math.hpp>
 
 namespace throng::detail {
@@ -48,6 +49,16 @@ struct SleepFields {
   Vec3<Of<float>> calm_travel;  ///< How far it has got in that time.
   Of<float> steady_time;        ///< How long its acceleration has kept one direction.
   Vec3<Of<float>> last_change;  ///< Of velocity, in the last step.
+  Wrench<Of<float>> drift;      ///< Its velocity and spin, averaged over the last few steps.
+};
+
+/// What the averaged method remembers of a body. solver/step/pace.hpp explains the first two.
+template <template <class> class Of>
+struct PaceFields {
+  Of<float> longest_round, longest_substep;  ///< In seconds. 0 sets no limit.
+  Of<float> calm_swings;                     ///< For how long its overlap has been well under the tolerance.
+  Of<float> glided_angle;                    ///< How far its path has turned since it last flew or was struck.
+  Vec3<Of<float>> lean;                      ///< How far it has turned since it last really moved.
 };
 
 /// Columns that exist only once some body has needed one of them.
@@ -64,6 +75,8 @@ struct BodyRun {
   LoadFields<Pointer> loads;
   SleepFields<Pointer> sleep_timers;
   FormFields<Pointer> forms;
+  PaceFields<Pointer> pace;
+  const MaterialId* materials;
   bool has_loads, has_forms;
   std::uint32_t count;
 };

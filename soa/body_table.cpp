@@ -58,6 +58,17 @@ void zip_sleep_timers(Visit visit, Fields&... f) {
   zip(visit, f.calm_travel...);
   visit(f.steady_time...);
   zip(visit, f.last_change...);
+  zip(visit, f.drift.linear...);
+  zip(visit, f.drift.angular...);
+}
+
+template <class Visit, class... Fields>
+void zip_pace(Visit visit, Fields&... f) {
+  visit(f.longest_round...);
+  visit(f.longest_substep...);
+  visit(f.calm_swings...);
+  visit(f.glided_angle...);
+  zip(visit, f.lean...);
 }
 
 template <class Visit, class... Fields>
@@ -81,6 +92,8 @@ void BodyTable::for_each_column(Visit visit) {
     zip_forms(visit, forms);
     visit(geometry);
   }
+  zip_pace(visit, pace);
+  visit(least_volume);
   visit(id);
   visit(tag);
   visit(material);
@@ -124,9 +137,11 @@ void BodyTable::enable_forms() {
 }
 
 void BodyTable::set_form(std::uint32_t row, const Geometry* shape) {
+  const float size = shape == nullptr ? detail::size_of(get(half, row), radius[row]) : shape->size;
+  least_size_ = std::min(least_size_, size);
   if (!has_forms_) return;
   geometry[row] = shape;
-  forms.size[row] = shape == nullptr ? detail::size_of(get(half, row), radius[row]) : shape->size;
+  forms.size[row] = size;
   forms.reach[row] = shape == nullptr ? length(get(half, row)) : shape->reach;
   set(forms.principal_axes, row, shape == nullptr ? Quatf{} : cast<float>(shape->principal_axes));
 }
@@ -137,6 +152,10 @@ float BodyTable::size_of(std::size_t row) const {
 
 void BodyTable::restart_sleep_timers(std::uint32_t row) {
   if (has_sleep_timers_) zip_sleep_timers([&](Column<float>& column) { column[row] = 0; }, sleep_timers);
+}
+
+void BodyTable::restart_pace(std::uint32_t row) {
+  zip_pace([&](Column<float>& column) { column[row] = 0; }, pace);
 }
 
 void BodyTable::reserve_more(std::size_t count) {
@@ -166,11 +185,13 @@ std::uint32_t BodyTable::append_in(std::uint32_t slot) {
   id[row] = {slot, slots_[slot].generation};
   if (has_loads_) zip_loads([&](Column<float>& column) { column[row] = 0; }, loads);
   restart_sleep_timers(row);
+  restart_pace(row);
+  least_volume[row] = 0;
   return row;
 }
 
 void BodyTable::erase(std::uint32_t row) {
-  THRONG_ASSERT(row >= first_awake_ && row < size_);
+  THRONG_ASSERT(row >= resting_ && row < size_);
   const std::uint32_t slot = id[row].index;
   const std::uint32_t last = --size_;
   for_each_column([&](auto& column) { column[row] = column[last]; });
@@ -192,17 +213,17 @@ void BodyTable::swap_rows(std::uint32_t a, std::uint32_t b) {
 }
 
 void BodyTable::awaken(std::uint32_t row) {
-  THRONG_ASSERT(row < first_awake_);
+  THRONG_ASSERT(row < resting_ && !focused());
   leavers.push_back({id[row].index, colliders[row], frames[row]});
-  const std::uint32_t last = --first_awake_;
+  const std::uint32_t last = --resting_;
   swap_rows(row, last);
   colliders[row] = colliders[last];
   frames[row] = frames[last];
 }
 
 void BodyTable::retire(std::uint32_t row) {
-  THRONG_ASSERT(row >= first_awake_ && row < size_);
-  swap_rows(row, first_awake_++);
+  THRONG_ASSERT(row >= resting_ && row < size_);
+  swap_rows(row, resting_++);
 }
 
 BodyRun BodyTable::run(std::uint32_t first, std::uint32_t count) {
@@ -213,6 +234,8 @@ BodyRun BodyTable::run(std::uint32_t first, std::uint32_t count) {
   if (has_loads_) zip_loads(point, loads, run.loads);
   if (has_sleep_timers_) zip_sleep_timers(point, sleep_timers, run.sleep_timers);
   if (has_forms_) zip_forms(point, forms, run.forms);
+  zip_pace(point, pace, run.pace);
+  run.materials = material.data() + first;
   run.has_loads = has_loads_;
   run.has_forms = has_forms_;
   run.count = count;

@@ -86,6 +86,8 @@ class BodyTable : public BodyFields<Column> {
   Column<MaterialId> material;
   Column<Layers> layers;
   Column<std::uint32_t> cache_tile;  ///< The tile of the `ContactCache` that has the body's last contacts.
+  Column<float> least_volume;        ///< Of the body's leaf in the broad phase, since it was sorted. 0 until measured.
+  PaceFields<Column> pace;
   LoadFields<Column> loads;
   SleepFields<Column> sleep_timers;
   FormFields<Column> forms;
@@ -105,9 +107,20 @@ class BodyTable : public BodyFields<Column> {
   Column<Leaver> leavers;
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
-  [[nodiscard]] std::uint32_t first_awake() const { return first_awake_; }
-  [[nodiscard]] std::uint32_t awake_count() const { return size_ - first_awake_; }
-  [[nodiscard]] bool sleeping(std::uint32_t row) const { return row < first_awake_ && tag[row].dynamic(); }
+  [[nodiscard]] std::uint32_t resting_count() const { return resting_; }
+  [[nodiscard]] bool sleeping(std::uint32_t row) const { return row < resting_ && tag[row].dynamic(); }
+
+  // The awake rows, or within a step only those of them that are in focus.
+  [[nodiscard]] std::uint32_t first_awake() const { return resting_ + skipped_before_; }
+  [[nodiscard]] std::uint32_t awake_count() const { return size_ - skipped_after_ - first_awake(); }
+  /// Lets the stages of a step see only the awake rows from `first` up to `last`.
+  void focus(std::uint32_t first, std::uint32_t last) {
+    THRONG_ASSERT(resting_ <= first && first <= last && last <= size_);
+    skipped_before_ = first - resting_;
+    skipped_after_ = size_ - last;
+  }
+  void unfocus() { focus(resting_, size_); }
+  [[nodiscard]] bool focused() const { return skipped_before_ + skipped_after_ > 0; }
 
   [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
   /// `no_row` if the slot is empty.
@@ -135,6 +148,8 @@ class BodyTable : public BodyFields<Column> {
   void set_form(std::uint32_t row, const Geometry* shape);
   /// See `Collider::size`.
   [[nodiscard]] float size_of(std::size_t row) const;
+  /// No row has ever had a smaller size.
+  [[nodiscard]] float least_size() const { return least_size_; }
   /// Turns the axes of `inverse_inertia` into the body's.
   [[nodiscard]] Quatf principal_axes(std::size_t row) const {
     return has_forms_ ? get(forms.principal_axes, row) : Quatf{};
@@ -142,6 +157,9 @@ class BodyTable : public BodyFields<Column> {
 
   /// Forgets how long a body has been still.
   void restart_sleep_timers(std::uint32_t row);
+
+  /// Forgets the pace that a body needed, and how it leant.
+  void restart_pace(std::uint32_t row);
 
   /// Makes room, so that the next `count` calls of `append` cannot throw.
   void reserve_more(std::size_t count);
@@ -156,6 +174,9 @@ class BodyTable : public BodyFields<Column> {
   void awaken(std::uint32_t row);
   /// Moves an awake body to the resting rows. Only it and the first awake body change rows.
   void retire(std::uint32_t row);
+
+  /// Exchanges two rows, but not their colliders.
+  void swap_rows(std::uint32_t a, std::uint32_t b);
 
   /// Every column but the colliders. After moving rows through these, call `relink` for each.
   [[nodiscard]] const std::vector<RawColumn>& raw_columns() const { return raw_columns_; }
@@ -180,10 +201,11 @@ class BodyTable : public BodyFields<Column> {
   template <class Visit>
   void for_each_column(Visit visit);
   void resize_columns(std::size_t rows);
-  void swap_rows(std::uint32_t a, std::uint32_t b);
 
   std::uint32_t size_ = 0;
-  std::uint32_t first_awake_ = 0;
+  std::uint32_t resting_ = 0;
+  std::uint32_t skipped_before_ = 0, skipped_after_ = 0;
+  float least_size_ = size_of_scenery;
   bool has_loads_ = false;
   bool has_sleep_timers_ = false;
   bool has_forms_ = false;

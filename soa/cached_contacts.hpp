@@ -33,6 +33,7 @@ struct CachedPair {
 struct CacheHit {
   const CachedPair* pair;
   const CachedPoint* points;  ///< Four can be read, however few count.
+  float scale;                ///< From the substep that its impulses were for, to the present one.
 };
 
 }  // namespace throng::detail

@@ -8,6 +8,7 @@
 #include "core/algebra.hpp"
 #include "core/pack.hpp"
 #include "core/tuning/collision.hpp"
+#include "core/tuning/contacts.hpp"
 
 namespace throng::detail {
 
@@ -63,12 +64,11 @@ struct PlaneFrame {
   T unused;
 };
 
-/// A collider's margin is rest + fall + share·min(travel, size), where the fall is ½·|a|·dt². This is its last term,
-/// less what that would be for a shape of `other_size`.
+/// A collider's margin is rest + fall + share·min(travel, size), where the fall is ½·|a|·dt². This is the least that
+/// its last term can be, less what that would be for a shape of `other_size`.
 template <Lanes F>
-[[gnu::always_inline]] inline F margin_for_travel(float share, const F& travel, const F& size,
-                                                  const F& other_size = F(0)) {
-  return F(share) * (min(travel, size) - min(travel, other_size));
+[[gnu::always_inline]] inline F margin_for_travel(const F& travel, const F& size, const F& other_size = F(0)) {
+  return F(tuning::dead_travel_margin) * (min(travel, size) - min(travel, other_size));
 }
 
 /// Sixteen pairs, as rows of colliders.

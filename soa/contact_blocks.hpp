@@ -30,7 +30,7 @@ struct ContactSide {
 /// One pack that a block needs at three different times. They share it because the passes are bound by memory.
 union PhasedPack {
   Pack weight;              ///< Until the block is prepared: the pair's weight in mass splitting.
-  Pack sink_limit;          ///< In the averaged pass. See `sink_limit_of`.
+  Pack impact_limit;        ///< In the averaged pass. See kernels/averaged/impact_detection.hpp.
   Pack spring_coefficient;  ///< In the force methods.
 };
 
@@ -43,8 +43,9 @@ struct RoundBlock {
   PackOf<std::uint16_t> sum_a, sum_b;  ///< Where in the tile's sums their impulses go, in bytes.
   Vec3<Pack> normal;
   Pack gap;
-  Pack transient;  ///< The part of the normal impulse that is not load. See `excess_impulse`.
+  Pack transient;  ///< The part of the normal impulse that is not load. See soft_contact.hpp.
   Pack normal_mass;
+  Pack push_speed;            ///< The fastest that its spring may part the pair.
   Vec3<Pack> impulse, total;  ///< In world axes.
   Pack radius_a, radius_b;
   Pack tangent_mass;
@@ -56,7 +57,7 @@ template <class T>
 struct PatchPoint {
   T along_first, along_second;  ///< The offset from the first point, along the tangents.
   T gap;
-  T transient;  ///< The part of the normal impulse that is not load. See `excess_impulse`.
+  T transient;  ///< The part of the normal impulse that is not load. See soft_contact.hpp.
   T normal_mass;
   Vec3<T> impulse, total;  ///< In the contact's basis. Before and after the substeps, in world axes.
 };
@@ -80,13 +81,15 @@ struct Sliding {
 /// its matrix K that couple that push to the other points and to friction.
 template <int Points>
 struct PushResponse {
-  static constexpr int couples = Points * (Points - 1) / 2;
+  static constexpr int couples = Points * (Points + 1) / 2;
 
   Array<Pack, couples> openings;
   Array<Sliding<Pack>, Points> slidings;  ///< By the point that is pushed.
 
   /// The velocity along the normal that a unit push at either point gives the other.
-  [[gnu::always_inline]] Pack& opening(int later, int earlier) { return openings[later * (later - 1) / 2 + earlier]; }
+  [[gnu::always_inline]] Pack& opening(int i, int j) {
+    return i < j ? openings[j * (j + 1) / 2 + i] : openings[i * (i + 1) / 2 + j];
+  }
 };
 
 /// Any other pair, with `Points` points in one plane.
@@ -98,6 +101,7 @@ struct PatchBlock {
   IndexPack sum_a, sum_b;  ///< Wider, since simultaneous impacts may have more bodies than a tile.
   Vec3<Pack> normal, tangent;
   Vec3<Pack> arm_a, arm_b;  ///< To the first point.
+  Pack push_speed;          ///< The fastest that its springs may part the pair.
   Grip<Pack> grip;
   PhasedPack phased;
   Array<PatchPoint<Pack>, Points> points;

@@ -7,6 +7,7 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
   body_count_ = body_count;
   has_friction_ = false;
   has_parts_ = false;
+  struck_.clear();
   weights_.assign(body_count + block_size, 0);
   pair_counts_.assign(body_count + block_size, 0);
   for_each_layout(

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <tuple>
 
 #include "core/assert.hpp"
@@ -114,12 +115,18 @@ class ContactTable : public ByLayout<ContactList> {
 
   /// Whether some pair may have several contacts.
   [[nodiscard]] bool has_parts() const { return has_parts_; }
+
+  /// A body of each pair without restitution that is expected to close fast.
+  [[nodiscard]] std::span<const std::uint32_t> struck() const { return struck_.first(struck_.size()); }
+
   [[nodiscard]] ContactRuns runs();
+  /// Gives all contacts of one of its bodies less of that body's mass, by this factor, and so makes them softer.
+  void soften(std::uint32_t body, float factor) { weights_[body - first_body_] *= factor; }
   [[nodiscard]] PairWeights pair_weights() const { return {weights_.data(), pair_counts_.data()}; }
 
   void add_blocks_to(ReadAhead& ahead, std::size_t most_bytes = SIZE_MAX) const;
 
-  auto columns() { return std::tie(round, corner, edge, triangle, face, weights_, pair_counts_); }
+  auto columns() { return std::tie(round, corner, edge, triangle, face, struck_, weights_, pair_counts_); }
 
  private:
   template <class Block>
@@ -149,6 +156,7 @@ class ContactTable : public ByLayout<ContactList> {
     block.phased.weight[lane] = pair.weight;
     notes.restitution[lane] = pair.restitution;
     list.watched[index] |= pair.closing;
+    if (pair.closing && pair.restitution == 0) struck_.push_back(std::min(pair.a, pair.b));
     if (pair.rolling_lever > 0 || pair.support_spin != Vec3f{}) {
       list.rolling.resize(index + 1, {});
       list.rolling[index].lever[lane] = pair.rolling_lever;
@@ -175,6 +183,7 @@ class ContactTable : public ByLayout<ContactList> {
   std::uint32_t body_count_ = 0;
   bool has_friction_ = false;
   bool has_parts_ = false;
+  Column<std::uint32_t> struck_;
   Column<float> weights_, pair_counts_;
 };
 

@@ -58,6 +58,7 @@ template <class T>
 struct FieldParticle {
   FieldPath<T> path;  ///< The path that the solver gave it.
   Vec3<T> velocity;   ///< At the end of the step.
+  Vec3<T> acceleration;
   T radius, friction, restitution;
   Vec3<T> shift, velocity_change;  ///< The results, in start axes.
 };

@@ -44,7 +44,24 @@ template <class T>
 struct SplitMass {
   T inverse_mass;
   Sym3<T> inverse_inertia;
-  T pairs;  ///< Their number, or 0 if the body cannot move.
+  T company;  ///< Their number; under the averaged method, that of its cluster's bodies. 0 if it cannot move.
+};
+
+/// Two small turns of a body, as rotation vectors. kernels/bodies/attitude.hpp explains them.
+template <class T>
+struct Attitude {
+  Vec3<T> lead;
+  T unused;
+  Vec3<T> lean;
+  T also_unused;
+};
+
+/// The worst of a body's contacts in a round.
+struct Squeeze {
+  float overlap;          ///< What its load or its closing makes of it, as a share of the pair's thickness.
+  float impulse;          ///< Along its normal, in the last substep.
+  std::uint32_t partner;  ///< Its other body.
+  float depth;            ///< The deepest overlap of any, whatever its cause.
 };
 
 /// The sum of the impulses on a body in one pass.

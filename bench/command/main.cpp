@@ -26,8 +26,11 @@ namespace {
 void add_run(CLI::App& app, int& status) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run", "Simulate a scene, and report what it cost and how it ended");
-  add_option(command, "--steps", "N", options->steps, whole_number<std::size_t>(0, 1'000'000'000'000),
-             fmt::format("The number of steps (default {})", options->steps));
+  add_option(command, "--steps", "N", options->steps, whole_number<std::size_t>(0, RunOptions::most_steps),
+             fmt::format("The number of steps (default: the scene's duration, or else {})", RunOptions::usual_steps));
+  add_option(command, "--time", "SECONDS", options->time, seconds_from(0, 1e15),
+             "The simulated time, in place of --steps")
+      ->excludes("--steps");
   add_scene_options(command, *options);
   add_isa_option(command, *options);
   add_option(command, "--state", "FILE.csv", options->state_file, as_given, "Write each body's final state");

@@ -10,7 +10,11 @@
 namespace throng::bench {
 
 struct RunOptions : SceneOptions {
-  std::size_t steps = 600;
+  static constexpr std::size_t usual_steps = 600;
+  static constexpr std::size_t most_steps = 1'000'000'000'000;
+
+  std::optional<std::size_t> steps;
+  std::optional<double> time;
   std::optional<std::string> state_file;
   std::optional<std::string> contacts_file;
   std::optional<std::string> checkpoint_file;

@@ -99,7 +99,7 @@ void RunOutputs::record(const io::Scene& scene) {
   const std::uint64_t step = scene.world.steps_taken();
   if (!recorder_ || recorded_step_ == step) return;
   recorded_step_ = step;
-  const double time = static_cast<double>(step) * scene.dt;
+  const double time = scene.time();
   if (attempt(*options_.record_file, [&](const auto&) { recorder_->record(scene.world, step, time); })) return;
   recorder_.reset();
   ProgressBar::say(fmt::format("the recording ends before step {}", step));

@@ -75,6 +75,10 @@ std::string totals_table(const Totals& start, const Totals& end) {
          row("angular momentum, kg m^2/s", length(start.angular_momentum), length(end.angular_momentum));
 }
 
+double mean_substeps(const RunRecord& record) {
+  return static_cast<double>(record.substeps) / static_cast<double>(std::max<std::size_t>(record.steps, 1));
+}
+
 Json to_json(const Totals& totals) {
   const auto list = [](const Vec3d& v) { return Json::array({v.x, v.y, v.z}); };
   Json object;
@@ -101,6 +105,10 @@ void RunRecord::add_step(double step_seconds, const StepStatistics& statistics) 
   ++steps;
   seconds += step_seconds;
   parallel_seconds += statistics.parallel_seconds;
+  substeps += static_cast<std::uint64_t>(statistics.substeps);
+  most_substeps = std::max(most_substeps, statistics.substeps);
+  most_rounds = std::max(most_rounds, statistics.rounds);
+  limited_steps += statistics.limited ? 1 : 0;
   for (const PhaseTime& phase : statistics.phases) {
     const auto known = std::ranges::find(phases, phase.name, &PhaseTime::name);
     (known == phases.end() ? phases.emplace_back(PhaseTime{phase.name}) : *known).seconds += phase.seconds;
@@ -109,6 +117,15 @@ void RunRecord::add_step(double step_seconds, const StepStatistics& statistics) 
 
 double RunRecord::ms_per_step(double total_seconds) const {
   return steps == 0 ? 0 : 1000 * total_seconds / static_cast<double>(steps);
+}
+
+std::vector<std::string> warnings_of(const RunRecord& record, const World& world) {
+  if (record.limited_steps == 0) return {};
+  return {
+      fmt::format("in {} of {}, max_substeps = {} kept some bodies from the substeps that they needed to stay "
+                  "within overlap_tolerance = {:g}: raise max_substeps",
+                  grouped(record.limited_steps), counted(record.steps, "step", "steps"), world.settings().max_substeps,
+                  world.settings().overlap_tolerance)};
 }
 
 std::string text_report(const RunRecord& record, const io::Scene& scene) {
@@ -121,6 +138,13 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
                       to_string(world.isa()), counted(static_cast<std::size_t>(world.threads()), "thread", "threads"));
   if (record.seconds > 0) text += time_table(record) + "\n";
   text += totals_table(record.at_start, world.totals()) + "\n";
+  if (record.most_substeps > 0) {
+    text += table_row("substeps taken: mean, most", fmt::format("{:.1f}", mean_substeps(record)),
+                      grouped(static_cast<std::size_t>(record.most_substeps)));
+  }
+  const OverlapStatistics overlap = world.overlap_statistics();
+  text += table_row("overlap, %: p99, most", fmt::format("{:.2f}", 100 * overlap.p99),
+                    fmt::format("{:.2f}", 100 * overlap.max));
   text += table_row("touching pairs", grouped(world.touching_pairs()));
   text += table_row("bodies awake", grouped(world.statistics().awake_bodies));
   text += table_row("bodies lost", grouped(lost_bodies(world)));
@@ -138,6 +162,8 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["interrupted"] = record.interrupted;
   report["dt"] = scene.dt;
   report["substeps"] = world.settings().substeps;
+  report["substeps_taken"] = {{"mean", mean_substeps(record)}, {"max", record.most_substeps}};
+  report["rounds_max"] = record.most_rounds;
   report["threads"] = world.threads();
   report["isa"] = to_string(world.isa());
   report["method"] = to_string(world.settings().method);
@@ -147,6 +173,8 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["phases_ms"] = Json::object();
   for (const PhaseTime& phase : record.phases) report["phases_ms"][phase.name] = record.ms_per_step(phase.seconds);
   report["contacts"] = world.touching_pairs();
+  const OverlapStatistics overlap = world.overlap_statistics();
+  report["overlap"] = {{"mean", overlap.mean}, {"p99", overlap.p99}, {"max", overlap.max}};
   report["awake"] = world.statistics().awake_bodies;
   report["lost"] = lost_bodies(world);
   report["speed_rms"] = rms_speed(world);
@@ -154,6 +182,7 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["totals_end"] = to_json(world.totals());
   report["peak_rss_mib"] = peak_rss_mib();
   report["hash"] = hash_text(world);
+  report["warnings"] = warnings_of(record, world);
   // A file's name need not be valid UTF-8.
   return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

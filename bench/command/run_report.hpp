@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct RunRecord {
   double seconds = 0;        ///< Of stepping alone.
   double parallel_seconds = 0;
   std::vector<PhaseTime> phases{};  ///< Summed over the steps.
+  std::uint64_t substeps = 0;       ///< The most that any body took in each step, summed.
+  int most_substeps = 0, most_rounds = 0;
+  std::size_t limited_steps = 0;
 
   void add_step(double step_seconds, const StepStatistics& statistics);
   /// A time that was summed over the run, as milliseconds a step.
@@ -29,6 +33,9 @@ double rms_speed(const World& world);
 
 /// The state hash, as 16 hexadecimal digits.
 std::string hash_text(const World& world);
+
+/// What the user must know before trusting the result.
+std::vector<std::string> warnings_of(const RunRecord& record, const World& world);
 
 std::string text_report(const RunRecord& record, const io::Scene& scene);
 std::string json_report(const RunRecord& record, const io::Scene& scene);

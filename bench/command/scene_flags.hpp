@@ -51,6 +51,18 @@ auto whole_number(Integer least, Integer most) {
   };
 }
 
+inline auto seconds_from(double least, double most) {
+  return [=](const std::string& text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || !(number >= least && number <= most)) {
+      throw InputError("option",
+                       fmt::format("must be a number of seconds from {:g} to {:g}, not \"{}\"", least, most, text));
+    }
+    return number;
+  };
+}
+
 template <class Choice, std::size_t Count>
 auto one_of(const std::array<Choice, Count>& choices) {
   return [choices](const std::string& name) {
@@ -76,8 +88,12 @@ inline void add_scene_options(CLI::App& command, SceneOptions& options) {
              "The random seed of a built-in scene (default 1)");
   add_option(command, "--threads", "T", options.threads, whole_number(0, 4096),
              "The most threads to use (default 0: one on each core)");
+  add_option(command, "--dt", "SECONDS", options.dt, seconds_from(1e-12, 1e6),
+             "The length of a step, in place of the scene's");
   add_option(command, "--substeps", "S", options.substeps, whole_number(1, 10'000),
-             "Solver passes in each step, in place of the scene's");
+             "The least number of substeps in a step, in place of the scene's");
+  add_option(command, "--max-substeps", "S", options.max_substeps, whole_number(1, 10'000'000),
+             "The most that any group of bodies gets in a step, in place of the scene's");
   add_option(command, "--method", "NAME", options.method, io::method_named,
              "The contact method, in place of the scene's: " +
                  joined(available_methods(), [](Method method) { return to_string(method); }));

@@ -35,6 +35,8 @@ io::Scene open_scene(const SceneOptions& options) {
   io::Scene scene = make_or_load(options);
   WorldSettings settings = scene.world.settings();
   settings.substeps = options.substeps.value_or(settings.substeps);
+  if (options.dt) scene.change_dt(*options.dt);
+  settings.max_substeps = options.max_substeps.value_or(settings.max_substeps);
   settings.method = options.method.value_or(settings.method);
   settings.stepping = options.stepping.value_or(settings.stepping);
   settings.sleep = options.sleep.value_or(settings.sleep);

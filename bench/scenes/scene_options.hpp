@@ -17,7 +17,8 @@ struct SceneOptions {
   std::optional<std::uint64_t> seed;
   int threads = 0;
   Isa isa = Isa::automatic;
-  std::optional<int> substeps;
+  std::optional<double> dt;
+  std::optional<int> substeps, max_substeps;
   std::optional<Method> method;
   std::optional<Stepping> stepping;
   std::optional<bool> sleep;

@@ -139,7 +139,7 @@ inline constexpr float gjk_least_sine_squared = 1e-11F;
 inline constexpr float merged_plane_thickness = 1.0F / 16;
 /// Of a patch's closing travel. A body that lands on a corner slaps down on points so far off, so they count as near.
 inline constexpr float slap_reach = 3;
-/// Of the size. A point that is deeper by this than a reduced patch implies is a peak, and gets a further patch.
+/// Of the size. Ground is rough if a point is further than this from where a reduced patch implies.
 inline constexpr float merged_peak_depth = 1.0F / 4096;
 /// It bounds the cost of a body on rough ground, where every peak would ask for a patch.
 inline constexpr int most_patches_per_plane = 6;

@@ -11,16 +11,15 @@ namespace throng::detail::tuning {
 inline constexpr float rest_margin = 0.01F;
 /// Of a body's travel in a step, up to its size: how far an impact without restitution may deflect it.
 inline constexpr float dead_travel_margin = 0.25F;
-/// The same in a perfectly elastic crowd, where an impact may reverse a body.
+/// The same for a perfectly elastic body, which an impact may reverse.
 inline constexpr float elastic_travel_margin = 0.75F;
-/// Of the crowd's typical size. No margin follows a larger size, or a giant's would span many of its neighbours.
-inline constexpr float greatest_margin_size = 2;
+
 /// A shape is slender if its half diagonal is so many times its girth. Its spin about its length can then be enormous.
 inline constexpr float slender_aspect = 8;
 
-// The crowd as a whole.
+// The frame of reference.
 
-/// Bodies whose median stands for the crowd's size, restitution and velocity. Odd, and few enough to cost nothing.
+/// Bodies whose median stands for the crowd's size and velocity. Odd, and few enough to cost nothing.
 inline constexpr std::size_t crowd_sample = 15;
 /// In typical sizes. A crowd that flies further in a step is solved in a frame that moves with it, which keeps its
 /// swept bounds small and its velocities within the precision of floats.

@@ -55,6 +55,10 @@ inline constexpr float least_floor_inset = 1.0F / 16;
 inline constexpr float point_radius_on_mesh = 1.0F / 8;
 /// Of the radius. A ball that rolls further in a step also gets the faces that it will have rolled onto.
 inline constexpr float fast_roll_travel = 1.0F / 16;
+/// Of the size. A deeper corner has gone through the mesh, and has not just sunk into its soft contact.
+inline constexpr float piercing_depth = 1.0F / 32;
+/// A ball that closes this share of its gap to an edge in a step checks whether the edge is internal.
+inline constexpr float passed_edge_share = 0.125F;
 /// It bounds Newton's method on a ball and a triangle, which is slow only for a graze.
 inline constexpr int most_ball_advancement_rounds = 24;
 /// Of a ball's travel and radius. A smaller gap is rounding, and ends that search.

@@ -5,8 +5,12 @@
 
 namespace throng::detail::tuning {
 
-/// Under this speed a supported body is still: 1.5 cm/s if it is 1 m across.
-inline constexpr float still_speed = 0.015F;
+/// Under this speed a supported body is still: 2.5 cm/s if it is 1 m across.
+inline constexpr float still_speed = 0.025F;
+/// That speed is a mean over this time, so that a tremor keeps no body awake.
+inline constexpr float drift_time = 0.05F;
+/// The speed of the tremor itself.
+inline constexpr float trembling_speed = 0.06F;
 /// For so long all bodies of an island must be still, so that none is stopped at the top of a swing.
 inline constexpr float time_to_sleep = 0.5F;
 /// A slow body whose acceleration keeps its direction for longer is not swaying, but being pushed by a weak force.

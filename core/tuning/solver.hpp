@@ -2,8 +2,6 @@
 // `speed_scale`, which is 1 m/s for a body 1 m across.
 #pragma once
 
-#include <cstddef>
-
 namespace throng::detail::tuning {
 
 // Soft contacts. kernels/averaged/soft_contact.hpp has the formulas.
@@ -13,16 +11,44 @@ namespace throng::detail::tuning {
 inline constexpr float contact_phase = 0.75F;
 /// ζ: heavy damping keeps the corrections of an averaged pass from ringing.
 inline constexpr float contact_damping_ratio = 10;
-/// v_push: overlapping bodies are pushed apart no faster, or a deep overlap would explode.
-inline constexpr float push_speed = 0.25F;
+/// The bound on how far a patch's points, pushing at once, may overshoot together. A lower one softens the
+/// patch, and at 2 its pass would diverge.
+inline constexpr float patch_relaxation = 1.45F;
 /// A contact that closes faster is being struck, and not loaded.
 inline constexpr float loading_speed = 0.1F;
 /// The share of a transient impulse that is dropped in each substep. It is near critical damping for equal masses. From
 /// 0.5 on, a lone contact would ring.
 inline constexpr float transient_leak = 0.4F;
-/// The share by which the substep that sets stiffness may shorten in a step. Were contacts to follow one short step at
-/// once, they would throw off the bodies that have sunk into them.
-inline constexpr float stiffening_per_step = 0.02F;
+
+// Removing overlap. kernels/averaged/overlap.hpp has the rules.
+
+/// Overlapping bodies part no faster, or a deep overlap would explode.
+inline constexpr float push_speed = 0.25F;
+/// The share of its overlap that a loaded contact may undo in 1 s, if it is 1 m thick. The speeds of a stack's contacts
+/// add up, and at this rate gravity still stops the top of one that is crushed by a whole body's height.
+inline constexpr float recovery_rate = 2;
+/// It may always part this fast, so that the last of an overlap is soon gone, and a small swing meets a plain spring.
+inline constexpr float least_recovery = 0.004F;
+/// In substeps. A contact's load must be able to take back within this time any speed that the contact gives.
+inline constexpr float stopping_substeps = 50;
+/// Shifts are capped before they are averaged over a body's contacts, so their cap is the greater.
+inline constexpr float shift_speed = 0.5F;
+/// The cap grows by so many overlaps a second, at 1 m, or a heap at one point would take minutes to part.
+inline constexpr float shift_rate = 30;
+
+/// Overlap is shifted away only beyond so many times what the load holds, which a load that swings stays within.
+inline constexpr float held_overlaps = 2;
+/// Of the size. An overlap without load is left if it is less, so that a pile at rest is not shuffled about.
+inline constexpr float overlap_slop = 1.0F / 256;
+
+// The pose in which contacts are made. kernels/bodies/attitude.hpp has the rules.
+
+/// Of the size: the furthest that turning a body to the middle of its round may move a point of it.
+inline constexpr float greatest_lead = 0.5F;
+/// In radians. What a body turns beyond this counts as real. Sound stacks of 40 lean by a third of it.
+inline constexpr float greatest_lean = 0.01F;
+/// A body whose rim turns faster has really moved, and has no lean.
+inline constexpr float leaning_speed = 0.05F;
 
 // Friction.
 
@@ -34,42 +60,48 @@ inline constexpr float rolling_relaxation = 0.25F;
 
 // Which impacts are solved as rigid ones.
 
-/// A body in this many pairs is in a crowd, where one inelastic impact sets off thousands. Soft contacts take those.
-inline constexpr float crowded_pairs = 3;
-/// Of the size. An impact that would sink deeper into soft contacts is solved as a rigid one even in a crowd.
-inline constexpr float sinking_depth = 0.25F;
+/// The default restitution threshold. A body that bounced more slowly would rise by under 0.3% of its thickness.
+inline constexpr float bounce_speed = 0.25F;
+
 /// Of the restitution threshold. A pair that is expected to close this fast is tested before the first substep, which
 /// allows for its speed to double.
-inline constexpr double watched_speed = 0.5;
-/// An inelastic impact spreads through a chain in ever more, ever slower ones, which soft contacts handle nearly as
-/// well. So the speed that they must have doubles for each so many that were solved lately.
-inline constexpr std::size_t impacts_per_doubling = 256;
-/// A larger world is allowed one more before each doubling, for each so many of its bodies.
-inline constexpr std::size_t bodies_per_extra_impact = 256;
-/// In substeps. The count of inelastic impacts fades over this time, so that one avalanche does not dull the whole
-/// step.
-inline constexpr std::size_t impact_memory = 8;
+inline constexpr float watched_speed = 0.5F;
+/// The impacts of one body in one substep. A squeezed body could go on without end, so soft contacts hold it for
+/// the rest of the round.
+inline constexpr unsigned most_bounces = 32;
+/// A cluster of more bodies is a crowd. Solving a blow through all of it would cost too much, and friction damps it.
+inline constexpr unsigned greatest_cluster = 128;
+/// No clusters are sought among more bodies that may touch. An avalanche has ever new ones, of no importance.
+inline constexpr unsigned greatest_struck_group = 512;
+/// A slower blow in a cluster is left to its soft contacts, which may give that much back.
+inline constexpr float blow_speed = 0.03F;
+/// Of the size. Two bodies with a smaller gap are of one cluster, if they move together.
+inline constexpr float cluster_gap = 0.02F;
+/// Their masses differ by less than this factor, or a blow through them would not converge.
+inline constexpr float cluster_mass_ratio = 100;
+/// They move together if their velocities differ by less.
+inline constexpr float cluster_speed = 0.02F;
+/// Of the size. Outside a cluster, an inelastic impact is rigid only if it would sink deeper into its soft contact.
+inline constexpr float sinking_depth = 0.25F;
 
-// Rounds of impacts in a substep. A chain of touching balls needs a round for each ball, but a crushed crowd could go
-// on bouncing without end. What is left when the budget runs out, soft contacts stop without a bounce.
+// Solving simultaneous impacts.
 
-/// Rounds that cost nothing, so that ordinary pile-ups never touch the budget.
-inline constexpr int free_impact_rounds = 8;
-/// The impacts that all later rounds share.
-inline constexpr std::size_t late_impact_budget = 8192;
-/// In impacts: what a late round costs beside its own, since it searches for them.
-inline constexpr std::size_t impact_round_cost = 8;
-
-// Solving a round. It has converged once no velocity changes by more than a share of the speed of impact.
-
-/// The share for an impact that bounces, where what is left unsolved is energy lost.
+/// They have converged once no velocity changes by more than this share of the speed of impact.
 inline constexpr float bounce_tolerance = 2e-5F;
-/// The share for an inelastic impact, whose rest the soft contacts take.
-inline constexpr float inelastic_tolerance = 4e-3F;
-/// The share for one in a crowd, where soft contacts were going to take nearly as much anyway.
+/// A bounce may be off by this share of what it loses anyway, which makes a dense bouncy bed a third as costly.
+inline constexpr float lossy_tolerance = 0.015F;
+/// Such a bed has only slow bounces, so no greater speed counts for that.
+inline constexpr float lossy_speed = 0.5F;
+/// The share for a blow through a cluster. Along a row of n bodies, what is left is about n times as much.
+inline constexpr float blow_tolerance = 3e-5F;
+/// The share for any other inelastic impact, where soft contacts were going to take nearly as much anyway.
 inline constexpr float crowded_tolerance = 0.2F;
+/// Most converge within so many plain passes. Later ones are accelerated.
+inline constexpr int plain_impact_passes = 8;
 /// Bounds the cost of a group that converges slowly, such as a light body between heavy ones.
 inline constexpr int most_impact_passes = 48;
+/// The same for a blow through a cluster. A row of n bodies takes about 8n.
+inline constexpr int most_blow_passes = 400;
 
 // Continuous collision.
 

@@ -1,18 +1,37 @@
 #include "kernels/averaged/averaged.hpp"
 
 #include "core/target.hpp"
+#include "kernels/averaged/overlap.hpp"
+#include "kernels/averaged/patch_attitude.hpp"
 #include "kernels/averaged/patch_contact.hpp"
 #include "kernels/averaged/patch_masses.hpp"
 #include "kernels/averaged/round_contact.hpp"
+#include "kernels/bodies/integration.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
-/// Adds a block's present impulses to the sums: first all a's and then all b's, the same order at every width.
+using BlockImpulses = Array<PairImpulses<Floats>, block_size / width>;
+
+/// First all a's and then all b's, the same order at every width.
+template <class Block>
+[[gnu::always_inline]] inline void add_to_sums(const Block& block, const BlockImpulses& results,
+                                               ImpulseSum<float>* sums) {
+  for_each_batch([&](int lane) {
+    const PairImpulses<Floats>& result = results[lane / width];
+    scatter_add(sums, block.sum_a, lane, ImpulseSum<Floats>{result.impulse, 0.0F, result.moment_a, 0.0F});
+  });
+  for_each_batch([&](int lane) {
+    const PairImpulses<Floats>& result = results[lane / width];
+    scatter_add(sums, block.sum_b, lane, ImpulseSum<Floats>{-result.impulse, 0.0F, result.moment_b, 0.0F});
+  });
+}
+
+/// Adds a block's present impulses to the sums.
 template <class Block>
 [[gnu::flatten]] void sum_block(const BlockRun<Block>& run, std::size_t i, ImpulseSum<float>* sums) {
-  Blank<Array<PairImpulses<Floats>, block_size / width>> blank;
-  auto& results = blank.item;
+  Blank<BlockImpulses> blank;
+  BlockImpulses& results = blank.item;
   std::uint32_t loaded = 0;
   for_each_batch([&](int lane) {
     PairImpulses<Floats>& result = results[lane / width] = present_impulses(run.blocks[i], lane);
@@ -21,15 +40,7 @@ template <class Block>
     result.moment_a += load(run.rolling[i].moment, lane);
     result.moment_b -= load(run.rolling[i].moment, lane);
   });
-  if (loaded == 0 && run.rolling == nullptr) return;
-  for_each_batch([&](int lane) {
-    const PairImpulses<Floats>& result = results[lane / width];
-    scatter_add(sums, run.blocks[i].sum_a, lane, ImpulseSum<Floats>{result.impulse, 0.0F, result.moment_a, 0.0F});
-  });
-  for_each_batch([&](int lane) {
-    const PairImpulses<Floats>& result = results[lane / width];
-    scatter_add(sums, run.blocks[i].sum_b, lane, ImpulseSum<Floats>{-result.impulse, 0.0F, result.moment_b, 0.0F});
-  });
+  if (loaded != 0 || run.rolling != nullptr) add_to_sums(run.blocks[i], results, sums);
 }
 
 /// Mass splitting: a pair of weight w gets the share w/W of a body whose pairs weigh W in all. This stores W/m and
@@ -47,7 +58,52 @@ void split_masses(const BodyMotion<Pack>* motions, PairWeights weights, std::uin
   }
 }
 
-void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums, ReadAhead& ahead) {
+/// Returns the number of bodies in each pair's cluster.
+template <class Block>
+Floats prepare_masses(const BlockRun<Block>& run, std::size_t i, int lane, const Preparation& preparation) {
+  Block& block = run.blocks[i];
+  if constexpr (!std::is_same_v<Block, RoundBlock>) {
+    if (const Attitude<float>* attitudes = preparation.attitudes) {
+      correct_for_attitudes(block, lane, gather(attitudes, block.a, lane), gather(attitudes, block.b, lane));
+    }
+  }
+  const Floats share = 1.0F / load(block.phased.weight, lane);
+  const auto share_of = [&](const IndexPack& bodies) {
+    const SplitMass<Floats> mass = gather(preparation.masses, bodies, lane);
+    return SplitMass<Floats>{mass.inverse_mass * share, mass.inverse_inertia * share, mass.company};
+  };
+  const SplitMass<Floats> a = share_of(block.a);
+  const SplitMass<Floats> b = share_of(block.b);
+  prepare_pairs(block, lane, a, b);
+  if constexpr (Block::point_count > 1) {
+    if (preparation.pass != nullptr) share_normal_masses(block, lane);
+  }
+  if (run.rolling != nullptr) {
+    store(run.rolling[i].inertia, lane, rolling_inertia(a.inverse_inertia + b.inverse_inertia));
+  }
+  return preparation.has_clusters ? max(a.company, b.company) : Floats(1);
+}
+
+template <class Block>
+void prepare_speeds(Block& block, const PairNotes& notes, const Pack& clusters, const Preparation& preparation) {
+  if (preparation.shifts == nullptr) {
+    for_each_batch([&](int lane) {
+      store(block.push_speed, lane, state_limit);
+      store(block.phased.impact_limit, lane, no_impact);
+    });
+    return;
+  }
+  Blank<BlockImpulses> blank;
+  std::uint32_t shifted = 0;
+  for_each_batch([&](int lane) {
+    blank.item[lane / width] =
+        limit_speeds(block, lane, preparation, load(notes.restitution, lane), load(clusters, lane));
+    shifted |= bits(blank.item[lane / width].load > 0.0F);
+  });
+  if (shifted != 0) add_to_sums(block, blank.item, preparation.shifts);
+}
+
+void prepare(const ContactRuns& contacts, const Preparation& preparation, ImpulseSum<float>* sums, ReadAhead& ahead) {
   for_each_layout(
       [&](int /*layout*/, const auto& run) __attribute__((flatten)) {
         constexpr std::size_t third_of_a_block = sizeof *run.blocks / 3;
@@ -55,28 +111,28 @@ void prepare(const ContactRuns& contacts, const SplitMass<float>* masses, Impuls
           ahead.advance(third_of_a_block);
           place_sums(contacts.first_body, contacts.body_count, run.blocks[i].a, run.blocks[i].sum_a);
           place_sums(contacts.first_body, contacts.body_count, run.blocks[i].b, run.blocks[i].sum_b);
-          for_each_batch([&](int lane) {
-            const Floats share = 1.0F / load(run.blocks[i].phased.weight, lane);
-            const auto share_of = [&](const IndexPack& bodies) {
-              const SplitMass<Floats> mass = gather(masses, bodies, lane);
-              return SplitMass<Floats>{mass.inverse_mass * share, mass.inverse_inertia * share, mass.pairs};
-            };
-            const SplitMass<Floats> a = share_of(run.blocks[i].a);
-            const SplitMass<Floats> b = share_of(run.blocks[i].b);
-            if (lane == 0) ahead.advance(third_of_a_block);
-            prepare_pairs(run.blocks[i], lane, a, b);
-            store(run.blocks[i].phased.sink_limit, lane,
-                  sink_limit_of(load(run.notes[i].restitution, lane), max(a.pairs, b.pairs),
-                                load(run.blocks[i].grip.speed_scale, lane)));
-            if (run.rolling != nullptr) {
-              store(run.rolling[i].inertia, lane, rolling_inertia(a.inverse_inertia + b.inverse_inertia));
-            }
-          });
+          Pack clusters;
+          for_each_batch([&](int lane) { store(clusters, lane, prepare_masses(run, i, lane, preparation)); });
+          ahead.advance(third_of_a_block);
+          prepare_speeds(run.blocks[i], run.notes[i], clusters, preparation);
           ahead.advance(third_of_a_block);
           sum_block(run, i, sums);
         }
       },
       contacts);
+}
+
+[[gnu::flatten]] void shift_bodies(BodyMotion<Pack>* motions, ImpulseSum<float>* shifts, std::uint32_t count) {
+  for (std::size_t first = 0; first < count; first += block_size) {
+    BodyMotion<Pack>& block = motions[first / block_size];
+    for_each_batch([&](int lane) {
+      const ImpulseSum<Floats> shift = load_rows(shifts + first + lane);
+      store(block.extra_travel, lane, shift.linear * load(block.inverse_mass, lane));
+      store(block.turn, lane, load(block.inverse_inertia, lane) * shift.angular);
+    });
+    clear_block(shifts + first);
+  }
+  clear_block(shifts + blocks_for(count) * block_size);
 }
 
 void sum_impulses(const ContactRuns& contacts, ImpulseSum<float>* sums) {
@@ -165,7 +221,7 @@ bool contact_pass(const ContactRuns& contacts, const PassTerms& terms, const Pre
 }
 
 /// Semi-implicit Euler, with Σλ the sum of a body's impulses: v += h·a + Σλ/m, and then x += h·v. The spin goes
-/// likewise.
+/// likewise. In flight that would be h²·a/2 too far, and cost a bouncing body energy whenever its substep changes.
 template <bool Advance>
 [[gnu::flatten]] void pass_over_bodies(const TileBodies& tile, float substep, float time) {
   const TileBodies bodies = tile;
@@ -186,7 +242,9 @@ template <bool Advance>
       if constexpr (Advance) {
         body.velocity_change += gain;
         body.spin += spin_gain;
-        body.extra_travel += body.velocity_change * substep;
+        const Floats ahead =
+            select(largest(abs(sum.linear)) > 0.0F, Floats(0), Floats(bodies.exact_flight ? 0.5F : 0.0F));
+        body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
         body.turn += body.spin * substep;
         store(block.velocity_change, lane, body.velocity_change);
         store(block.spin, lane, body.spin);
@@ -215,7 +273,8 @@ template <class Block>
     const auto motion =
         relative_motion(block, lane, gather(predictions, block.a, lane), gather(predictions, block.b, lane));
     for (int point = 0; point < Block::point_count; ++point) {
-      lanes |= bits(is_impact(terms, approach_at(block, point, lane, motion), load(block.phased.sink_limit, lane)))
+      lanes |= bits(is_impact(terms, approach_at(block, point, lane, motion), load(block.phased.impact_limit, lane),
+                              load(block.grip.speed_scale, lane)))
                << lane;
     }
   });
@@ -257,6 +316,50 @@ std::size_t find_impacts(const ContactRuns& contacts, BlockSet blocks, const Pas
   return count;
 }
 
+/// 0 if it cannot move.
+float mass_of(const BodyMotion<Pack>* motions, std::uint32_t body) {
+  const float inverse_mass = motions[body / block_size].inverse_mass[static_cast<int>(body % block_size)];
+  return inverse_mass > 0 ? 1 / inverse_mass : 0;
+}
+
+float measure_squeezes(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
+                       const BodyMotion<Pack>* motions, float least_overlap, Squeeze* squeezes) {
+  Floats deepest = 0.0F;
+  for_each_layout(
+      [&](int /*layout*/, const auto& run) __attribute__((flatten)) {
+        for (std::size_t i = 0; i < run.count; ++i) {
+          const auto& block = run.blocks[i];
+          PairSqueeze<Pack> found;
+          const std::uint32_t squeezed = lanes_where([&](int lane) {
+            const PairSqueeze<Floats> squeeze =
+                squeeze_of(block, lane, terms, gather(predictions, block.a, lane), gather(predictions, block.b, lane));
+            store(found, lane, squeeze);
+            deepest = max(select(squeeze.depth > least_overlap, Floats(0), squeeze.depth), deepest);
+            return squeeze.depth > least_overlap || squeeze.sinking_a + squeeze.sinking_b > 0.0F;
+          });
+          for_each_bit(squeezed, [&](int lane) {
+            float overlap = found.overlap[lane];
+            if (found.sinking_a[lane] + found.sinking_b[lane] > 0) {
+              overlap += found.sinking_a[lane] * mass_of(motions, block.a[lane]) +
+                         found.sinking_b[lane] * mass_of(motions, block.b[lane]);
+            }
+            const auto offer = [&](std::uint32_t body, std::uint32_t partner) {
+              if (body - contacts.first_body >= contacts.body_count) return;
+              Squeeze& worst = squeezes[body - contacts.first_body];
+              worst.impulse = overlap > worst.overlap ? found.impulse[lane] : worst.impulse;
+              worst.partner = overlap > worst.overlap ? partner : worst.partner;
+              worst.overlap = max(overlap, worst.overlap);
+              worst.depth = max(found.depth[lane], worst.depth);
+            };
+            offer(block.a[lane], block.b[lane]);
+            offer(block.b[lane], block.a[lane]);
+          });
+        }
+      },
+      contacts);
+  return abs(least_lane(-deepest));
+}
+
 void finish(const ContactRuns& contacts) {
   for_each_layout(
       [&](int /*layout*/, const auto& run) {
@@ -268,7 +371,8 @@ void finish(const ContactRuns& contacts) {
 
 }  // namespace
 
-extern constinit const AveragedKernels averaged_kernels{
-    split_masses, prepare, sum_impulses, contact_pass, predict, pass_over_bodies<true>, find_impacts, finish};
+extern constinit const AveragedKernels averaged_kernels{split_masses,     prepare, shift_bodies,           sum_impulses,
+                                                        contact_pass,     predict, pass_over_bodies<true>, find_impacts,
+                                                        measure_squeezes, finish};
 
 }  // namespace throng::detail::THRONG_TARGET

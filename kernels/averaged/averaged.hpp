@@ -13,15 +13,24 @@ namespace throng::detail {
 /// An overlapping point's error is `rigidity·vn + spring·gap + compliance·Knn·λn`. See soft_contact.hpp.
 struct Softness {
   float rigidity, spring, compliance;  ///< 1 − γ, (1 − γ)β/h and γ.
-  float push_speed;                    ///< The cap on the last two terms, as a share of the pair's speed scale.
   float leak;                          ///< The share of a transient that is forgotten in each substep.
 };
 
 struct PassTerms {
   float substep;
   Softness softness;
-  float bounce_speed;     ///< A point with restitution is an impact if it closes faster.
-  float inelastic_speed;  ///< One without is an impact if it closes faster than this.
+  int substeps = 1;  ///< In the round.
+};
+
+/// What the contacts of a round are prepared from. A force method gives only the masses, and an impact has no `shifts`.
+struct Preparation {
+  const SplitMass<float>* masses;
+  const PassTerms* pass = nullptr;
+  ImpulseSum<float>* shifts = nullptr;         ///< Gets mass times the displacements that remove overlap.
+  const Attitude<float>* attitudes = nullptr;  ///< Null if no body has any.
+  float duration = 0;
+  float restitution_threshold = 0;  ///< See `bounce_speed`.
+  bool has_clusters = false;        ///< Whether the `company` of the masses is the size of each body's cluster.
 };
 
 /// Stands for some of a tile's blocks: bit i for the i-th 64th of each list.
@@ -39,6 +48,7 @@ struct TileBodies {
   Prediction<float>* predictions;  ///< Written.
   std::uint32_t count;
   Vec3f frame_velocity;
+  bool exact_flight = false;  ///< Whether a body that has no impulse follows its parabola.
 };
 
 /// Lanes of one block in which a point is about to hit.
@@ -54,8 +64,11 @@ struct AveragedKernels {
                        SplitMass<float>* masses);
 
   /// Computes bases and effective masses, and adds the warm start's impulses to `sums`.
-  void (*prepare)(const ContactRuns& contacts, const SplitMass<float>* masses, ImpulseSum<float>* sums,
+  void (*prepare)(const ContactRuns& contacts, const Preparation& preparation, ImpulseSum<float>* sums,
                   ReadAhead& ahead);
+
+  /// Moves the bodies by the `shifts` of a preparation, and clears those.
+  void (*shift_bodies)(BodyMotion<Pack>* motions, ImpulseSum<float>* shifts, std::uint32_t count);
 
   /// Adds the contacts' present impulses to `sums`.
   void (*sum_impulses)(const ContactRuns& contacts, ImpulseSum<float>* sums);
@@ -75,6 +88,12 @@ struct AveragedKernels {
   /// `found` has room for every block.
   std::size_t (*find_impacts)(const ContactRuns& contacts, BlockSet blocks, const PassTerms& terms,
                               const Prediction<float>* predictions, ImpactLanes* found);
+
+  /// Call it after the last contact pass, with the same predictions. `motions` are those of all tiles, and `squeezes`
+  /// has a row for each of this tile's bodies. Overlaps under `least_overlap` are left out. Returns the deepest
+  /// of those.
+  float (*measure_squeezes)(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
+                            const BodyMotion<Pack>* motions, float least_overlap, Squeeze* squeezes);
 
   /// Turns the impulses back to world axes, and takes out their transients.
   void (*finish)(const ContactRuns& contacts);

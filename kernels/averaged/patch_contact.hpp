@@ -1,5 +1,5 @@
-// The averaged pass for patches of one to four points. Within a patch, the normal impulses are solved in turn, by
-// Gauss-Seidel, and then friction at all points at once.
+// The averaged pass for patches of one to four points. Within a patch all points push at once, and then all take
+// friction at once. Points that pushed in turn would make its stiffness unsymmetric, and that feeds energy in.
 #pragma once
 
 #include "core/target.hpp"
@@ -9,25 +9,9 @@
 
 namespace throng::detail::THRONG_TARGET {
 
-/// Sets each point's impulse along the normal to `law(point, approach, old impulse)`, and adds to `motion` the sliding
-/// that this causes.
-template <int Points, class Law>
-void solve_normals(PatchBlock<Points>& block, int lane, PatchMotion& motion, Law law) {
-  Array<Floats, Points> changes{};
-#pragma GCC unroll 4
-  for (int i = 0; i < Points; ++i) {
-    PatchPoint<Pack>& point = block.points[i];
-    Approach<Floats> approach = approach_at(block, i, lane, motion);
-    if constexpr (Points > 1) {
-#pragma GCC unroll 4
-      for (int j = 0; j < i; ++j) approach.velocity += load(block.response.opening(i, j), lane) * changes[j];
-    }
-    const Floats old = load(point.impulse.x, lane);
-    const Floats push = law(point, approach, old);
-    changes[i] = push - old;
-    store(point.impulse.x, lane, push);
-    store(point.total.x, lane, load(point.total.x, lane) + push);
-  }
+/// Adds to `motion` the sliding that changes of the normal impulses cause, so that friction sees it.
+template <int Points>
+void add_sliding(const PatchBlock<Points>& block, int lane, const Array<Floats, Points>& changes, PatchMotion& motion) {
   auto& [velocity, spin] = motion.velocity;
   if constexpr (Points == 1) {
     velocity += load(block.response.normal_column, lane) * changes[0];
@@ -74,18 +58,42 @@ template <bool Friction, int Points>
   requires(Points > 1)
 Bools solve_pairs(PatchBlock<Points>& block, int lane, const PassTerms& terms, PatchMotion& motion) {
   Bools may_hit = no_lanes();
-  solve_normals(block, lane, motion, [&](PatchPoint<Pack>& point, const Approach<Floats>& approach, Floats old) {
-    may_hit = may_hit || may_hit_next(terms, approach, load(block.phased.sink_limit, lane));
-    Floats transient = load(point.transient, lane);
-    const Floats excess = excess_impulse(terms, approach, load(point.normal_mass, lane), old,
-                                         load(block.grip.speed_scale, lane), transient);
-    store(point.transient, lane, transient);
+  Array<Floats, Points> excesses;
+  Array<Floats, Points> trials;
+#pragma GCC unroll 4
+  for (int i = 0; i < Points; ++i) {
+    const PatchPoint<Pack>& point = block.points[i];
+    const Approach<Floats> approach = approach_at(block, i, lane, motion);
+    may_hit = may_hit ||
+              may_hit_next(terms, approach, load(block.phased.impact_limit, lane), load(block.grip.speed_scale, lane));
+    const Floats old = load(point.impulse.x, lane);
+    excesses[i] = excess_impulse(terms, approach, load(point.normal_mass, lane), old, load(block.push_speed, lane),
+                                 load(point.transient, lane));
+    trials[i] = -min(excesses[i], old);
+  }
+
+  // A second Jacobi iteration wins back most of what sharing the mass has cost, and is still symmetric.
+  Array<Floats, Points> changes;
+#pragma GCC unroll 4
+  for (int i = 0; i < Points; ++i) {
+    PatchPoint<Pack>& point = block.points[i];
+    Floats opening = load(block.response.opening(i, 0), lane) * trials[0];
+#pragma GCC unroll 4
+    for (int j = 1; j < Points; ++j) opening += load(block.response.opening(i, j), lane) * trials[j];
+    const Floats old = load(point.impulse.x, lane);
+    const Floats mass = load(point.normal_mass, lane);
+    const Floats push = max(old + (trials[i] - (excesses[i] + opening * mass)), Floats(0));
+    changes[i] = push - old;
+    store(point.impulse.x, lane, push);
+    store(point.total.x, lane, load(point.total.x, lane) + push);
+    store(point.transient, lane,
+          next_transient(terms, load(point.transient, lane), changes[i], mass, load(block.grip.speed_scale, lane)));
     if constexpr (!Friction) {
       store(point.impulse.y, lane, 0.0F);
       store(point.impulse.z, lane, 0.0F);
     }
-    return max(old - excess, Floats(0));
-  });
+  }
+  add_sliding(block, lane, changes, motion);
   return may_hit;
 }
 
@@ -104,9 +112,9 @@ Bools solve_pairs(PatchBlock<1>& block, int lane, const PassTerms& terms, const 
   const Grip<Floats> grip = load(block.grip, lane);
   const Vec3<Floats> old = load(point.impulse, lane);
   const Approach<Floats> approach = approach_at(block, 0, lane, motion);
-  Floats transient = load(point.transient, lane);
-  const Floats excess =
-      excess_impulse(terms, approach, load(point.normal_mass, lane), old.x, grip.speed_scale, transient);
+  const Floats transient = load(point.transient, lane);
+  const Floats mass = load(point.normal_mass, lane);
+  const Floats excess = excess_impulse(terms, approach, mass, old.x, load(block.push_speed, lane), transient);
 
   Vec3<Floats> impulse{max(old.x - excess, Floats(0)), 0.0F, 0.0F};
   if constexpr (Friction) {
@@ -116,10 +124,10 @@ Bools solve_pairs(PatchBlock<1>& block, int lane, const PassTerms& terms, const 
                             error + column * (impulse.x - old.x));
     impulse = try_to_stick(load(block.response.inverse, lane), grip, old, error, impulse);
   }
-  store(point.transient, lane, transient);
+  store(point.transient, lane, next_transient(terms, transient, impulse.x - old.x, mass, grip.speed_scale));
   store(point.impulse, lane, impulse);
   store(point.total, lane, load(point.total, lane) + impulse);
-  return may_hit_next(terms, approach, load(block.phased.sink_limit, lane));
+  return may_hit_next(terms, approach, load(block.phased.impact_limit, lane), load(block.grip.speed_scale, lane));
 }
 
 template <int Points>

@@ -97,10 +97,38 @@ void prepare_masses(PatchBlock<Points>& block, int lane, const PatchSide& a, con
     const Twist twist{on_a.linear + on_b.linear, on_a.angular + on_b.angular};
     store(block.points[i].normal_mass, lane, reciprocal_or_zero(at_point(block, i, lane, twist).x));
 #pragma GCC unroll 4
-    for (int j = 0; j < i; ++j) store(block.response.opening(i, j), lane, at_point(block, j, lane, twist).x);
+    for (int j = 0; j <= i; ++j) store(block.response.opening(i, j), lane, at_point(block, j, lane, twist).x);
     store(block.response.slidings[i], lane, {twist.linear.y, twist.linear.z, twist.angular.x});
   }
   store(block.tangent_mass, lane, shared_tangent_mass(block, lane, a, b));
+}
+
+/// Shares out the mass of points that push at once, so that they do not overshoot together. They would by the greatest
+/// eigenvalue of Kij/√(Kii·Kjj). A patch can only close and tilt, so that has a rank of at most 3, and the bound of
+/// Wolkowicz and Styan is tight.
+template <int Points>
+  requires(Points > 1)
+void share_normal_masses(PatchBlock<Points>& block, int lane) {
+  Array<Floats, Points> masses;
+  Floats count = 0.0F;
+  for (int i = 0; i < Points; ++i) {
+    const Bools real = load(block.points[i].gap, lane) < far_gap;
+    masses[i] = select(real, load(block.points[i].normal_mass, lane), Floats(0));
+    count += select(real, Floats(1), Floats(0));
+  }
+  Floats squares = count;
+#pragma GCC unroll 4
+  for (int i = 1; i < Points; ++i) {
+    for (int j = 0; j < i; ++j) {
+      const Floats coupling = load(block.response.opening(i, j), lane);
+      squares += 2.0F * (coupling * masses[i]) * (coupling * masses[j]);
+    }
+  }
+  const Floats rank = clamp(count, 1.0F, 3.0F);
+  const Floats mean = count / rank;
+  const Floats greatest = mean + sqrt(max(squares / rank - mean * mean, Floats(0)) * (rank - 1.0F));
+  const Floats share = tuning::patch_relaxation / max(greatest, Floats(tuning::patch_relaxation));
+  for (PatchPoint<Pack>& point : block.points) store(point.normal_mass, lane, load(point.normal_mass, lane) * share);
 }
 
 template <int Points>

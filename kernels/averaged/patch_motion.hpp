@@ -65,16 +65,17 @@ Approach<Floats> approach_at(const PatchBlock<Points>& block, int point, int lan
 
 template <int Points>
 void prefetch_approach(const PatchBlock<Points>& block) {
-  prefetch_each(block.a, block.b, block.normal, block.tangent, block.arm_a, block.arm_b, block.phased.sink_limit);
+  prefetch_each(block.a, block.b, block.normal, block.tangent, block.arm_a, block.arm_b, block.phased.impact_limit);
   for (const PatchPoint<Pack>& point : block.points) prefetch_each(point.along_first, point.along_second, point.gap);
 }
 
-template <int Points>
-PairImpulses<Floats> present_impulses(const PatchBlock<Points>& block, int lane) {
+/// What the two bodies get from `impulse_at(point)`, in the patch's basis.
+template <int Points, class ImpulseAt>
+PairImpulses<Floats> impulses_on_bodies(const PatchBlock<Points>& block, int lane, ImpulseAt impulse_at) {
   const Frame<Floats> basis = basis_of(block, lane);
-  Twist sum{load(block.points[0].impulse, lane), {}};
+  Twist sum{impulse_at(0), {}};
   for (int i = 1; i < Points; ++i) {
-    const Vec3<Floats> impulse = load(block.points[i].impulse, lane);
+    const Vec3<Floats> impulse = impulse_at(i);
     sum.linear += impulse;
     sum.angular += offset_of(block.points[i], lane).moment_of(impulse);
   }
@@ -87,6 +88,21 @@ PairImpulses<Floats> present_impulses(const PatchBlock<Points>& block, int lane)
     result.moment_b -= moment;
   }
   return result;
+}
+
+template <int Points>
+PairImpulses<Floats> present_impulses(const PatchBlock<Points>& block, int lane) {
+  return impulses_on_bodies(block, lane, [&](int i) { return load(block.points[i].impulse, lane); });
+}
+
+template <int Points>
+PairImpulses<Floats> pushes_on_bodies(const PatchBlock<Points>& block, int lane, const Array<Floats, Points>& pushes) {
+  return impulses_on_bodies(block, lane, [&](int i) { return Vec3<Floats>{pushes[i], 0.0F, 0.0F}; });
+}
+
+template <int Points>
+Floats normal_impulse(const PatchBlock<Points>& block, int point, int lane) {
+  return load(block.points[point].impulse.x, lane);
 }
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -28,6 +28,15 @@ inline PairImpulses<Floats> present_impulses(const RoundBlock& block, int lane) 
   return {impulse, moment * load(block.radius_a, lane), moment * load(block.radius_b, lane), dot(impulse, normal)};
 }
 
+inline Floats normal_impulse(const RoundBlock& block, int /*point*/, int lane) {
+  return dot(load(block.impulse, lane), load(block.normal, lane));
+}
+
+/// The impulses that a push along the normal gives the two bodies.
+inline PairImpulses<Floats> pushes_on_bodies(const RoundBlock& block, int lane, const Array<Floats, 1>& pushes) {
+  return {load(block.normal, lane) * pushes[0], {}, {}, pushes[0]};
+}
+
 struct RoundMotion {
   Approach<Floats> approach;
   Vec3<Floats> slip;
@@ -48,9 +57,9 @@ inline Approach<Floats> approach_at(const RoundBlock& /*block*/, int /*point*/, 
   return motion.approach;
 }
 
-/// Starts loading what `relative_motion` and `approach_at` read, and the sink limit.
+/// Starts loading what `relative_motion` and `approach_at` read, and the impact limit.
 inline void prefetch_approach(const RoundBlock& block) {
-  prefetch_each(block.a, block.b, block.normal, block.gap, block.phased.sink_limit);
+  prefetch_each(block.a, block.b, block.normal, block.gap, block.phased.impact_limit);
 }
 
 /// Returns the lanes that may hit in the next substep.
@@ -60,9 +69,9 @@ Bools solve_pairs(RoundBlock& block, int lane, const PassTerms& terms, const Rou
   const Grip<Floats> grip = load(block.grip, lane);
   const Vec3<Floats> old = load(block.impulse, lane);
   const Floats old_load = dot(old, normal);
-  Floats transient = load(block.transient, lane);
-  const Floats excess =
-      excess_impulse(terms, motion.approach, load(block.normal_mass, lane), old_load, grip.speed_scale, transient);
+  const Floats transient = load(block.transient, lane);
+  const Floats mass = load(block.normal_mass, lane);
+  const Floats excess = excess_impulse(terms, motion.approach, mass, old_load, load(block.push_speed, lane), transient);
   const Floats new_load = max(old_load - excess, Floats(0));
   Vec3<Floats> impulse = normal * new_load;
 
@@ -70,10 +79,11 @@ Bools solve_pairs(RoundBlock& block, int lane, const PassTerms& terms, const Rou
     const Vec3<Floats> hold = old - normal * old_load - motion.slip * load(block.tangent_mass, lane);
     impulse += hold * friction_share(grip, dot(hold, hold), dot(motion.slip, motion.slip), new_load);
   }
-  store(block.transient, lane, transient);
+  store(block.transient, lane, next_transient(terms, transient, new_load - old_load, mass, grip.speed_scale));
   store(block.impulse, lane, impulse);
   store(block.total, lane, load(block.total, lane) + impulse);
-  return may_hit_next(terms, motion.approach, load(block.phased.sink_limit, lane));
+  return may_hit_next(terms, motion.approach, load(block.phased.impact_limit, lane),
+                      load(block.grip.speed_scale, lane));
 }
 
 inline void finish_pairs(RoundBlock& block, int lane) {

@@ -45,18 +45,18 @@ Vec3<Floats> old_impulse(const CacheHit* hits) {
   return {fields[0], fields[1], fields[2]};
 }
 
-void warm_start_pairs(RoundBlock& block, int lane, const CacheHit* hits, float scale) {
+void warm_start_pairs(RoundBlock& block, int lane, const CacheHit* hits, Floats scale) {
   store(block.impulse, lane, old_impulse(hits) * scale);
 }
 
-void warm_start_pairs(PatchBlock<1>& block, int lane, const CacheHit* hits, float scale) {
+void warm_start_pairs(PatchBlock<1>& block, int lane, const CacheHit* hits, Floats scale) {
   store(block.points[0].impulse, lane, old_impulse(hits) * scale);
 }
 
 /// Gives each old point's impulse to the nearest new point. So the pair keeps its whole load however its points
 /// change, and no point needs a feature id.
 template <int Points>
-void warm_start_pairs(PatchBlock<Points>& block, int lane, const CacheHit* hits, float scale) {
+void warm_start_pairs(PatchBlock<Points>& block, int lane, const CacheHit* hits, Floats scale) {
   Array<float, width> counts;
   for (int i = 0; i < width; ++i) counts[i] = static_cast<float>(hits[i].pair->point_count);
   Blank<Array<OldPoint, max_points>> old;
@@ -85,7 +85,7 @@ void warm_start_pairs(PatchBlock<Points>& block, int lane, const CacheHit* hits,
 }
 
 [[gnu::flatten]] void warm_start(const ContactRuns& contacts, int layout, std::size_t first, std::size_t blocks,
-                                 const CacheHit* hits, float scale) {
+                                 const CacheHit* hits) {
   with_layout(layout, contacts, [&](const auto& run) {
     for (std::size_t i = 0; i < blocks; ++i) {
       if (layout > 1 && i + 2 < blocks) {
@@ -95,8 +95,12 @@ void warm_start_pairs(PatchBlock<Points>& block, int lane, const CacheHit* hits,
           prefetch(&points[max_points - 1].impulse.z);
         }
       }
-      for_each_batch(
-          [&](int lane) { warm_start_pairs(run.blocks[first + i], lane, hits + i * block_size + lane, scale); });
+      for_each_batch([&](int lane) {
+        const CacheHit* own = hits + i * block_size + lane;
+        Array<float, width> scales;
+        for (int k = 0; k < width; ++k) scales[k] = own[k].scale;
+        warm_start_pairs(run.blocks[first + i], lane, own, load(scales.begin()));
+      });
     }
   });
 }

@@ -29,9 +29,9 @@ struct WarmStartKernels {
   /// Lists which of `count` manifolds have so many points, and returns how many do. It may write a block too many.
   std::size_t (*with_points)(const Manifold<Pack>* manifolds, std::size_t count, int points, std::uint32_t* found);
 
-  /// Sets the impulses of some blocks of one list to `scale` times those in the cache. Each lane has a hit.
+  /// Sets the impulses of some blocks of one list from those in the cache. Each lane has a hit.
   void (*warm_start)(const ContactRuns& contacts, int layout, std::size_t first, std::size_t blocks,
-                     const CacheHit* hits, float scale);
+                     const CacheHit* hits);
 
   /// For every lane of one list's first blocks, writes a pair, and `layout` points from `points[first_point]` on.
   void (*store_in_cache)(const ContactRuns& contacts, int layout, std::size_t blocks, CachedPair* pairs,

@@ -54,6 +54,11 @@ template <class Base>
           narrow(v.z + row, [&](int) { return base.z; })};
 }
 
+/// See `ColliderFrame::reach`.
+inline Floats reach_at(const BodyRun& run, std::uint32_t row) {
+  return run.has_forms ? load(run.forms.reach + row) : length(read(run.bodies.half, row));
+}
+
 inline Floats size_at(const BodyRun& run, std::uint32_t row) {
   return run.has_forms ? load(run.forms.size + row)
                        : size_of(read(run.bodies.half, row), load(run.bodies.radius + row));

@@ -4,6 +4,7 @@
 #include "kernels/bodies/body_rows.hpp"
 #include "kernels/bodies/free_rotation.hpp"
 #include "kernels/bodies/sleep_timers.hpp"
+#include "kernels/bodies/strains.hpp"
 #include "kernels/common/tolerances.hpp"
 
 namespace throng::detail::THRONG_TARGET {
@@ -77,6 +78,22 @@ Vec3<Floats> sweeping_spin(const Vec3<Floats>& spin, const Quat<Floats>& orienta
   return select(slender, spin - axis * dot(axis, spin), spin);
 }
 
+/// The speculative margin, for a contact that cancels the acceleration or deflects the body.
+Floats margin_of(const BodyRun& run, std::uint32_t row, const StepTerms& terms, Floats size,
+                 const Vec3<Floats>& acceleration) {
+  const auto dt = static_cast<float>(terms.dt);
+  Array<float, width> restitutions{};
+  for (std::uint32_t i = 0; i < width && terms.restitutions != nullptr; ++i) {
+    restitutions[static_cast<int>(i)] = terms.restitutions[run.materials[row + i].index];
+  }
+  const Floats share = tuning::dead_travel_margin +
+                       (tuning::elastic_travel_margin - tuning::dead_travel_margin) * load(restitutions.begin());
+  const Floats speed =
+      min(length(read(run.bodies.velocity, row)), length(read(run.bodies.velocity, row, terms.frame_velocity)));
+  const Floats margin = rest_margin_of(size) + length(acceleration) * (0.5F * dt * dt) + share * min(speed * dt, size);
+  return select(load(run.bodies.inverse_mass + row) > 0.0F, margin, Floats(0));
+}
+
 [[gnu::flatten]] std::uint32_t make_colliders(const BodyRun& run, const StepTerms& terms, Collider<float>* colliders,
                                               ColliderFrame<float>* frames) {
   const auto dt = static_cast<float>(terms.dt);
@@ -94,20 +111,21 @@ Vec3<Floats> sweeping_spin(const Vec3<Floats>& spin, const Quat<Floats>& orienta
     collider.size = size_at(run, row);
     collider.velocity = read(bodies.velocity, row) + linear * (0.5F * dt);
 
-    // The speculative margin, for a contact that cancels the acceleration or deflects the body.
-    const Floats scale = min(collider.size, Floats(tuning::greatest_margin_size * terms.typical_size));
-    const Floats travel = length(read(bodies.velocity, row, terms.frame_velocity)) * dt;
-    const Floats margin =
-        tuning::rest_margin * scale + length(linear) * (0.5F * dt * dt) + terms.travel_margin * min(travel, scale);
-    collider.margin = select(load(bodies.inverse_mass + row) > 0.0F, margin, Floats(0));
+    collider.margin = margin_of(run, row, terms, collider.size, linear);
     store_rows(colliders + row, collider);
 
     const Vec3<Floats> spin = read(bodies.spin, row) + angular * (0.5F * dt);
     if (frames != nullptr) {
-      const Quat<Floats> orientation = read(bodies.orientation, row);
-      const Floats reach = run.has_forms ? load(run.forms.reach + row) : length(half);
+      Quat<Floats> orientation = read(bodies.orientation, row);
+      Vec3<Floats> spin_left = spin;  // From its lead on, so that its path ends where the body will.
+      if (terms.leads) {
+        const Vec3<Floats> lead = lead_of(run, row, terms);
+        orientation = rotation_by(lead) * orientation;
+        spin_left -= lead * (1 / dt);
+      }
+      const Floats reach = reach_at(run, row);
       store_rows(frames + row, ColliderFrame<Floats>{orientation, half, reach,
-                                                     sweeping_spin(spin, orientation, half, collider), 0.0F});
+                                                     sweeping_spin(spin_left, orientation, half, collider), 0.0F});
     }
     const Floats speed = magnitude(collider.velocity) + magnitude(spin);
     note_failures(magnitude(collider.coarse) + speed * (1 + dt) < state_limit, row, first_overflow);
@@ -242,7 +260,8 @@ void turn_bodies(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& end_
 
 }  // namespace
 
-extern constinit const IntegrationKernels integration_kernels{make_colliders, make_motions, first_overflow,
-                                                              find_deflected, move_bodies,  advance_sleep_timers};
+extern constinit const IntegrationKernels integration_kernels{make_colliders, make_motions,   first_overflow,
+                                                              find_deflected, make_attitudes, measure_strains,
+                                                              advance_pace,   move_bodies,    advance_sleep_timers};
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -16,9 +16,19 @@ struct StepTerms {
   double dt;
   float substep;
   Vec3f gravity;
-  Vec3d frame_velocity;  ///< What the solver's velocities are relative to.
-  float typical_size;    ///< Of the crowd's bodies. It keeps a giant's margin from spanning many of them.
-  float travel_margin;   ///< The share of a body's travel that is in its margin. It grows with the crowd's restitution.
+  Vec3d frame_velocity;       ///< What the solver's velocities are relative to.
+  const float* restitutions;  ///< Of each material on itself. May be null if `dt` is 0.
+  bool leads;                 ///< Whether colliders are turned by their lead. See attitude.hpp.
+};
+
+/// What a body did in a round, for solver/step/needs.hpp to choose its pace by. A *strain* is the round's length over
+/// the greatest that the body could bear.
+template <class T>
+struct BodyStrain {
+  T round;    ///< By leaving its path or turning.
+  T gliding;  ///< By the energy that frozen normals cost it.
+  T turn;     ///< In radians, but for what leaves it filling the same space.
+  T impulse;  ///< The size of the sum of its contacts' impulses.
 };
 
 /// Outputs start at the run's first body, and are written in whole blocks.
@@ -37,6 +47,15 @@ struct IntegrationKernels {
   /// Returns whether there is any.
   bool (*find_deflected)(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions,
                          std::uint16_t* deflected);
+
+  void (*make_attitudes)(const BodyRun& run, const StepTerms& terms, Attitude<float>* attitudes);
+
+  /// `pair_counts` has the number of each body's contacts.
+  void (*measure_strains)(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions,
+                          const float* pair_counts, BodyStrain<float>* strains);
+
+  /// Brings each body's lean and gliding loss up to the end of the round.
+  void (*advance_pace)(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions);
 
   /// Moves and turns the bodies, and spends the forces that were for this step alone.
   void (*move_bodies)(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions);

@@ -30,10 +30,19 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
     const Floats size = size_at(run, row);
     const Floats scale = speed_scale(size);
     const Vec3<Floats> velocity = motion.start_velocity + frame + change;
-    const Floats spin = length(motion.spin);
     // A ball or capsule that spins about its axis fills the same space, so this leaves such a spin out.
     const Vec3<Floats> end = rotate(read(bodies.orientation, row), half);
-    const Floats speed = length(velocity) + select(radius > 0.0F, length(cross(motion.spin, end)), spin * length(half));
+    const auto sweeping_speed = [&](const Vec3<Floats>& linear, const Vec3<Floats>& spin) {
+      return length(linear) + select(radius > 0.0F, length(cross(spin, end)), length(spin) * length(half));
+    };
+    const Floats speed = sweeping_speed(velocity, motion.spin);
+
+    // From its travel, since a body that is shifted out of an overlap moves with no velocity.
+    const float renewed = dt / (dt + tuning::drift_time);
+    Wrench<Floats> drift = read(run.sleep_timers.drift, row);
+    drift.linear += (motion.start_velocity + frame + motion.extra_travel * (1 / dt) - drift.linear) * renewed;
+    drift.angular += (motion.turn * (1 / dt) - drift.angular) * renewed;
+    const Floats drift_speed = sweeping_speed(drift.linear, drift.angular) + length(drift.angular) * radius;
 
     // A body may be slow only because the force on it is weak. Then its acceleration keeps its direction.
     const Floats least_change = dot(motion.kick, motion.kick) * (noise * noise * substeps * substeps);
@@ -43,8 +52,8 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
 
     // A swaying tower's acceleration keeps its direction too, but for less time than the tower has been slow.
     const Floats calm_time = load(run.sleep_timers.calm_time + row);
-    const Bools unbalanced = steady_time > max(min(calm_time - tuning::time_to_sleep, Floats(tuning::longest_sway)),
-                                               Floats(0.5F * tuning::time_to_sleep));
+    constexpr float first_sway = 0.5F * tuning::time_to_sleep;
+    const Bools unbalanced = steady_time > clamp(calm_time - first_sway, first_sway, tuning::longest_sway);
 
     const Vec3<Floats> travel = read(run.sleep_timers.calm_travel, row) + velocity * dt;
     Bools calm = speed < tuning::rattling_speed * scale;
@@ -53,8 +62,12 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
       calm =
           calm && !gives_way(change, push) && !gives_way(motion.spin - motion.start_spin, motion.spin_kick * substeps);
     }
-    const Bools still = calm && !unbalanced && speed + spin * radius < tuning::still_speed * scale;
+    const Bools still =
+        calm && !unbalanced && speed < tuning::trembling_speed * scale && drift_speed < tuning::still_speed * scale;
     calm = calm && length(travel) < tuning::rattling_range * size;  // A rattler stays in its hollow.
+    const Bools remembered = speed < tuning::trembling_speed * scale && drift_speed > 1e-9F;
+    write(run.sleep_timers.drift.linear, row, select(remembered, drift.linear, {}));
+    write(run.sleep_timers.drift.angular, row, select(remembered, drift.angular, {}));
     write(run.sleep_timers.last_change, row, change);
     write(run.sleep_timers.calm_travel, row, select(calm, travel, {}));
     store(run.sleep_timers.steady_time + row, steady_time);

@@ -39,7 +39,7 @@ F rim_speed_along(const Solid<F>& solid, const Vec3<F>& direction) {
 /// Looks for a face that each `candidate` slides onto, flush with it. `swing` is the sum of the two rim speeds.
 template <class Pairing, Lanes F>
 InternalEdge<F> find_internal_edge(const Pair<F>& pair, const Vec3<F>& normal, const F& swing, const F& dt,
-                                   float travel_margin, Mask<F> candidate) {
+                                   Mask<F> candidate) {
   // The cosine at which a ball touches an edge that stands `tuning::flush_height` above its path.
   constexpr float nearly = 1 - tuning::flush_height;
   const F depth = pair.size * F(tuning::flush_height);
@@ -57,7 +57,7 @@ InternalEdge<F> find_internal_edge(const Pair<F>& pair, const Vec3<F>& normal, c
     const Mask<F> slides = closing * dt > pair.size * F(tuning::least_slide);
 
     // The velocity holds a fall that the body's support will cancel. The margin, less its travel term, measures that.
-    const F fall = max(pair.margin - margin_for_travel(travel_margin, length(sliding) * dt, pair.size), F(0));
+    const F fall = max(pair.margin - margin_for_travel(length(sliding) * dt, pair.size), F(0));
     const F sinking =
         rim_speed_along<Pairing::a>(pair.a, outward) + rim_speed_along<Pairing::b>(pair.b, outward) - rising;
     const Mask<F> stays_flush = level && slides && sinking * dt - gap < depth + fall;

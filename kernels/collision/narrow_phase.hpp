@@ -13,8 +13,7 @@ struct NarrowPhaseInput {
   const Collider<float>* colliders;
   const ColliderFrame<float>* frames;  ///< Not read for spheres.
   float dt;
-  const Geometry* const* geometry = nullptr;         ///< By row. Read only for the kinds from hull to field.
-  float travel_margin = tuning::dead_travel_margin;  ///< See `margin_for_travel`.
+  const Geometry* const* geometry = nullptr;  ///< By row. Read only for the kinds from hull to field.
 
   /// The same rows as `frames`, for the colliders that are planes.
   [[gnu::always_inline, nodiscard]] const PlaneFrame<float>* plane_frames() const {

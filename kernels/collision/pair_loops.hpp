@@ -40,7 +40,7 @@ template <class Pairing, class Reader>
 class PairLoop {
  public:
   PairLoop(Reader& reader, const NarrowPhaseInput& input, const PairBlock* pairs, Manifold<Pack>* manifolds)
-      : reader_(reader), dt_(input.dt), travel_margin_(input.travel_margin), pairs_(pairs), manifolds_(manifolds) {}
+      : reader_(reader), dt_(input.dt), pairs_(pairs), manifolds_(manifolds) {}
 
   void run(std::size_t blocks) {
     for (std::size_t block = 0; block < blocks; ++block) {
@@ -75,7 +75,7 @@ class PairLoop {
       const Bools moves = near && speed * dt > pair.size * tuning::least_slide;
       if (any(moves)) {
         const InternalEdge<Floats> internal_edge =
-            find_internal_edge<Pairing>(pair, separation.normal, swing, dt, travel_margin_, moves);
+            find_internal_edge<Pairing>(pair, separation.normal, swing, dt, moves);
         separation.normal = internal_edge.normal;
         near = near && !internal_edge.beside_face;
         fast = fast && near && !internal_edge.on_face;
@@ -128,7 +128,7 @@ class PairLoop {
   }
 
   Reader& reader_;
-  float dt_, travel_margin_;
+  float dt_;
   const PairBlock* pairs_;
   Manifold<Pack>* manifolds_;
   PairQueue slow_, fast_;

@@ -21,6 +21,19 @@ F size_for(const F& speed_scale) {
   return F(0.5F) * speed_scale * speed_scale;
 }
 
+/// How far ahead of a body at rest its contacts are made. A giant trembles little for its size, and must not pair with
+/// all that is near.
+template <Lanes F>
+F rest_margin_of(const F& size) {
+  return min(size, speed_scale(size)) * F(tuning::rest_margin);
+}
+
+/// The speed above which a pair bounces. `threshold` is the user's, in m/s, or negative if it follows size.
+template <Lanes F>
+F bounce_speed(float threshold, const F& speed_scale) {
+  return threshold < 0 ? speed_scale * F(tuning::bounce_speed) : F(threshold);
+}
+
 /// Whether a shape turns about its length far more easily than end over end.
 template <Lanes F>
 Mask<F> is_slender(const Vec3<F>& half, const F& radius) {
@@ -32,7 +45,7 @@ Mask<F> is_slender(const Vec3<F>& half, const F& radius) {
 /// stiffness of all of a body's contacts, so a sudden change of them would keep a pile trembling.
 template <Lanes F>
 F pair_weight(const F& least_gap, const F& size) {
-  return clamp(F(1) - least_gap / (size * (2 * tuning::rest_margin)), F(tuning::least_pair_weight), F(1));
+  return clamp(F(1) - least_gap / (F(2) * rest_margin_of(size)), F(tuning::least_pair_weight), F(1));
 }
 
 }  // namespace throng::detail

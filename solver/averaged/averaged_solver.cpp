@@ -1,16 +1,23 @@
 #include "solver/averaged/averaged_solver.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "kernels/averaged/soft_contact.hpp"
 
 namespace throng::detail {
 
-void AveragedSolver::begin(SolverState& state, const Machine& machine) {
+void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_attitudes) {
   state_ = &state;
   buffers_.resize(state, machine);
   masses_ = machine.scratch<SplitMass<float>>(state.predictions.size());
   masses_[state.ground()] = {};
+  attitudes_.resize(has_attitudes ? state.predictions.size() : 0);
+  if (has_attitudes) attitudes_[state.ground()] = {};
+  shifts_.resize(machine.workers());
+  for (Column<ImpulseSum<float>>& own : shifts_) own.resize(tile_size + block_size, {});
+  state.squeezes.resize(state.body_count);
+  state.slight_overlaps.assign(tiles_for(state.body_count), 0);
   impacts_.begin(state.body_count, machine);
 }
 
@@ -39,23 +46,49 @@ ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, c
   return ahead;
 }
 
-void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, PhaseClock& clock) {
-  THRONG_ASSERT(terms.substeps >= 1 && terms.substep > 0);
+/// Effective masses, the warm start, and the shifts that remove overlap.
+void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine) {
+  const bool has_clusters = impacts_.clusters().find(*state_, terms.groups, machine, masses_);
   const AveragedKernels& kernels = machine.kernels->averaged;
-  PassTerms pass{terms.substep, soft_contact(terms.substep, terms.spring_substep), terms.restitution_threshold,
-                 terms.restitution_threshold};
-
-  // Effective masses, and the warm start.
   machine.for_each_tile(state_->body_count, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
+    const Preparation preparation{.masses = masses_,
+                                  .pass = &pass,
+                                  .shifts = shifts_[worker].data(),
+                                  .attitudes = attitudes_.empty() ? nullptr : attitudes_.data(),
+                                  .duration = terms.substep * static_cast<float>(terms.substeps),
+                                  .restitution_threshold = terms.restitution_threshold,
+                                  .has_clusters = has_clusters};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
-    kernels.prepare(state_->tiles[tile.index].runs(), masses_, buffers_.sums[worker].data(), ahead);
+    kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
+    kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
     kernels.predict(buffers_.bodies_of(*state_, tile, worker));
   });
   buffers_.publish(*state_, 0);
+}
+
+void AveragedSolver::finish(const Tile& tile, const SolveTerms& terms, const PassTerms& pass,
+                            const AveragedKernels& kernels) {
+  const ContactRuns contacts = state_->tiles[tile.index].runs();
+  if (terms.least_overlap > 0) {
+    Squeeze* squeezes = &state_->squeezes[tile.first];
+    std::fill_n(squeezes, tile.count, Squeeze{});
+    state_->slight_overlaps[tile.index] = kernels.measure_squeezes(
+        contacts, pass, state_->predictions.data(), state_->motions.data(), terms.least_overlap, squeezes);
+  }
+  kernels.finish(contacts);
+}
+
+void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, PhaseClock& clock) {
+  THRONG_ASSERT(terms.substeps >= 1 && terms.substep > 0);
+  const AveragedKernels& kernels = machine.kernels->averaged;
+  const PassTerms pass{terms.substep,
+                       soft_contact(terms.substep, std::max(terms.spring_substep, terms.substep), terms.damping),
+                       terms.substeps};
+  prepare(terms, pass, machine);
   clock.book(Phase::masses);
 
   for (int substep = 1; substep <= terms.substeps; ++substep) {
-    if (impacts_.resolve(*state_, pass, machine)) clock.book(Phase::impacts);
+    impacts_.resolve(*state_, pass, machine, clock);
 
     const float time = terms.substep * static_cast<float>(substep);
     const Direction direction = substep % 2 == 1 ? Direction::forwards : Direction::backwards;
@@ -64,12 +97,14 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
       ReadAhead ahead = read_ahead_of(tile, direction, state_->predictions.data());
       impacts_.watch(
           tile, kernels.contact_pass(contacts, pass, state_->predictions.data(), buffers_.sums[worker].data(), ahead));
-      kernels.body_pass(buffers_.bodies_of(*state_, tile, worker), terms.substep, time);
-      if (substep == terms.substeps) kernels.finish(contacts);
+      TileBodies bodies = buffers_.bodies_of(*state_, tile, worker);
+      bodies.exact_flight = true;
+      kernels.body_pass(bodies, terms.substep, time);
+      if (substep == terms.substeps) finish(tile, terms, pass, kernels);
     });
     buffers_.publish(*state_, time);
-    clock.book(Phase::passes);
   }
+  clock.book(Phase::passes);
 }
 
 }  // namespace throng::detail

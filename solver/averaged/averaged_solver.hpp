@@ -10,7 +10,7 @@
 //
 // Small substeps with one pass each, as in Macklin and others, "Small Steps in Physics Simulation" (2019). A contact is
 // warm started from the last substep, and follows its gap from the bodies' travel. Collision detection runs once a
-// step.
+// round, and solver/step/paced_step.hpp gives each group of bodies as many rounds and substeps as it needs.
 //
 // Soft contacts. An overlapping point is a stiff, heavily damped spring, which keeps the corrections from ringing.
 // kernels/averaged/soft_contact.hpp has the formulas.
@@ -21,6 +21,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "solver/averaged/impacts.hpp"
@@ -33,14 +34,19 @@ struct SolveTerms {
   float substep;
   float spring_substep;  ///< The substep that sets the contacts' stiffness. At least `substep`.
   int substeps;
-  float restitution_threshold;
+  float restitution_threshold;              ///< See `bounce_speed`.
+  float least_overlap = 0;                  ///< If positive, the state gets the squeezes that are greater.
+  float damping = 1;                        ///< See `soft_contact`.
+  std::span<const std::uint32_t> groups{};  ///< By body, if known. See `Clusters::find`.
 };
 
 /// For each step: `begin` on a state that has been reset; then for each tile, in any order or at once, fill its motions
 /// and contacts and `seal` it; then `solve`.
 class AveragedSolver {
  public:
-  void begin(SolverState& state, const Machine& machine);
+  void begin(SolverState& state, const Machine& machine, bool has_attitudes = false);
+  /// To be filled along with the motions, if `begin` was told so.
+  [[nodiscard]] Attitude<float>* attitudes() { return attitudes_.data(); }
   void seal(const Tile& tile, const Machine& machine);
   void solve(const SolveTerms& terms, const Machine& machine, PhaseClock& clock);
 
@@ -49,10 +55,15 @@ class AveragedSolver {
   template <class Row>
   [[nodiscard]] ReadAhead read_ahead_of(const Tile& tile, Direction direction, const Row* gathered) const;
 
+  void prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine);
+  void finish(const Tile& tile, const SolveTerms& terms, const PassTerms& pass, const AveragedKernels& kernels);
+
   SolverState* state_ = nullptr;
   PassBuffers buffers_;
   SplitMass<float>* masses_ = nullptr;  ///< In the machine's scratch, from `begin` until the first pass.
 
+  Column<Attitude<float>> attitudes_;
+  std::vector<Column<ImpulseSum<float>>> shifts_;  ///< One for each worker. All zero between tasks.
   Impacts impacts_;
 };
 

@@ -10,14 +10,6 @@
 namespace throng::detail {
 namespace {
 
-/// How exactly an impact is solved, as a speed.
-float tolerance_of(const Impact& impact) {
-  const float share = impact.pair.restitution > 0 ? tuning::bounce_tolerance
-                      : impact.crowded            ? tuning::crowded_tolerance
-                                                  : tuning::inelastic_tolerance;
-  return share * impact.speed;
-}
-
 /// A pass over a block takes as long however few of its lanes are used. So while they would share one block, all
 /// impacts of several points are padded to the size of the largest. Returns that size, or else 0.
 int common_points(std::span<Impact* const> impacts) {
@@ -81,6 +73,7 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
   };
   for (std::size_t i = 0; i < impacts.size(); ++i)
     links_[i] = {place(impacts[i]->pair.a), place(impacts[i]->pair.b), 0, 0};
+
   for (const Impact* impact : impacts) {
     for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {
       if (state.movable(body)) place_of_body[body] = no_place;
@@ -127,37 +120,99 @@ void ImpactSolver::predict(const AveragedKernels& kernels) {
   kernels.predict({motions_.data(), nullptr, sums_.data(), predictions_.data(), body_count_, {}});
 }
 
-void ImpactSolver::converge(const PassTerms& terms, float tolerance, const AveragedKernels& kernels) {
-  const ContactRuns runs = contacts_.runs();
-  ReadAhead nothing;
-  for (int pass = 0; pass < tuning::most_impact_passes; ++pass) {
-    kernels.contact_pass(runs, terms, predictions_.data(), sums_.data(), nothing);
-    predict(kernels);
-    float change = 0;
-    for (std::uint32_t body = 0; body < body_count_; ++body) {
-      change = std::max(change, largest(abs(predictions_[body].velocity - last_predictions_[body].velocity)));
-    }
-    if (change < tolerance) return;
+/// Carries each impulse on in the direction of its last change, as in Nesterov's method. Plain passes spread a blow
+/// through n bodies in about n² passes, and these in about n.
+void ImpactSolver::accelerate(int pass, const AveragedKernels& kernels) {
+  const float momentum = static_cast<float>(pass) / static_cast<float>(pass + 3);
+  std::size_t index = 0;
+  for (int points = 1; points <= max_points; ++points) {
+    contacts_.with_patches(points, [&](auto& list) {
+      if (pass == 0) last_impulses_.resize(index + list.blocks.size() * static_cast<std::size_t>(points));
+      for (auto& block : list.blocks) {
+        for (PatchPoint<Pack>& point : block.points) {
+          Vec3<Pack>& last = last_impulses_[index++];
+          for (int lane = 0; lane < block_size; ++lane) {
+            const Vec3f impulse = get(point.impulse, lane);
+            if (pass > 0) set(point.impulse, lane, impulse + (impulse - get(last, lane)) * momentum);
+            set(last, lane, impulse);
+          }
+        }
+      }
+    });
   }
+  kernels.sum_impulses(contacts_.runs(), sums_.data());
+  predict(kernels);
 }
 
 /// Calls `visit(impact, link, point, its fields, lane)` for every point.
 template <class Visit>
-void ImpactSolver::for_each_point(std::span<Impact* const> impacts, Visit visit) {
+void ImpactSolver::for_each_point(std::span<Impact* const> impacts, Visit visit, std::size_t first_link) {
   for (std::size_t i = 0; i < impacts.size(); ++i) {
     Impact& impact = *impacts[i];
-    const Place place(links_[i].index);
-    contacts_.with_patches(links_[i].points, [&](auto& list) {
+    const Link& link = links_[first_link + i];
+    const Place place(link.index);
+    contacts_.with_patches(link.points, [&](auto& list) {
       for (int k = 0; k < impact.count; ++k) {
-        visit(impact, links_[i], impact.points[k], list.blocks[place.block].points[k], place.lane);
+        visit(impact, link, impact.points[k], list.blocks[place.block].points[k], place.lane);
       }
     });
   }
 }
 
+void ImpactSolver::find_groups(std::span<Impact* const> impacts) {
+  groups_.clear();
+  for (std::size_t i = 0; i < impacts.size(); ++i) {
+    const Impact& impact = *impacts[i];
+    if (i == 0 || impact.group != impacts[i - 1]->group)
+      groups_.push_back({i, 0, links_[i].a, 0, impact.tolerance, 0, false});
+    Group& group = groups_[groups_.size() - 1];
+    ++group.count;
+    group.last_body = std::max({group.last_body, links_[i].a, links_[i].b});
+    group.tolerance = std::min(group.tolerance, impact.tolerance);
+    group.most_passes =
+        std::max(group.most_passes, impact.spreads ? tuning::most_blow_passes : tuning::most_impact_passes);
+  }
+}
+
+bool ImpactSolver::has_converged(const Group& group) const {
+  for (std::uint32_t body = group.first_body; body <= group.last_body; ++body) {
+    if (largest(abs(predictions_[body].velocity - last_predictions_[body].velocity)) >= group.tolerance) return false;
+  }
+  return true;
+}
+
+void ImpactSolver::converge(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels) {
+  const ContactRuns runs = contacts_.runs();
+  ReadAhead nothing;
+  const auto set_aside = [](const Impact&, const Link&, Impact::Point& point, const PatchPoint<Pack>& fields,
+                            int lane) { point.impulse = get(fields.impulse, lane); };
+  for (Group& group : groups_) group.done = false;
+  bool together = true;
+
+  for (std::size_t left = groups_.size(), pass = 1; left > 0; ++pass) {
+    together = left == groups_.size();
+
+    if (pass > tuning::plain_impact_passes)
+      accelerate(static_cast<int>(pass) - tuning::plain_impact_passes - 1, kernels);
+    kernels.contact_pass(runs, terms, predictions_.data(), sums_.data(), nothing);
+    predict(kernels);
+    for (Group& group : groups_) {
+      if (group.done || (static_cast<int>(pass) < group.most_passes && !has_converged(group))) continue;
+      for_each_point(impacts.subspan(group.first, group.count), set_aside, group.first);
+      group.done = true;
+      --left;
+    }
+  }
+
+  if (together) return;
+  for_each_point(impacts, [](const Impact&, const Link&, const Impact::Point& point, PatchPoint<Pack>& fields,
+                             int lane) { set(fields.impulse, lane, point.impulse); });
+  kernels.sum_impulses(runs, sums_.data());
+  predict(kernels);
+}
+
 /// Poisson's restitution: λ ← (1 + e) λ. Friction is then solved again for the normal velocities that this gives.
-void ImpactSolver::rebound(std::span<Impact* const> impacts, const PassTerms& terms, float tolerance,
-                           const AveragedKernels& kernels) {
+void ImpactSolver::rebound(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels) {
   const ContactRuns runs = contacts_.runs();
   for_each_point(impacts,
                  [](const Impact& impact, const Link&, const Impact::Point&, PatchPoint<Pack>& fields, int lane) {
@@ -175,7 +230,7 @@ void ImpactSolver::rebound(std::span<Impact* const> impacts, const PassTerms& te
                              cross(b.spin, impact.arm_b + point.offset);
       fields.gap[lane] = -dot(impact.normal, velocity) * terms.substep;
     });
-    converge(terms, tolerance, kernels);
+    converge(impacts, terms, kernels);
   }
 }
 
@@ -206,30 +261,26 @@ void ImpactSolver::solve(std::span<Impact* const> impacts, SolverState& state, s
   THRONG_ASSERT(!impacts.empty());
   copy_bodies(impacts, state, place_of_body);
   copy_contacts(impacts, substep);
+  find_groups(impacts);
   const ContactRuns runs = contacts_.runs();
   // Rigid, so that each point aims for the normal velocity -gap / substep.
-  const PassTerms terms{
-      substep, {.rigidity = 1, .spring = 1 / substep, .compliance = 0, .push_speed = 1e20F, .leak = 0}, 0, 0};
-  float tolerance = tolerance_of(*impacts[0]);
-  for (const Impact* impact : impacts) tolerance = std::min(tolerance, tolerance_of(*impact));
+  const PassTerms terms{substep, {.rigidity = 1, .spring = 1 / substep, .compliance = 0, .leak = 0}};
 
   kernels.split_masses(motions_.data(), contacts_.pair_weights(), body_count_, masses_.data());
   ReadAhead nothing;
-  kernels.prepare(runs, masses_.data(), sums_.data(), nothing);
+  kernels.prepare(runs, {masses_.data(), &terms}, sums_.data(), nothing);
   predict(kernels);
-  converge(terms, tolerance, kernels);
-
+  converge(impacts, terms, kernels);
   const auto bounces = [](const Impact* impact) { return impact->pair.restitution > 0; };
-  if (std::ranges::any_of(impacts, bounces)) rebound(impacts, terms, tolerance, kernels);
+  if (std::ranges::any_of(impacts, bounces)) rebound(impacts, terms, kernels);
   for_each_point(impacts,
                  [](const Impact& impact, const Link&, Impact::Point& point, const PatchPoint<Pack>& fields, int lane) {
                    point.impulse = contact_basis(impact.normal).to_world(get(fields.impulse, lane));
                  });
 
-  for (std::size_t first = 0, last = 0; first < impacts.size(); first = last) {
-    while (last < impacts.size() && impacts[last]->group == impacts[first]->group) ++last;
-    const std::span<Impact* const> group = impacts.subspan(first, last - first);
-    const float share = safe_share(group, &links_[first]);
+  for (const Group& own : groups_) {
+    const std::span<Impact* const> group = impacts.subspan(own.first, own.count);
+    const float share = safe_share(group, &links_[own.first]);
     for (Impact* impact : group) {
       for (Impact::Point& point : impact->points) point.impulse = point.impulse * share;
       const auto [on_a, on_b] = wrenches_of(*impact);

@@ -31,7 +31,10 @@ struct Impact {
   float lag = 0;    ///< The normal velocity at that time, less the substep's.
   Vec3f travel_a{};
   std::uint32_t group = 0;  ///< The same for impacts that are linked by movable bodies.
-  bool crowded = false;
+
+  float tolerance = 0;   ///< How exactly it is solved, as a speed.
+  bool spreads = false;  ///< Whether it is a blow that its cluster takes as a whole.
+  bool disturbs = true;  ///< Whether its bodies' other contacts must be searched for impacts in the same substep.
   int count = 0;
   Array<Point, max_points> points{};
 };
@@ -44,7 +47,10 @@ class ImpactSolver {
   void solve(std::span<Impact* const> impacts, SolverState& state, std::uint32_t* place_of_body, float substep,
              const AveragedKernels& kernels);
 
-  auto columns() { return std::tie(links_, motions_, masses_, predictions_, last_predictions_, sums_, contacts_); }
+  auto columns() {
+    return std::tie(links_, groups_, last_impulses_, motions_, masses_, predictions_, last_predictions_, sums_,
+                    contacts_);
+  }
 
  private:
   /// Where an impact lies in the small problem.
@@ -54,21 +60,34 @@ class ImpactSolver {
     std::size_t index;  ///< In the list for so many points.
   };
 
+  /// Impacts that share bodies. Each stops on its own terms, whatever others are solved in the same blocks.
+  struct Group {
+    std::size_t first, count;
+    std::uint32_t first_body, last_body;
+    float tolerance;
+    int most_passes;
+    bool done;
+  };
+
+  void find_groups(std::span<Impact* const> impacts);
+  [[nodiscard]] bool has_converged(const Group& group) const;
   void copy_bodies(std::span<Impact* const> impacts, const SolverState& state, std::uint32_t* place_of_body);
   void copy_contacts(std::span<Impact* const> impacts, float substep);
   void predict(const AveragedKernels& kernels);
-  void converge(const PassTerms& terms, float tolerance, const AveragedKernels& kernels);
-  void rebound(std::span<Impact* const> impacts, const PassTerms& terms, float tolerance,
-               const AveragedKernels& kernels);
+  void converge(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels);
+  void accelerate(int pass, const AveragedKernels& kernels);
+  void rebound(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels);
   template <class Visit>
-  void for_each_point(std::span<Impact* const> impacts, Visit visit);
+  void for_each_point(std::span<Impact* const> impacts, Visit visit, std::size_t first_link = 0);
   [[nodiscard]] float safe_share(std::span<Impact* const> group, const Link* links) const;
 
   std::uint32_t body_count_ = 0;
   Column<Link> links_;
+  Column<Group> groups_;
   Column<BodyMotion<Pack>> motions_;
   Column<SplitMass<float>> masses_;
   Column<Prediction<float>> predictions_, last_predictions_;
+  Column<Vec3<Pack>> last_impulses_;
   Column<ImpulseSum<float>> sums_;
   ContactTable contacts_;
 };

@@ -1,46 +1,78 @@
 #include "solver/averaged/impacts.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <tuple>
 #include <utility>
 
 #include "core/tuning/solver.hpp"
+#include "kernels/averaged/impact_detection.hpp"
 #include "solver/contacts/contact_view.hpp"
 
 namespace throng::detail {
 namespace {
 
-/// Keeps the points of a pair that hit in this substep, if there are any.
-std::optional<Impact> impact_of(const ContactView& contact, const SolverState& state, const PassTerms& terms) {
+/// How fast a pair may close because its cluster settles onto its contacts. That is no blow: they must take its weight.
+/// If one body ran into the other from the start of the round, only the forces that press the pair count.
+float settling_speed(const ContactView& contact, const SolverState& state, const PassTerms& terms) {
+  using Motion = BodyMotion<Pack>;
+  const std::uint32_t a = contact.pair.a;
+  const std::uint32_t b = contact.pair.b;
+  const Vec3f of_a = state.of_body(a, &Motion::start_velocity);
+  const Vec3f of_b = state.of_body(b, &Motion::start_velocity);
+  const Vec3f velocity =
+      contact.relative(0, of_a, state.of_body(a, &Motion::start_spin), of_b, state.of_body(b, &Motion::start_spin));
+  const bool struck = -dot(contact.normal, velocity) > std::max(contact.pair.grip.speed_scale * tuning::blow_speed,
+                                                                std::min(length(of_a), length(of_b)));
+  const auto pull_on = [&](std::uint32_t body) {
+    const Vec3f kick = state.of_body(body, &Motion::kick);
+    return struck ? abs(dot(contact.normal, kick)) : length(kick);
+  };
+  return 2 * std::max(pull_on(a), pull_on(b)) * static_cast<float>(terms.substeps);
+}
+
+float tolerance_of(const Impact& impact) {
+  if (impact.pair.restitution == 0)
+    return impact.speed * (impact.spreads ? tuning::blow_tolerance : tuning::crowded_tolerance);
+  const float loss =
+      std::min(impact.speed, impact.pair.grip.speed_scale * tuning::lossy_speed) * (1 - impact.pair.restitution);
+  return impact.speed * tuning::bounce_tolerance + loss * tuning::lossy_tolerance;
+}
+
+/// A pair's points that hit in this substep. Without restitution its others join in, or it would rock from one to the
+/// next for many waves. Its `speed` is 0 if none hits.
+Impact impact_of(const ContactView& contact, const SolverState& state, const PassTerms& terms) {
   const Prediction<float>& a = state.predictions[contact.pair.a];
   const Prediction<float>& b = state.predictions[contact.pair.b];
-  const float kick = dot(contact.normal, state.of_body(contact.pair.a, &BodyMotion<Pack>::kick) -
-                                             state.of_body(contact.pair.b, &BodyMotion<Pack>::kick));
+  const float kick = dot(contact.normal, state.of_body(contact.pair.a, &BodyMotion<Pack>::kick)) -
+                     dot(contact.normal, state.of_body(contact.pair.b, &BodyMotion<Pack>::kick));
+  const bool bounces = contact.pair.restitution > 0;
+  const bool spreads = !bounces && contact.impact_limit < 0;
+  const float settling = spreads ? settling_speed(contact, state, terms) : 0;
+  const float least_speed = settling - impact_velocity(contact.impact_limit, contact.pair.grip.speed_scale);
   Impact impact{.pair = contact.pair, .normal = contact.normal, .arm_a = contact.arm_a, .arm_b = contact.arm_b};
   for (int i = 0; i < contact.count; ++i) {
     const float speed = -dot(contact.normal, contact.velocity(i, a, b));
     const float gap = std::max(contact.gap(i, a, b), 0.0F);
     // What forces add in this substep does not count, or a body at rest would hop.
-    const bool hits = speed + std::min(kick, 0.0F) > terms.bounce_speed && gap < speed * terms.substep;
+    const bool hits = speed + std::min(kick, 0.0F) > least_speed && gap < speed * terms.substep;
     if (hits) {
       impact.when = std::min(impact.when, gap / (speed * terms.substep));
       impact.speed = std::max(impact.speed, speed);
     }
-    // Without a bounce the pair's other points join in, or it would rock from one to the next for many rounds.
-    if (hits || contact.pair.restitution == 0) {
+    if (hits || !bounces) {
       impact.points[impact.count++] = {
           .index = i, .offset = contact.points[i].offset, .gap = hits ? 0 : gap, .impulse = {}};
     }
   }
-  if (impact.speed == 0) return std::nullopt;
-  impact.crowded = contact.sink_limit > 0;
-  // A substep's velocity is that of its middle. Bouncing it as it is would make a ball climb.
-  impact.lag = kick * (impact.when - 0.5F);
+  impact.spreads = spreads;
+  impact.tolerance = tolerance_of(impact);
+  // The contact pass can take over what a slow one passes on.
+  impact.disturbs = contact.impact_limit < 0 || 2 * impact.speed * terms.substep > contact.impact_limit;
+  // The predicted velocity is that of the substep's end. Bouncing it as it is would make a ball climb.
+  impact.lag = bounces ? kick * (impact.when - 1) : 0;
   impact.travel_a = a.travel + a.velocity * (impact.when * terms.substep);
   return impact;
 }
-
-float restitution_of(const Impact* impact) { return impact->pair.restitution; }
 
 void index_blocks(const ContactRuns& contacts, Column<BlockSet>& blocks_of_body) {
   blocks_of_body.assign(contacts.body_count + 1, 0);  // The last stands for other tiles' bodies.
@@ -64,25 +96,22 @@ void index_blocks(const ContactRuns& contacts, Column<BlockSet>& blocks_of_body)
 
 void Impacts::begin(std::uint32_t body_count, const Machine& machine) {
   solvers_.prepare(machine.workers());
+  for (const std::uint32_t body : bounced_bodies_) bounces_of_body_[body] = {};
+  bounced_bodies_.clear();
   tile_count_ = tiles_for(body_count);
   if (tiles_.size() < tile_count_) tiles_.resize(tile_count_);
-
-  recent_inelastic_ = 0;
 }
 
-void Impacts::set_inelastic_speed(PassTerms& terms, std::uint32_t bodies) const {
-  const std::size_t doublings =
-      recent_inelastic_ / (tuning::impacts_per_doubling + bodies / tuning::bodies_per_extra_impact);
-  terms.inelastic_speed = terms.bounce_speed * static_cast<float>(1U << std::min<std::size_t>(doublings, 20));
+bool Impacts::may_bounce(const PairTerms& pair) const {
+  return std::max(bounces_of_body_[pair.a].count, bounces_of_body_[pair.b].count) < tuning::most_bounces;
 }
 
-bool Impacts::resolve(SolverState& state, PassTerms& terms, const Machine& machine) {
-  recent_inelastic_ -= recent_inelastic_ / tuning::impact_memory;
-  set_inelastic_speed(terms, state.body_count);
-  if (!list_watched_tiles()) return false;
+void Impacts::resolve(SolverState& state, const PassTerms& terms, const Machine& machine, PhaseClock& clock) {
+  if (!list_watched_tiles()) return;
+  clock.book(Phase::passes);
   place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
-  std::size_t spent = 0;
-  for (int round = 0; spent < tuning::late_impact_budget; ++round) {
+  bounces_of_body_.resize(state.ground() + 1, {});
+  for (wave_ = 1;; ++wave_) {
     find(state, terms, machine);
     if (entries_.empty()) break;
     group(state);
@@ -93,11 +122,13 @@ bool Impacts::resolve(SolverState& state, PassTerms& terms, const Machine& machi
     });
     follow_up(state);
     list_watched_tiles();
-    recent_inelastic_ += static_cast<std::size_t>(std::ranges::count(impacts_, 0, restitution_of));
-    set_inelastic_speed(terms, state.body_count);
-    if (round >= tuning::free_impact_rounds) spent += impacts_.size() + tuning::impact_round_cost;
   }
-  return true;
+  // A body that has reached the limit is squeezed, and stays at it for the round.
+  const auto free = std::ranges::partition(
+      bounced_bodies_, [&](std::uint32_t body) { return bounces_of_body_[body].count >= tuning::most_bounces; });
+  for (const std::uint32_t body : free) bounces_of_body_[body] = {};
+  bounced_bodies_.resize(bounced_bodies_.size() - free.size());
+  clock.book(Phase::impacts);
 }
 
 bool Impacts::list_watched_tiles() {
@@ -125,7 +156,9 @@ void Impacts::find(SolverState& state, const PassTerms& terms, const Machine& ma
             if (hit.layout != layout) continue;
             for_each_bit(hit.lanes, [&](int lane) {
               const ContactView contact(list, std::size_t{hit.block} * block_size + static_cast<std::size_t>(lane));
-              if (const std::optional<Impact> impact = impact_of(contact, state, terms)) tile.found.push_back(*impact);
+              if (!may_bounce(contact.pair)) return;
+              if (const Impact impact = impact_of(contact, state, terms); impact.speed > 0)
+                tile.found.push_back(impact);
             });
           }
         },
@@ -133,22 +166,51 @@ void Impacts::find(SolverState& state, const PassTerms& terms, const Machine& ma
     if ((!tile.found.empty() || disturbed != 0) && tile.blocks_of_body.empty()) index_blocks(runs, tile.blocks_of_body);
   });
 
+  spread_blows(state, terms);
+
   // A pair across two tiles may have been found by both.
   entries_.clear();
+  const auto enter = [&](Impact& impact) {
+    entries_.push_back({std::uint64_t{impact.pair.name_a} << 32U | impact.pair.name_b, impact.pair.part, &impact});
+  };
+  std::ranges::for_each(companions_, enter);
+  for (const std::size_t tile : watched_tiles_) std::ranges::for_each(tiles_[tile].found, enter);
+  std::ranges::sort(entries_, {}, &Entry::order);
+  entries_.resize(entries_.size() - std::ranges::unique(entries_, {}, &Entry::order).size());
+}
+
+/// Puts all inelastic contacts of each cluster that takes a blow among the `companions_`, those that hit too.
+void Impacts::spread_blows(const SolverState& state, const PassTerms& terms) {
+  blows_.clear();
   for (const std::size_t tile : watched_tiles_) {
-    for (Impact& impact : tiles_[tile].found) {
-      entries_.push_back({std::uint64_t{impact.pair.name_a} << 32U | impact.pair.name_b, impact.pair.part, &impact});
+    for (const Impact& impact : tiles_[tile].found) {
+      if (!impact.spreads) continue;
+      for (const std::uint32_t body : {impact.pair.a, impact.pair.b}) {
+        if (const auto cluster = clusters_.of(body)) blows_.push_back({*cluster, impact.when, impact.speed});
+      }
     }
   }
-  const auto name = [](const Entry& entry) { return std::pair(entry.key, entry.part); };
-  std::ranges::sort(entries_, {}, name);
-  entries_.resize(entries_.size() - std::ranges::unique(entries_, {}, name).size());
+  std::ranges::sort(blows_, {}, [](const Blow& blow) { return std::tuple(blow.cluster, -blow.speed, blow.when); });
+  blows_.resize(blows_.size() - std::ranges::unique(blows_, {}, &Blow::cluster).size());
+
+  companions_.clear();
+  for (const Blow& blow : blows_) {
+    for (const PointPlace& place : clusters_.contacts(state, blow.cluster)) {
+      Impact impact = with_layout(place.layout, state.tiles[place.tile], [&](const auto& list) {
+        return impact_of(ContactView(list, place.index), state, terms);
+      });
+      if (impact.speed == 0) impact.when = blow.when;
+      if (impact.speed == 0) impact.tolerance = tuning::blow_tolerance * blow.speed;
+      companions_.push_back(impact);
+    }
+  }
 }
 
 /// Sorts the impacts into groups that share movable bodies, and cuts those into tasks.
 void Impacts::group(const SolverState& state) {
   const auto count = static_cast<std::uint32_t>(entries_.size());
   groups_.reset(count);
+  sizes_.assign(count, 0);
   for (std::uint32_t i = 0; i < count; ++i) {
     for (const std::uint32_t body : {entries_[i].impact->pair.a, entries_[i].impact->pair.b}) {
       if (!state.movable(body)) continue;
@@ -160,9 +222,15 @@ void Impacts::group(const SolverState& state) {
     Impact& impact = *entries_[i].impact;
     place_of_body_[impact.pair.a] = place_of_body_[impact.pair.b] = ImpactSolver::no_place;
     impact.group = groups_.find(i);
-    entries_[i].key = std::uint64_t{impact.group} << 32U | i;
+    ++sizes_[impact.group];
   }
-  std::ranges::sort(entries_, {}, &Entry::key);
+  // Groups that are solved together all take as many passes as the slowest, so those of a size go together.
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const std::uint32_t group = entries_[i].impact->group;
+    entries_[i].key = std::uint64_t{sizes_[group]} << 32U | group;
+    entries_[i].part = i;
+  }
+  std::ranges::sort(entries_, {}, &Entry::order);
 
   impacts_.clear();
   batch_ends_.clear();
@@ -170,18 +238,23 @@ void Impacts::group(const SolverState& state) {
   for (std::size_t i = 0; i < count; ++i) {
     impacts_.push_back(entries_[i].impact);
     const bool last = i + 1 == count;
-    if (last ||
-        (i + 1 - batch_start >= tuning::impacts_per_task && entries_[i + 1].impact->group != impacts_[i]->group)) {
+    const std::uint32_t group = impacts_[i]->group;
+    const std::uint32_t next = last ? group : entries_[i + 1].impact->group;
+    const bool full = i + 1 - batch_start >= (sizes_[next] == sizes_[group] ? tuning::impacts_per_task : block_size);
+    if (last || (full && next != group)) {
       batch_ends_.push_back(batch_start = i + 1);
     }
   }
 }
 
-/// Marks the blocks that the next round must search, and books the impulses.
+/// Marks the blocks that the next wave must search, and books the impulses.
 void Impacts::follow_up(SolverState& state) {
   for (const Impact* impact : impacts_) {
     for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {
-      if (!state.movable(body)) continue;
+      if (!state.movable(body) || !impact->disturbs) continue;
+      Bounces& bounces = bounces_of_body_[body];
+      if (bounces.count == 0) bounced_bodies_.push_back(body);
+      if (bounces.wave != wave_) bounces = {bounces.count + 1, wave_};
       TileImpacts& tile = tiles_[body / tile_size];
       tile.disturbed |= tile.blocks_of_body.empty() ? every_block : tile.blocks_of_body[body % tile_size];
     }
@@ -190,7 +263,7 @@ void Impacts::follow_up(SolverState& state) {
       if (point.impulse == Vec3f{}) continue;
       state.impact_impulses.push_back({impact->pair.name_a, impact->pair.name_b, impact->pair.part,
                                        state.impact_impulses.size(), point.index, impact->speed - impact->lag,
-                                       point.impulse, impact->travel_a});
+                                       point.impulse, impact->travel_a, impact->pair.restitution});
     }
   }
 }

@@ -1,17 +1,23 @@
-// Impacts: points that close faster than the restitution threshold. Before each substep they are solved apart from the
-// rest, in rounds, until no new ones appear. Their impulses do not warm start the next substep. Inside a crowd,
-// gentle inelastic impacts are left to the contact pass: an avalanche has millions of them.
+// Impacts: points that close too fast for a soft contact. Before each substep they are solved apart from the rest, in
+// waves, until no new ones appear. Their impulses do not warm start the next substep.
+//
+// With restitution, a point hits if it closes faster than the threshold. Without, it is a *blow*, which all of a small
+// cluster takes at once. Other blows are left to the contact pass unless they would sink deep: an avalanche has
+// millions.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/averaged/averaged.hpp"
+#include "solver/averaged/clusters.hpp"
 #include "solver/averaged/impact_solver.hpp"
 #include "solver/support/machine.hpp"
 #include "solver/support/per_worker.hpp"
+#include "solver/support/phase_clock.hpp"
 #include "solver/support/union_find.hpp"
 
 namespace throng::detail {
@@ -27,45 +33,66 @@ class Impacts {
     watch(tile, true);
   }
 
+  /// To be found once all tiles have their contacts and masses.
+  [[nodiscard]] Clusters& clusters() { return clusters_; }
+
   /// Says whether any of a tile's blocks are marked as watched.
   void watch(const Tile& tile, bool watched) { tiles_[tile.index].watched = watched; }
 
-  /// Changes the motions and predictions of the bodies that hit, and sets `terms.inelastic_speed`.
-  /// Returns false if there was nothing to look at.
-  bool resolve(SolverState& state, PassTerms& terms, const Machine& machine);
+  /// Changes the motions and predictions of the bodies that hit.
+  void resolve(SolverState& state, const PassTerms& terms, const Machine& machine, PhaseClock& clock);
 
  private:
   static constexpr BlockSet every_block = ~BlockSet{0};
 
   struct alignas(64) TileImpacts {
     bool watched = false;
-    BlockSet disturbed = 0;           ///< The blocks of the bodies that the last round changed.
+    BlockSet disturbed = 0;           ///< The blocks of the bodies that the last wave changed.
     Column<BlockSet> blocks_of_body;  ///< Empty until the tile has an impact.
     Column<ImpactLanes> lanes;
     Column<Impact> found;
+  };
+
+  /// The waves of this substep in which a body has bounced: how many, and the last.
+  struct Bounces {
+    std::uint32_t count, wave;
+  };
+
+  struct Blow {
+    std::uint32_t cluster;
+    float when, speed;
   };
 
   struct Entry {
     std::uint64_t key;
     std::uint32_t part;
     Impact* impact;
+
+    [[nodiscard]] std::pair<std::uint64_t, std::uint32_t> order() const { return {key, part}; }
   };
 
-  void set_inelastic_speed(PassTerms& terms, std::uint32_t bodies) const;
+  [[nodiscard]] bool may_bounce(const PairTerms& pair) const;
   bool list_watched_tiles();
   void find(SolverState& state, const PassTerms& terms, const Machine& machine);
+  void spread_blows(const SolverState& state, const PassTerms& terms);
   void group(const SolverState& state);
   void follow_up(SolverState& state);
 
   std::size_t tile_count_ = 0;
-  std::size_t recent_inelastic_ = 0;  ///< A fading count of the inelastic impacts that were solved.
+  std::uint32_t wave_ = 0;
   std::vector<TileImpacts> tiles_;
   Column<std::size_t> watched_tiles_;
   Column<Entry> entries_;
-  Column<Impact*> impacts_;              ///< Of this round, those that share bodies next to each other.
+  Column<Impact*> impacts_;              ///< Of this wave, those that share bodies next to each other.
   Column<std::size_t> batch_ends_;       ///< Cuts `impacts_` between groups, into tasks.
-  Column<std::uint32_t> place_of_body_;  ///< `no_place` between rounds.
+  Column<std::uint32_t> place_of_body_;  ///< `no_place` between waves.
+  Column<Bounces> bounces_of_body_;      ///< Zero but for the `bounced_bodies_`.
+  Column<std::uint32_t> bounced_bodies_;
+  Clusters clusters_;
+  Column<Blow> blows_;
+  Column<Impact> companions_;  ///< The contacts of the clusters that take a blow.
   UnionFind groups_;
+  Column<std::uint32_t> sizes_;  ///< Of each group.
   PerWorker<ImpactSolver> solvers_;
 };
 

@@ -104,6 +104,7 @@ void write_rotation(BodyTable& bodies, std::uint32_t row, const Quatd& orientati
     momentum = rotate(axes, {local.x / inverse.x, local.y / inverse.y, local.z / inverse.z});
   }
   set(bodies.orientation, row, cast<float>(orientation));
+  set(bodies.pace.lean, row, {});
   set(bodies.spin, row, saturated(spin));
   set(bodies.angular_momentum, row, saturated(momentum));
 }

@@ -46,8 +46,7 @@ struct Population {
   }
 
   [[nodiscard]] NarrowPhaseInput narrow_phase_input(const StepTerms& terms) const {
-    return {bodies.colliders.data(), bodies.frames.data(), static_cast<float>(terms.dt), bodies.geometry.data(),
-            terms.travel_margin};
+    return {bodies.colliders.data(), bodies.frames.data(), static_cast<float>(terms.dt), bodies.geometry.data()};
   }
 };
 

@@ -9,18 +9,22 @@
 namespace throng::detail {
 namespace {
 
-/// The sum over a tile's leaves of their volume over the least that they have had.
-float measure_growth(const TileBounds& tile, float* least_volumes, bool just_sorted) {
+/// The sum over a tile's leaves of their volume over the least that they have had, which each of their
+/// bodies remembers.
+float measure_growth(const TileBounds& tile, std::uint32_t count, float* least_volumes, bool just_sorted) {
   float growth = 0;
   for (int leaf = 0; leaf < tile.leaf_count; ++leaf) {
     const Vec3f half = tile.leaves[leaf].box.half;
     const Vec3f sides = half / std::max(tile.leaves[leaf].radii[0], 1e-9F);
     const float volume = std::clamp(half.x * half.y * half.z, 1e-30F, 1e30F);
-    float& least = least_volumes[leaf];
+    float* const of_bodies = least_volumes + std::ptrdiff_t{leaf} * block_size;
+    float least = *of_bodies;
     if (just_sorted) least = volume;
     // A leaf of new bodies is judged against 16 bodies packed together.
     if (least == 0) least = volume / std::clamp(sides.x * sides.y * sides.z / 32, 1.0F, 1e6F);
     least = std::min(least, volume);
+    std::fill_n(of_bodies, std::min<std::int64_t>(block_size, std::int64_t{count} - std::int64_t{leaf} * block_size),
+                least);
     growth += std::min(volume / least, 1e12F);
   }
   return growth;
@@ -57,7 +61,7 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
   const std::uint32_t first = bodies.first_awake();
   awake_.resize(bodies.awake_count());
   leaf_count_ = blocks_for(bodies.awake_count());
-  least_volumes_.resize(leaf_count_, 0);
+
   growths_.resize(tiles_for(bodies.awake_count()));
 
   FirstOf overflow;
@@ -71,7 +75,7 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
       return;
     }
     const TileBounds& bounds = bound_tile(tile, population, terms, machine);
-    growths_[tile.index] = measure_growth(bounds, least_volumes_.data() + tile.first_block(), just_sorted_);
+    growths_[tile.index] = measure_growth(bounds, tile.count, &bodies.least_volume[row], just_sorted_);
   });
   if (overflow.first()) return overflow.first();
   just_sorted_ = false;
@@ -153,6 +157,37 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
   });
   pair_count_ = pairs;
   return bytes <= memory_limit;
+}
+
+std::span<const std::uint32_t> BroadPhase::find_waiting(Population& population, const StepTerms& terms,
+                                                        const Machine& machine) {
+  BodyTable& bodies = population.bodies;
+  const std::uint32_t first = bodies.first_awake() + bodies.awake_count();
+  const Vec3f frame = cast<float>(terms.frame_velocity);
+  const auto dt = static_cast<float>(terms.dt);
+  const BoundsInput input{bodies.colliders.data(), population.has_frames ? bodies.frames.data() : nullptr, frame, dt};
+  waiting_.resize(bodies.size() - first);
+  machine.for_each_tile(bodies.size() - first, [&](const Tile& tile, std::size_t /*worker*/) {
+    // In whole blocks, which end before the next tile's.
+    const std::uint32_t start = first + tile.first;
+    machine.kernels->integration.make_colliders(bodies.run(start, tile.count), terms, &bodies.colliders[start],
+                                                population.has_frames ? &bodies.frames[start] : nullptr);
+    for (std::uint32_t row = start; row < start + tile.count; ++row) {
+      if (!bodies.tag[row].dynamic()) continue;
+      Collider<float>& collider = bodies.colliders[row];
+      const Vec3f drift = length(collider.velocity - frame) < length(collider.velocity) ? frame : Vec3f{};
+      collider.margin += length(collider.velocity - drift) * dt;
+      collider.velocity = drift;
+    }
+    waiting_.bound(tile, [&](std::uint32_t i) { return first + i; }, input, machine.kernels->broad_phase);
+  });
+  waiting_.join_tiles();
+
+  waiting_neighbours_.resize(bodies.awake_count());
+  machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t worker) {
+    search_of(tile, population, machine, worker).against_waiting(waiting_, &waiting_neighbours_[tile.first]);
+  });
+  return waiting_neighbours_.first(bodies.awake_count());
 }
 
 void BroadPhase::search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,

@@ -46,6 +46,10 @@ class BroadPhase {
   }
   [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
 
+  /// Call it after `find_pairs`. The rows after those in focus are *waiting* for shorter rounds, in which they may
+  /// bounce any way. Gives each body in focus the row of one that it may meet, or `no_row`.
+  std::span<const std::uint32_t> find_waiting(Population& population, const StepTerms& terms, const Machine& machine);
+
   /// Bounds some tiles again, from colliders that have changed, and lists their pairs anew.
   void search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,
                     const Machine& machine);
@@ -67,10 +71,11 @@ class BroadPhase {
                                const Machine& machine);
   PairSearch search_of(const Tile& tile, const Population& population, const Machine& machine, std::size_t worker);
 
-  BoundsTree awake_, resting_;
+  BoundsTree awake_, resting_, waiting_;
+  Column<std::uint32_t> waiting_neighbours_;
   SpatialSort sort_;
-  Column<float> least_volumes_;  ///< Of each awake leaf, since the last sort. 0 until it is measured.
-  Column<float> growths_;        ///< By tile: the sum over its leaves of present volume over least volume.
+
+  Column<float> growths_;  ///< By tile: the sum over its leaves of present volume over least volume.
   std::size_t leaf_count_ = 0;
   bool just_sorted_ = false;
   std::vector<TilePairs> pairs_;

@@ -18,7 +18,7 @@ constexpr std::size_t leaver_bytes = 68;
 
 void BroadPhase::save(ByteWriter& out, const BodyTable& bodies) const {
   out(just_sorted_);
-  out.list(least_volumes_);
+  for (const float volume : bodies.least_volume.first(bodies.size())) out(volume);
 
   // A tree that all have left finds nothing.
   const auto leavers = bodies.leavers.first(bodies.first_awake() == 0 ? 0 : bodies.leavers.size());
@@ -33,8 +33,17 @@ void BroadPhase::save(ByteWriter& out, const BodyTable& bodies) const {
 void BroadPhase::load(ByteReader& in, Population& population, const Machine& machine) {
   BodyTable& bodies = population.bodies;
   in(just_sorted_);
-  in.list(least_volumes_);
-  for (const float volume : least_volumes_) ByteReader::require(volume >= 0, "a volume is negative");
+  if (in.version() >= 2) {
+    for (std::uint32_t row = 0; row < bodies.size(); ++row) in(bodies.least_volume[row]);
+  } else {
+    std::vector<float> of_leaves;
+    in.list(of_leaves);
+    for (std::uint32_t i = 0; i < bodies.awake_count() && i / block_size < of_leaves.size(); ++i) {
+      bodies.least_volume[bodies.first_awake() + i] = of_leaves[i / block_size];
+    }
+  }
+  for (const float volume : bodies.least_volume.first(bodies.size()))
+    ByteReader::require(volume >= 0, "a volume is negative");
 
   // The leavers' colliders borrow the rows of the planes', which each step writes anew.
   const std::uint32_t first_leaver = population.first_plane_row();

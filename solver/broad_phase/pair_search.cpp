@@ -59,7 +59,7 @@ void PairSearch::against_resting(const TileBounds& other_tile, const Vec3d& drif
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t own = names_.own[i];
     const std::uint32_t other = bodies.row_of_slot(names_.other[i]);
-    if (other >= bodies.first_awake()) continue;  // It has woken or gone since the tree was made.
+    if (other >= bodies.resting_count()) continue;  // It has woken or gone since the tree was made.
     if (bodies.tag[other].dynamic()) {
       add(own, other, pairs_.with_sleepers);
     } else if (bodies.tag[own].dynamic()) {
@@ -67,6 +67,25 @@ void PairSearch::against_resting(const TileBounds& other_tile, const Vec3d& drif
     }
   }
   found_ += count;
+}
+
+void PairSearch::against_waiting(const BoundsTree& waiting, std::uint32_t* neighbours) {
+  const BodyTable& bodies = population_.bodies;
+  const std::uint32_t first_row = bodies.first_awake() + tile_.first;
+  std::fill_n(neighbours, tile_.count, BodyTable::no_row);
+  std::uint32_t left = tile_.count;
+  waiting.for_each_tile_in(world_box(own_), [&](const TileBounds& other_tile) {
+    const std::size_t count = left == 0 ? 0 : overlaps(other_tile, {});
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t own = names_.own[i];
+      const std::uint32_t other = names_.other[i];
+      if (neighbours[own - first_row] != BodyTable::no_row) continue;
+      if (!(bodies.tag[own].dynamic() || bodies.tag[other].dynamic()) || filtered_out(own, bodies.layers[other]))
+        continue;
+      neighbours[own - first_row] = other;
+      --left;
+    }
+  });
 }
 
 void PairSearch::against_planes(const Vec3d& drift) {

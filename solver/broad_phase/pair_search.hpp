@@ -48,6 +48,9 @@ class PairSearch {
     pairs_.with_sleepers.pad();
   }
 
+  /// Gives each body the row of a waiting one that it may meet, or `no_row`. It leaves the pairs as they are.
+  void against_waiting(const BoundsTree& waiting, std::uint32_t* neighbours);
+
   [[nodiscard]] std::size_t found() const { return found_; }
 
  private:

@@ -33,10 +33,18 @@ void load_fields(auto& stream, auto& loads, std::uint32_t row) {
   stream(loads.linear_damping[row], loads.angular_damping[row]);
 }
 
-void timer_fields(auto& stream, auto& timers, std::uint32_t row) {
+void timer_fields(auto& stream, auto& timers, std::uint32_t row, bool has_drift) {
   stream(timers.still_time[row], timers.calm_time[row], timers.steady_time[row]);
   vector_fields(stream, timers.calm_travel, row);
   vector_fields(stream, timers.last_change, row);
+  if (!has_drift) return;
+  vector_fields(stream, timers.drift.linear, row);
+  vector_fields(stream, timers.drift.angular, row);
+}
+
+void pace_fields(auto& stream, auto& pace, std::uint32_t row) {
+  stream(pace.longest_round[row], pace.longest_substep[row], pace.calm_swings[row], pace.glided_angle[row]);
+  vector_fields(stream, pace.lean, row);
 }
 
 Shape shape_of_body(const StoredShape& stored) {
@@ -113,6 +121,25 @@ void read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape>
   bodies.check_slots();
 }
 
+void write_pace(ByteWriter& out, const Simulation& world) {
+  out(world.usual_substep.length, world.usual_substep.last);
+  for (std::uint32_t row = 0; row < world.bodies.size(); ++row) pace_fields(out, world.bodies.pace, row);
+}
+
+void read_pace(ByteReader& in, Simulation& world) {
+  auto& [length, last] = world.usual_substep;
+  in(length);
+  last = in.version() >= 2 ? in.next<float>() : length;
+  Subject("averaged").in_range("substep", length, 0, 1e6);
+  if (in.version() < 2) return;
+  PaceFields<Column>& pace = world.bodies.pace;
+  for (std::uint32_t row = 0; row < world.bodies.size(); ++row) {
+    pace_fields(in, pace, row);
+    ByteReader::require(pace.longest_round[row] >= 0 && pace.longest_substep[row] >= 0, "a pace is negative");
+    ByteReader::require(largest(abs(get(pace.lean, row))) <= 1, "a lean is too great");
+  }
+}
+
 void write_loads(ByteWriter& out, const BodyTable& bodies) {
   out(bodies.has_loads());
   if (!bodies.has_loads()) return;
@@ -133,13 +160,13 @@ void read_loads(ByteReader& in, BodyTable& bodies) {
 void write_sleep_timers(ByteWriter& out, const BodyTable& bodies) {
   out(bodies.has_sleep_timers());
   if (!bodies.has_sleep_timers()) return;
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) timer_fields(out, bodies.sleep_timers, row);
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) timer_fields(out, bodies.sleep_timers, row, true);
 }
 
 void read_sleep_timers(ByteReader& in, BodyTable& bodies) {
   if (!in.next<bool>()) return;
   bodies.enable_sleep_timers();
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) timer_fields(in, bodies.sleep_timers, row);
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) timer_fields(in, bodies.sleep_timers, row, in.version() >= 2);
 }
 
 }  // namespace throng::detail

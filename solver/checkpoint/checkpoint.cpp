@@ -24,7 +24,10 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes) {
   writer.write(Section::loads, [&](ByteWriter& out) { write_loads(out, bodies); });
   writer.write(Section::sleep_timers, [&](ByteWriter& out) { write_sleep_timers(out, bodies); });
   writer.write(Section::ships, [&](ByteWriter& out) { world.ships.save(out); });
-  writer.write(Section::methods, [&](ByteWriter& out) { world.methods.save(out, bodies); });
+  writer.write(Section::methods, [&](ByteWriter& out) {
+    write_pace(out, world);
+    world.methods.save(out, bodies);
+  });
   writer.write(Section::search_order, [&](ByteWriter& out) { world.broad_phase.save(out, bodies); });
   writer.write(Section::contact_cache, [&](ByteWriter& out) { world.contact_cache.save(out, bodies); });
   writer.write(Section::islands, [&](ByteWriter& out) { world.islands.save(out); });
@@ -53,7 +56,10 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
   reader.read(Section::sleep_timers, [&](ByteReader& in) { read_sleep_timers(in, bodies); });
   reader.read(Section::ships,
               [&](ByteReader& in) { world.ships.load(in, bodies, world.steps_taken, world.contacts.record.dt); });
-  reader.read(Section::methods, [&](ByteReader& in) { world.methods.load(in, bodies); });
+  reader.read(Section::methods, [&](ByteReader& in) {
+    read_pace(in, world);
+    world.methods.load(in, bodies);
+  });
   reader.read(Section::search_order, [&](ByteReader& in) { world.broad_phase.load(in, world, old.machine); });
   reader.read(Section::contact_cache, [&](ByteReader& in) { world.contact_cache.load(in, bodies); });
   reader.read(Section::islands, [&](ByteReader& in) { world.islands.load(in, bodies); });

@@ -13,8 +13,9 @@ static_assert(static_cast<int>(Method::shape_matching) == 8 && static_cast<int>(
               static_cast<int>(Condition::slippery) == 2 && static_cast<int>(FrictionModel::none) == 2 &&
               static_cast<int>(OverlapCorrection::none) == 3);
 
-/// Stands for `unlimited`, which is not finite.
+/// These stand for `unlimited` and `follows_size`, which are not finite.
 constexpr double endless_reach = 0;
+constexpr double threshold_by_size = -1;
 
 void settings_fields(auto& stream, auto& settings) {
   stream(settings.gravity, settings.substeps);
@@ -49,11 +50,15 @@ void plane_fields(auto& stream, auto& plane) {
 
 void write_settings(ByteWriter& out, WorldSettings settings) {
   if (settings.barrier.reach == unlimited) settings.barrier.reach = endless_reach;
+  if (settings.restitution_threshold == follows_size) settings.restitution_threshold = threshold_by_size;
   settings_fields(out, settings);
+  out(settings.max_substeps, settings.overlap_tolerance);
 }
 
 void read_settings(ByteReader& in, WorldSettings& settings) {
   settings_fields(in, settings);
+  if (in.version() >= 2) in(settings.max_substeps, settings.overlap_tolerance);
+  if (settings.restitution_threshold == threshold_by_size) settings.restitution_threshold = follows_size;
   if (settings.barrier.reach == endless_reach) settings.barrier.reach = unlimited;
   check_step_settings(settings);
   check_method_settings(settings);

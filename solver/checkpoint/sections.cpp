@@ -79,6 +79,7 @@ SectionReader::SectionReader(std::span<const std::byte> bytes) {
   if (ByteReader(bytes.last(checksum_size)).next<std::uint64_t>() != checksum_of(summed)) {
     refuse_checkpoint("is damaged: its checksum does not match");
   }
+  version_ = ByteReader(bytes.subspan(checkpoint_signature.size())).next<std::uint32_t>();
   ByteReader in(summed.subspan(checkpoint_header_size));
   for (std::size_t i = 0; i < section_tags.size(); ++i) {
     const auto section = static_cast<Section>(i);

@@ -1,7 +1,7 @@
 // The frame of a checkpoint: a header, tagged sections, and a checksum. docs/checkpoints.md is the specification.
 //
 // Every later release must read every earlier version. So a change to what any section holds raises `format_version`,
-// keeps the old reading for old files, and adds fixtures beside those of version 1.
+// keeps the old reading for old files, and adds fixtures beside the older ones.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@
 namespace throng::detail {
 
 inline constexpr std::string_view checkpoint_signature = "\x89throng\n";
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t checkpoint_header_size = 20;
 inline constexpr std::size_t checksum_size = 8;
 
@@ -89,7 +89,7 @@ class SectionReader {
     const auto& content = contents_.at(static_cast<std::size_t>(section));
     if (!content) return;
     try {
-      ByteReader in(*content);
+      ByteReader in(*content, version_);
       take(in);
       in.finish();
     } catch (const Error& error) {
@@ -101,6 +101,7 @@ class SectionReader {
   [[noreturn]] static void refuse(Section section, const Error& cause);
 
   std::array<std::optional<std::span<const std::byte>>, section_tags.size()> contents_;
+  std::uint32_t version_;
 };
 
 }  // namespace throng::detail

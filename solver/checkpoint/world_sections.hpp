@@ -21,6 +21,8 @@ void read_planes(ByteReader& in, Simulation& world);
 // bodies.cpp
 void write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& shapes);
 void read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes);
+void write_pace(ByteWriter& out, const Simulation& world);
+void read_pace(ByteReader& in, Simulation& world);
 void write_loads(ByteWriter& out, const BodyTable& bodies);
 void read_loads(ByteReader& in, BodyTable& bodies);
 void write_sleep_timers(ByteWriter& out, const BodyTable& bodies);

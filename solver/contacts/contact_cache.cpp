@@ -15,8 +15,9 @@ void TileCache::clear() {
   rolling_moments_.clear();
 }
 
-void TileCache::store(ContactTable& contacts, const WarmStartKernels& kernels) {
+void TileCache::store(ContactTable& contacts, float substep, const WarmStartKernels& kernels) {
   clear();
+  substep_ = substep;
   const ContactRuns runs = contacts.runs();
   for_each_layout(
       [&](int layout, const auto& list) {
@@ -56,7 +57,7 @@ void TileCache::store(ContactTable& contacts, const WarmStartKernels& kernels) {
   pairs_[place] = pair;
 }
 
-void TileCache::store_sleepers(std::span<const Touch> touches, float substep) {
+void TileCache::store_sleepers(std::span<const Touch> touches) {
   clear();
   const Touch* last = nullptr;
   for (const Touch& touch : touches) {
@@ -67,9 +68,9 @@ void TileCache::store_sleepers(std::span<const Touch> touches, float substep) {
           {pair_key(touch.a, touch.b), {}, static_cast<std::uint32_t>(points_.size()) & Tag::max_index, 0});
     }
     CachedPair& pair = pairs_[pairs_.size() - 1];
-    pair.impulse += touch.force * substep;
+    pair.impulse += touch.force;
     ++pair.point_count;
-    points_.push_back({part == 0 ? touch.arm : patch_anchor(touch.arm, touch.normal), touch.force * substep});
+    points_.push_back({part == 0 ? touch.arm : patch_anchor(touch.arm, touch.normal), touch.force});
     last = &touch;
   }
   index();
@@ -98,7 +99,7 @@ void TileCache::add_index_to(ReadAhead& ahead) const {
   ahead.add(bucket_heads_.data(), bucket_heads_.size());
 }
 
-void TileCache::find(std::span<const Search> searches, CacheHit* hits) {
+void TileCache::find(std::span<const Search> searches, float substep, CacheHit* hits) {
   // All searches take a step before any takes the next. Without a branch to guess, their cache misses overlap.
   THRONG_ASSERT(searches.size() <= most_searches);
   constexpr std::uint32_t done = UINT32_MAX;
@@ -109,6 +110,7 @@ void TileCache::find(std::span<const Search> searches, CacheHit* hits) {
   std::span<Probe> pending(probes.data(), searches.size());
   for (std::uint32_t i = 0; i < searches.size(); ++i) {
     const auto& [cache, key] = searches[i];
+    hits[i].scale = substep / cache->substep_;
     pending[i] = {i, cache->bucket_heads_[cache->bucket_of(key)]};
   }
   while (!pending.empty()) {
@@ -116,7 +118,8 @@ void TileCache::find(std::span<const Search> searches, CacheHit* hits) {
       const auto& [cache, key] = searches[search];
       THRONG_ASSERT(place <= cache->pairs_.size());
       const CachedPair& pair = *(cache->pairs_.begin() + place);
-      hits[search] = {&pair, cache->points_.data() + pair.first_point};
+      hits[search].pair = &pair;
+      hits[search].points = cache->points_.data() + pair.first_point;
       const auto ends = static_cast<std::uint32_t>(pair.key == key) | static_cast<std::uint32_t>(pair.key == no_pair);
       place = cache->next_in_bucket_[place] | ends * done;
     }
@@ -127,6 +130,35 @@ void TileCache::find(std::span<const Search> searches, CacheHit* hits) {
     }
     pending = pending.first(left);
   }
+}
+
+void ContactCache::count_users(const BodyTable& bodies) {
+  users_.assign(tiles.size(), 0);
+  for (std::uint32_t row = bodies.resting_count(); row < bodies.size(); ++row) {
+    if (bodies.cache_tile[row] < voided) ++users_[bodies.cache_tile[row]];
+  }
+}
+
+void ContactCache::begin_storing(const BodyTable& bodies, std::span<const bool> deferred) {
+  if (!bodies.focused() && deferred.empty()) {
+    users_.assign(tiles.size(), 0);
+  } else {
+    if (!counted_) count_users(bodies);
+    for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
+      const std::uint32_t tile = bodies.cache_tile[bodies.first_awake() + body];
+      if (tile < voided && (deferred.empty() || !deferred[body])) --users_[tile];
+    }
+  }
+  counted_ = false;  // In case memory runs out.
+  places_.clear();
+  for (std::uint32_t place = 0; places_.size() < tiles_for(bodies.awake_count()); ++place) {
+    if (place == tiles.size()) tiles.emplace_back();
+    users_.resize(tiles.size(), 0);
+    if (users_[place] != 0) continue;
+    users_[place] = Tile(places_.size(), bodies.awake_count()).count;
+    places_.push_back(place);
+  }
+  counted_ = deferred.empty();
 }
 
 void ContactCache::void_impulses(BodyTable& bodies, std::uint32_t row) {

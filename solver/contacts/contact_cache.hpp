@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/bytes.hpp"
@@ -38,15 +39,20 @@ class TileCache {
 
   TileCache() { index(); }
 
-  void store(ContactTable& contacts, const WarmStartKernels& kernels);
+  /// The length of the substep that its impulses were for.
+  [[nodiscard]] float substep() const { return substep_; }
+
+  void store(ContactTable& contacts, float substep, const WarmStartKernels& kernels);
   /// Starts afresh from the forces that bodies had when they fell asleep.
-  void store_sleepers(std::span<const Touch> touches, float substep);
+  void store_sleepers(std::span<const Touch> touches);
 
   /// Searches jump about, so it is quicker to fetch all that they read beforehand, in order.
   void add_index_to(ReadAhead& ahead) const;
 
-  /// Finds what each of up to `most_searches` pairs had.
-  static void find(std::span<const Search> searches, CacheHit* hits);
+  /// Finds what each of up to `most_searches` pairs had, for substeps of this length.
+  static void find(std::span<const Search> searches, float substep, CacheHit* hits);
+
+  [[nodiscard]] std::span<const CachedPair> pairs() const { return pairs_.first(pairs_.size()); }
 
   /// Calls `visit(contact)` for each that a pair had.
   template <class Visit>
@@ -76,7 +82,7 @@ class TileCache {
   }
 
   void save(ByteWriter& out) const;
-  void load(ByteReader& in, const BodyTable& bodies);
+  void load(ByteReader& in, float substep, const BodyTable& bodies);
 
  private:
   void clear();
@@ -89,8 +95,10 @@ class TileCache {
   Column<Vec3f> rolling_moments_;  ///< By pair, as far as any has one.
   Column<std::uint32_t> bucket_heads_, next_in_bucket_;
   unsigned shift_ = 63;
+  float substep_ = 1;
 };
 
+/// Each body names the tile that has its last contacts. Bodies that are stepped apart keep their tiles meanwhile.
 struct ContactCache {
   /// The `BodyTable::cache_tile` of a body that is new, asleep, or has woken since the last step.
   static constexpr std::uint32_t no_tile = UINT32_MAX;
@@ -100,23 +108,47 @@ struct ContactCache {
   std::vector<TileCache> tiles;
   TileCache woken;  ///< Has the contacts of the bodies that are in no tile.
   bool any_voided = false;
-  float substep = 1;  ///< The length of the substep that the impulses were for.
 
   [[nodiscard]] const TileCache& at(std::uint32_t tile) const {
     THRONG_ASSERT(tile >= voided || tile < tiles.size());
     return tile >= voided ? woken : tiles[tile];
   }
 
-  /// Call it once the impulses are solved, for substeps of `length`. Then `store` each tile, on any thread.
-  void begin_storing(std::uint32_t body_count, float length) {
-    if (tiles.size() < tiles_for(body_count)) tiles.resize(tiles_for(body_count));
-    substep = length;
-    any_voided = false;
+  void begin_step() {
+    counted_ = false;
+    woken_touches_ = SIZE_MAX;
   }
-  void store(const Tile& tile, ContactTable& contacts, BodyTable& bodies, const WarmStartKernels& kernels) {
-    tiles[tile.index].store(contacts, kernels);
-    std::fill_n(&bodies.cache_tile[bodies.first_awake() + tile.first], tile.count,
-                static_cast<std::uint32_t>(tile.index));
+
+  /// Brings `woken` up to date. Within a step, the list only grows.
+  void take_woken(std::span<const Touch> touches) {
+    if (std::exchange(woken_touches_, touches.size()) != touches.size()) woken.store_sleepers(touches);
+  }
+
+  /// Call it once the impulses of the bodies in focus are solved. Then `store` each of their tiles, on any thread.
+  /// The `deferred` bodies keep their old tiles, and the caller puts their `cache_tile` back.
+  void begin_storing(const BodyTable& bodies, std::span<const bool> deferred);
+
+  void store(const Tile& tile, ContactTable& contacts, float substep, BodyTable& bodies,
+             const WarmStartKernels& kernels) {
+    tiles[places_[tile.index]].store(contacts, substep, kernels);
+    std::fill_n(&bodies.cache_tile[bodies.first_awake() + tile.first], tile.count, places_[tile.index]);
+  }
+
+  /// Calls `visit(row of a dynamic body, the other's tag, whether they press)` for the last contacts of the awake
+  /// bodies.
+  template <class Visit>
+  void for_each_link(const BodyTable& bodies, Visit visit) {
+    count_users(bodies);
+    for (std::uint32_t tile = 0; tile < tiles.size(); ++tile) {
+      if (users_[tile] == 0) continue;
+      for (const CachedPair& pair : tiles[tile].pairs()) {
+        const Tag a(pair.name_a());
+        const Tag b(pair.name_b());
+        const std::uint32_t row = bodies.row_of_slot((a.dynamic() ? a : b).index());
+        if (row == BodyTable::no_row || bodies.cache_tile[row] != tile) continue;
+        visit(row, a.dynamic() ? b : a, pair.impulse != Vec3f{});
+      }
+    }
   }
 
   /// Voids the impulses on an awake body and on all that it touched. They would throw a body that has become lighter.
@@ -124,6 +156,14 @@ struct ContactCache {
 
   void save(ByteWriter& out, const BodyTable& bodies) const;
   void load(ByteReader& in, BodyTable& bodies);
+
+ private:
+  void count_users(const BodyTable& bodies);
+
+  Column<std::uint32_t> users_;   ///< The number of awake bodies that name each tile, if `counted_`.
+  Column<std::uint32_t> places_;  ///< Where each tile that is being stored goes.
+  bool counted_ = false;
+  std::size_t woken_touches_ = SIZE_MAX;
 };
 
 }  // namespace throng::detail

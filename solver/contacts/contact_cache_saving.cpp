@@ -16,6 +16,7 @@ bool is_blank(const Vec3f& v) { return std::bit_cast<Vec3<std::uint32_t>>(v) == 
 }  // namespace
 
 void TileCache::save(ByteWriter& out) const {
+  out(substep_);
   out.count(pairs_.size());
   for (const CachedPair& pair : pairs_) {
     const bool rolls = !is_blank(rolling_moment(pair));
@@ -26,7 +27,9 @@ void TileCache::save(ByteWriter& out) const {
   }
 }
 
-void TileCache::load(ByteReader& in, const BodyTable& bodies) {
+void TileCache::load(ByteReader& in, float substep, const BodyTable& bodies) {
+  ByteReader::require(substep > 0, "the substep is not positive");
+  substep_ = substep;
   for (std::size_t left = in.count(1, Tag::max_index / max_points); left > 0; --left) {
     const auto [a, b] = read_names(in, bodies);
     const auto impulse = in.next<Vec3f>();
@@ -44,7 +47,7 @@ void TileCache::load(ByteReader& in, const BodyTable& bodies) {
 }
 
 void ContactCache::save(ByteWriter& out, const BodyTable& bodies) const {
-  out(substep, any_voided);
+  out(any_voided);
   std::size_t used = 0;  // Tiles beyond the last that is read are left over from larger crowds.
   for (std::uint32_t row = 0; row < bodies.size(); ++row) {
     // Of a resting body, only whether its impulses are void matters.
@@ -58,14 +61,15 @@ void ContactCache::save(ByteWriter& out, const BodyTable& bodies) const {
 }
 
 void ContactCache::load(ByteReader& in, BodyTable& bodies) {
-  in(substep, any_voided);
-  ByteReader::require(substep > 0, "the substep is not positive");
+  const bool one_substep = in.version() == 1;
+  const float substep = one_substep ? in.next<float>() : 0;
+  in(any_voided);
   for (std::uint32_t row = 0; row < bodies.size(); ++row) in(bodies.cache_tile[row]);
   tiles.resize(in.count(8, bodies.slot_count()));
   for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size())) {
     ByteReader::require(tile < tiles.size() || tile >= voided, "a body's group is unknown");
   }
-  for (TileCache& tile : tiles) tile.load(in, bodies);
+  for (TileCache& tile : tiles) tile.load(in, one_substep ? substep : in.next<float>(), bodies);
 }
 
 }  // namespace throng::detail

@@ -20,7 +20,7 @@ struct ContactView {
 
   PairTerms pair{};
   Vec3f normal, arm_a, arm_b;
-  float sink_limit;  ///< Only under the averaged method.
+  float impact_limit;  ///< Only under the averaged method.
   int count = 1;
   Array<Point, max_points> points;
 
@@ -39,7 +39,7 @@ struct ContactView {
     pair.restitution = notes.restitution[lane];
     if (!list.rolling.empty()) pair.rolling_moment = get(list.rolling[at].moment, lane);
     normal = get(block.normal, lane);
-    sink_limit = block.phased.sink_limit[lane];
+    impact_limit = block.phased.impact_limit[lane];
     read_points(block, lane);
   }
 

@@ -1,6 +1,7 @@
 // What every contact method works on: the awake bodies' motions, and each tile's contacts.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -21,6 +22,7 @@ struct ImpactImpulse {
   float speed;     ///< Of approach.
   Vec3f impulse;   ///< On a.
   Vec3f travel_a;  ///< From the start of the step to the impact.
+  float restitution = 0;
 };
 
 /// The solver's body i is in row `first_awake() + i` of the body table.
@@ -34,6 +36,11 @@ struct SolverState {
   std::vector<ContactTable> tiles;  ///< There may be more than the bodies need.
   Column<ImpactImpulse> impact_impulses;
 
+  // Only the averaged method writes these.
+  Column<Squeeze> squeezes;
+  Column<float> slight_overlaps;  ///< For each tile, the deepest that `squeezes` leaves out.
+  Column<bool> deferred;  ///< By body, or empty. Whether it is to take the round again, so its contacts do not count.
+
   /// Makes room for `count` bodies, whose motions and contacts the caller fills.
   void reset(std::uint32_t count, bool damped, const Vec3f& frame) {
     const std::size_t blocks = blocks_for(count) + 1;
@@ -43,6 +50,7 @@ struct SolverState {
     predictions.resize(blocks * block_size);
     if (tiles.size() < tiles_for(count)) tiles.resize(tiles_for(count));
     impact_impulses.clear();
+    deferred.clear();
     body_count = count;
     frame_velocity = frame;
     motions[blocks - 1] = {};
@@ -73,6 +81,17 @@ struct SolverState {
     THRONG_ASSERT(body < body_count || body == ground());
     const auto [block, lane] = Place(body);
     return get(motions[block].*field, lane);
+  }
+
+  [[nodiscard]] bool expects_blows() const {
+    return std::any_of(tiles.data(), tiles.data() + tiles_for(body_count),
+                       [](const ContactTable& tile) { return !tile.struck().empty(); });
+  }
+
+  [[nodiscard]] bool is_deferred(std::uint32_t body) const { return body < deferred.size() && deferred[body]; }
+  void defer(std::uint32_t body) {
+    deferred.resize(body_count, false);
+    deferred[body] = true;
   }
 
   [[nodiscard]] bool movable(std::uint32_t body) const { return of_body(body, &BodyMotion<Pack>::inverse_mass) > 0; }

@@ -15,23 +15,25 @@ class StepContacts {
  public:
   SolverState state;
   StepRecord record;
+  /// The touches of the bodies that are not in `state`: those that took other rounds, or all of a checkpoint's.
+  Column<Touch> listed;
 
-  /// See `SolverState::reset`.
-  void reset(std::uint32_t body_count, bool damped, const Vec3f& frame_velocity) {
-    if (!loaded_.empty()) loaded_ = {};
-    state.reset(body_count, damped, frame_velocity);
+  void clear() {
+    listed.clear();
+    state.body_count = 0;
+    state.impact_impulses.clear();
   }
 
-  /// The points that touched, in lists that keep each pair's together. They may name bodies that have been removed.
-  std::span<const Column<Touch>> touches(TouchBuffer& buffer, const Machine& machine) const {
-    return loaded_.empty() ? buffer.read(state, record, machine) : std::span(&loaded_, 1);
+  /// The points that touched. They may name bodies that have been removed.
+  TouchLists touches(TouchBuffer& buffer, const Machine& machine) const {
+    return buffer.read(state, record, machine, listed.first(listed.size()));
   }
 
   /// Calls `visit(touch)` for each of `touches`, on this thread.
   template <class Visit>
   void for_each_touch(TouchBuffer& buffer, Visit visit) const {
-    std::ranges::for_each(loaded_, visit);
     buffer.stream(state, record, visit);
+    std::ranges::for_each(listed, visit);
   }
 
   void save(ByteWriter& out, const BodyTable& bodies) const {
@@ -46,16 +48,13 @@ class StepContacts {
       return count;
     });
   }
-  void load(ByteReader& in, const BodyTable& bodies) { read_touch_list(in, bodies, loaded_); }
+  void load(ByteReader& in, const BodyTable& bodies) { read_touch_list(in, bodies, listed); }
 
   /// Takes the memory of another, but none of its contacts.
   void take_memory(StepContacts& other) noexcept {
     std::swap(state, other.state);
     state.body_count = 0;
   }
-
- private:
-  Column<Touch> loaded_;  ///< A checkpoint has touches, not contacts. They stand in until the next step.
 };
 
 }  // namespace throng::detail

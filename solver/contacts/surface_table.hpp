@@ -23,6 +23,7 @@ class SurfaceTable {
     const auto narrow = [](double coefficient) { return static_cast<float>(std::min(coefficient, 1e6)); };
     const std::size_t count = materials.all().size();
     entries_.resize(count * count);
+    restitutions_.resize(count);
     count_ = count;
     for (std::size_t i = 0; i < count; ++i) {
       const MaterialId a{static_cast<std::uint16_t>(i)};
@@ -32,6 +33,7 @@ class SurfaceTable {
             entries_[index(b, a)] = {narrow(surface.static_friction), narrow(surface.dynamic_friction),
                                      narrow(surface.rolling_friction), narrow(surface.restitution)};
       }
+      restitutions_[i] = entries_[index(a, a)].restitution;
     }
     current_ = true;
   }
@@ -41,10 +43,14 @@ class SurfaceTable {
     return entries_[index(a, b)];
   }
 
+  /// Of each material on itself.
+  [[nodiscard]] const float* restitutions() const { return restitutions_.data(); }
+
  private:
   [[nodiscard]] std::size_t index(MaterialId a, MaterialId b) const { return a.index * count_ + b.index; }
 
   Column<Entry> entries_;
+  Column<float> restitutions_;
   std::size_t count_ = 0;
   bool current_ = false;
 };

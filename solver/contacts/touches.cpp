@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/tuning/contacts.hpp"
+#include "kernels/common/tolerances.hpp"
 
 namespace throng::detail {
 namespace {
@@ -29,6 +30,12 @@ TouchReader::TouchReader(const SolverState& state, const StepRecord& step, Colum
   std::ranges::copy(state.impact_impulses, scratch.begin());
   std::ranges::sort(scratch, {},
                     [](const ImpactImpulse& impact) { return std::pair(names_of(impact), impact.sequence); });
+  for (const ImpactImpulse& impact : scratch) hit_[Tag(impact.name_a).index() % hit_.size()] = true;
+}
+
+std::span<const ImpactImpulse> TouchReader::impacts_of(const PairTerms& pair) const {
+  if (!hit_[Tag(pair.name_a).index() % hit_.size()]) return {};
+  return std::ranges::equal_range(impacts_, std::tuple(pair.name_a, pair.name_b, pair.part), {}, names_of);
 }
 
 /// How fast a point that was not solved as an impact was closing when its gap closed, had nothing but forces acted
@@ -51,8 +58,7 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   const std::uint32_t a = contact.pair.a;
   const std::uint32_t b = contact.pair.b;
   const Prediction<float>& end_a = state_.predictions[a];
-  const auto impacts = std::ranges::equal_range(
-      impacts_, std::tuple(contact.pair.name_a, contact.pair.name_b, contact.pair.part), {}, names_of);
+  const std::span<const ImpactImpulse> impacts = impacts_of(contact.pair);
   const auto end_velocity = [&](std::uint32_t body) {
     return state_.of_body(body, &MotionBlock::start_velocity) + state_.of_body(body, &MotionBlock::velocity_change);
   };
@@ -72,10 +78,8 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
     }
     const bool pushed = dot(impulse, contact.normal) > 0;
     if (!pushed && depth <= 0) continue;
-    if (speed == 0 && pushed) {
-      const float approach = approach_speed(contact, i);
-      if (approach > step_.restitution_threshold) speed = approach;
-    }
+    if (speed == 0 && pushed) speed = approach_speed(contact, i);
+    if (speed <= bounce_speed(step_.restitution_threshold, contact.pair.grip.speed_scale)) speed = 0;
     const Vec3f velocity = contact.relative(i, end_velocity(a), state_.of_body(a, &MotionBlock::spin), end_velocity(b),
                                             state_.of_body(b, &MotionBlock::spin));
     const bool loaded = dot(point.impulse, contact.normal) > 0;
@@ -86,23 +90,40 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   }
 }
 
+[[gnu::always_inline]] inline void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touches) const {
+  const std::span<const ContactView::Point> points(contact.points.begin(), static_cast<std::size_t>(contact.count));
+  const auto arrives = [](const ContactView::Point& point) { return point.gap > 0 && point.total != Vec3f{}; };
+  if (!impacts_of(contact.pair).empty() || std::ranges::any_of(points, arrives)) return read(contact, touches);
+  for (std::uint32_t i = 0; i < points.size(); ++i) {
+    if (points[i].total == Vec3f{}) continue;
+    touches.push_back({Tag(contact.pair.name_a), Tag(contact.pair.name_b), contact.pair.part * max_points + i,
+                       contact.arm_a + points[i].offset, contact.normal, points[i].total / static_cast<float>(step_.dt),
+                       -points[i].gap, 0, false});
+  }
+}
+
 void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   const std::size_t first = touches.size();
   for_each_contact(state_.tiles[tile], [&](const ContactView& contact) {
-    if (owns(tile, contact.pair)) read(contact, touches);
+    if (!owns(tile, contact.pair) || state_.is_deferred(contact.pair.a) || state_.is_deferred(contact.pair.b)) return;
+    step_.brief ? read_briefly(contact, touches) : read(contact, touches);
   });
   if (state_.tiles[tile].has_parts()) gather_pairs({touches.begin() + first, touches.end()});
 }
 
-std::span<const Column<Touch>> TouchBuffer::read(const SolverState& state, const StepRecord& step,
-                                                 const Machine& machine) {
-  if (tiles_.size() < tiles_for(state.body_count)) tiles_.resize(tiles_for(state.body_count));
+TouchLists TouchBuffer::read(const SolverState& state, const StepRecord& step, const Machine& machine,
+                             std::span<const Touch> more) {
+  const std::size_t tiles = tiles_for(state.body_count);
+  if (tiles_.size() < tiles) tiles_.resize(tiles);
   const TouchReader reader(state, step, impacts_);
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     tiles_[tile.index].clear();
     reader.read_tile(tile.index, tiles_[tile.index]);
   });
-  return {tiles_.data(), tiles_for(state.body_count)};
+  lists_.clear();
+  for (const Column<Touch>& touches : std::span(tiles_).first(tiles)) lists_.push_back(touches.first(touches.size()));
+  lists_.push_back(more);
+  return lists_.first(lists_.size());
 }
 
 void gather_pairs(std::span<Touch> touches) {

@@ -1,6 +1,7 @@
 // Reads the points that touched in the last step out of the solver, for reports, events and sleep.
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -18,7 +19,10 @@ namespace throng::detail {
 struct StepRecord {
   double dt = 0;  ///< 0 before the first step.
   float substep = 1;
-  float restitution_threshold = 0;
+  float restitution_threshold = 0;  ///< See `bounce_speed`.
+  /// Whether to spare the cost of what a later piece will tell anyway. A pair that touched from the start then counts
+  /// only for its impulses, with the depth and the place that it began with.
+  bool brief = false;
 };
 
 class TouchReader {
@@ -32,18 +36,25 @@ class TouchReader {
   void read(const ContactView& contact, Column<Touch>& touches) const;
 
  private:
+  [[nodiscard]] std::span<const ImpactImpulse> impacts_of(const PairTerms& pair) const;
+  void read_briefly(const ContactView& contact, Column<Touch>& touches) const;
   [[nodiscard]] float approach_speed(const ContactView& contact, int point) const;
 
   const SolverState& state_;
   StepRecord step_;
   const Column<ImpactImpulse>& impacts_;  ///< Sorted by pair.
+  std::bitset<4096> hit_;  ///< By the slot of a, wrapped round. It spares most pairs the search for their impacts.
 };
+
+/// Lists that each keep a pair's points together.
+using TouchLists = std::span<const std::span<const Touch>>;
 
 /// Memory for reading all touches of a state.
 class TouchBuffer {
  public:
-  /// Reads the tiles in parallel. The result is valid until the next call.
-  std::span<const Column<Touch>> read(const SolverState& state, const StepRecord& step, const Machine& machine);
+  /// Reads the tiles in parallel, and adds `more`. The result is valid until the next call.
+  TouchLists read(const SolverState& state, const StepRecord& step, const Machine& machine,
+                  std::span<const Touch> more = {});
 
   /// Calls `visit(touch)` for each, one tile at a time, which needs next to no memory.
   template <class Visit>
@@ -58,6 +69,7 @@ class TouchBuffer {
 
  private:
   std::vector<Column<Touch>> tiles_;
+  Column<std::span<const Touch>> lists_;
   Column<Touch> one_tile_;
   Column<ImpactImpulse> impacts_;
 };

@@ -13,6 +13,7 @@ struct ParticleBlock {
   const SurfaceTable& surfaces;
   const FieldKernels& kernels;
   SolverState& state;
+  float substep;
 
   void operator()(const FieldFrame& frame, std::span<const FieldPair> pairs) const {
     FieldParticle<Pack> particles{};
@@ -33,6 +34,7 @@ struct ParticleBlock {
     set(particles.path, lane, {frame.position_of(bodies.colliders[pair.body]), frame.to_local(mean_velocity)});
     set(particles.velocity, lane,
         frame.to_local(start_velocity + state.of_body(body, &BodyMotion<Pack>::velocity_change)));
+    set(particles.acceleration, lane, frame.to_local(state.of_body(body, &BodyMotion<Pack>::kick)) / substep);
     const SurfaceTable::Entry& surface = surfaces.at(bodies.material[pair.body], bodies.material[pair.field]);
     particles.radius[lane] = bodies.radius[pair.body];
     particles.friction[lane] = surface.dynamic_friction;
@@ -57,7 +59,7 @@ void FieldParticles::keep_out(const Population& population, const BroadPhase& br
         if (!turns && ball - (bodies.first_awake() + tile.first) < tile.count) pairs.push_back({field, ball, ball});
       });
     });
-    for_each_field_block(input, pairs, ParticleBlock{bodies, surfaces, machine.kernels->fields, state});
+    for_each_field_block(input, pairs, ParticleBlock{bodies, surfaces, machine.kernels->fields, state, terms.substep});
   });
 }
 

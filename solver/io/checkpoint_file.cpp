@@ -33,6 +33,7 @@ std::vector<std::byte> read_checkpoint_bytes(const std::filesystem::path& file) 
 void read_scene_section(detail::ByteReader& in, Scene& scene) {
   std::string description;
   in(scene.dt);
+  if (in.version() >= 2) in(scene.time_offset);
   in.text(description);
   if (scene.dt != 0) detail::check_dt(scene.dt);
   if (!description.empty()) scene.describe_script = [description] { return description; };
@@ -45,7 +46,7 @@ void save_checkpoint(const std::filesystem::path& file, const Scene& scene) {
   std::vector<std::byte> bytes = scene.world.save();
   auto writer = detail::SectionWriter::reopen(bytes);
   writer.write(detail::Section::scene, [&](detail::ByteWriter& out) {
-    out(scene.dt);
+    out(scene.dt, scene.time_offset);
     out.text(scene.describe_script ? scene.describe_script() : "");
   });
   writer.seal();

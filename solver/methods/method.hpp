@@ -18,7 +18,9 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 #include <optional>
+#include <span>
 #include <string>
 
 #include <fmt/format.h>
@@ -39,6 +41,11 @@ namespace throng::detail {
 
 class Step;
 
+/// In m/s. A method whose steps do not follow size takes the default threshold of a body of 1 m for all.
+inline double fixed_restitution_threshold(const WorldSettings& settings) {
+  return settings.restitution_threshold == follows_size ? tuning::bounce_speed : settings.restitution_threshold;
+}
+
 /// The world for one piece of a step. Each detection numbers the solver's bodies anew; only ids and tags last.
 struct Piece {
   const WorldSettings& settings;
@@ -50,9 +57,15 @@ struct Piece {
   SolverState& state;
   const Machine& machine;
   PhaseClock& clock;
-  StepTerms terms{};       ///< `dt` is the piece's length. A motion's kicks and decays are for one `substep`.
-  double step_dt = 0;      ///< Of the whole step.
-  bool predicted = false;  ///< Whether the state's predictions already tell where the bodies end.
+  StepTerms terms{};   ///< `dt` is the piece's length. A motion's kicks and decays are for one `substep`.
+  double step_dt = 0;  ///< Of the whole step.
+  int substeps = 1;
+  float spring_substep = 0;                 ///< The substep that sets the stiffness of the averaged method's contacts.
+  float damping = 1;                        ///< Times their usual damping ratio.
+  bool softens = false;                     ///< Whether each body has the stiffness of its `felt_substep` instead.
+  std::span<const std::uint32_t> groups{};  ///< By body, if the step has found which may touch.
+  double restitution_threshold = 0;         ///< See `bounce_speed`. It follows size only under the averaged method.
+  bool predicted = false;                   ///< Whether the state's predictions already tell where the bodies end.
 
   /// Not for the ground.
   [[nodiscard]] BodyId id_of(std::uint32_t body) const {
@@ -61,7 +74,7 @@ struct Piece {
 
   /// What its touches are measured against, with their impulses spread over `duration`.
   [[nodiscard]] StepRecord record_over(double duration) const {
-    return {duration, terms.substep, static_cast<float>(settings.restitution_threshold)};
+    return {duration, terms.substep, static_cast<float>(restitution_threshold)};
   }
 
   /// Throws a `StepError` that reads "lcp: problem", or "lcp: body 3: problem".
@@ -70,6 +83,13 @@ struct Piece {
     throw StepError(fmt::format("{}: {}{}", to_string(settings.method), subject, problem), body);
   }
 };
+
+/// Paces come in steps of √2 in the substep, but stiffness must not: a stack would drop each time that it was eased. So
+/// a body that can bear a substep between two of them has the stiffness of its own. `bearable` is 0 for no limit.
+inline float felt_substep(float bearable, float spring_substep) {
+  return bearable > spring_substep && bearable < spring_substep * std::numbers::sqrt2_v<float> ? bearable
+                                                                                               : spring_substep;
+}
 
 /// A world keeps one object for each method that it has used.
 class ContactMethod {

@@ -56,6 +56,13 @@ void check_method_settings(const WorldSettings& settings) {
   const Subject subject("settings");
   if (settings.method > all_methods.back()) subject.fail("method is unknown");
   if (settings.stepping > Stepping::predictive) subject.fail("stepping is not fixed, bisection or predictive");
+  subject.in_range("max_substeps", settings.max_substeps, 1, 10'000'000);
+  if (settings.max_substeps < settings.substeps) {
+    subject.fail(
+        fmt::format("max_substeps, {}, must be at least substeps, {}", settings.max_substeps, settings.substeps));
+  }
+  subject.in_range("overlap_tolerance", settings.overlap_tolerance, 1e-5, 1);
+
   const ClassicSettings& classic = settings.classic;
   if (classic.friction > FrictionModel::none) subject.fail("classic.friction is not coulomb, constant or none");
   if (classic.correction > OverlapCorrection::none) {

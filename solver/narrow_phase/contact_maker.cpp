@@ -14,12 +14,7 @@ namespace {
 class ContactMaker {
  public:
   ContactMaker(const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts, const ReadAhead& ahead)
-      : sources_(sources),
-        bodies_(sources.population.bodies),
-        scratch_(scratch),
-        contacts_(contacts),
-        ahead_(ahead),
-        impulse_scale_(sources.substep / sources.cache.substep) {}
+      : sources_(sources), bodies_(sources.population.bodies), scratch_(scratch), contacts_(contacts), ahead_(ahead) {}
 
   /// Adds contacts that have no impulses until `warm_start`.
   template <bool OnPlane>
@@ -62,12 +57,15 @@ class ContactMaker {
       const PairTerms pair = terms_of<OnPlane>(first.a, first.b);
       const TileCache::Search past = search_for(pair.a, pair.b, pair.name_a, pair.name_b);
       warm_starts.assign(own.size(), {});
-      match_cached_points(*past.cache, past.key, own, impulse_scale_, warm_starts.data());
+      match_cached_points(*past.cache, past.key, own, sources_.substep / past.cache->substep(), warm_starts.data());
       for (std::size_t i = 0; i < own.size(); ++i) {
         PairTerms terms = pair;
         terms.part = static_cast<std::uint32_t>(i + 1);
         terms.rolling_moment = warm_starts[i].rolling_moment;
         weigh(terms, nearness_of(own[i].size, own[i].nearest_gap(), own[i].least_gap));
+        const Vec3f& arm = own[i].points[0].arm_a;
+        if (terms.rolling_lever > 0)
+          set_rolling_lever(terms, first.a, first.b, own[i].normal, arm, arm + own[i].arms_apart);
         add(terms, own[i], warm_starts[i].impulses);
       }
       patches = patches.subspan(own.size());
@@ -101,15 +99,14 @@ class ContactMaker {
       searches[i] = search_for(list.blocks[block].a[lane], list.blocks[block].b[lane], list.notes[block].name_a[lane],
                                list.notes[block].name_b[lane]);
     }
-    TileCache::find(std::span(searches).first(count), hits.data());
+    TileCache::find(std::span(searches).first(count), sources_.substep, hits.data());
     std::fill_n(hits.data() + count, blocks_for(count) * block_size - count, hits[0]);
-    sources_.kernels.warm_start.warm_start(runs, layout, first / block_size, blocks_for(count), hits.data(),
-                                           impulse_scale_);
+    sources_.kernels.warm_start.warm_start(runs, layout, first / block_size, blocks_for(count), hits.data());
 
     for (std::size_t i = 0; i < count && first + i < list.rolling.size() * block_size; ++i) {
       const auto [block, lane] = Place(first + i);
       if (list.rolling[block].lever[lane] == 0) continue;
-      set(list.rolling[block].moment, lane, searches[i].cache->rolling_moment(*hits[i].pair) * impulse_scale_);
+      set(list.rolling[block].moment, lane, searches[i].cache->rolling_moment(*hits[i].pair) * hits[i].scale);
     }
   }
 
@@ -132,6 +129,10 @@ class ContactMaker {
       PairTerms pair = terms_of<OnPlane>(a, b);
       const auto& [speed_scale, weight, closing_travel] = scratch_.nearness[static_cast<int>(block)];
       weigh(pair, {speed_scale[lane], weight[lane], closing_travel[lane]});
+      if (pair.rolling_lever > 0) {
+        set_rolling_lever(pair, a, b, get(manifolds.normal, lane), get(manifolds.arm_a, lane),
+                          get(manifolds.arm_b, lane));
+      }
       if constexpr (std::is_same_v<Block, RoundBlock>) {
         contacts_.add_round(pair, get(manifolds.normal, lane), manifolds.points[0].gap[lane],
                             sources_.input.colliders[a].radius, sources_.input.colliders[b].radius, {});
@@ -143,6 +144,7 @@ class ContactMaker {
 
   void add(const PairTerms& terms, const PairPatch& patch, const PointImpulses& impulses) {
     const PairPatch::Point& first = patch.points[0];
+
     const bool on_still_scenery = is_scenery(Tag(terms.name_b).kind()) && terms.support_spin == Vec3f{};
     if (Tag(terms.name_a).kind() == ShapeKind::sphere && on_still_scenery) {
       contacts_.add_round(terms, patch.normal, first.gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
@@ -162,7 +164,12 @@ class ContactMaker {
   [[gnu::always_inline]] void weigh(PairTerms& terms, const Nearness<float>& nearness) const {
     terms.grip.speed_scale = nearness.speed_scale;
     terms.weight = nearness.weight;
-    terms.closing = nearness.closing_travel > sources_.closing_travel;
+    const float speed = terms.restitution > 0 ? bounce_speed(sources_.restitution_threshold, nearness.speed_scale)
+                                              : tuning::blow_speed * nearness.speed_scale;
+    // A body that lies on the ground is expected to fall into it.
+    const bool may_rest = terms.restitution == 0 && (terms.a == sources_.ground || terms.b == sources_.ground);
+    terms.closing =
+        nearness.closing_travel - (may_rest ? sources_.fall : 0) > speed * (tuning::watched_speed * sources_.input.dt);
   }
 
   template <bool OnPlane>
@@ -193,9 +200,7 @@ class ContactMaker {
                     .support_spin = {},
                     .closing = false};
     if (!OnPlane && tag_a.dynamic() != tag_b.dynamic()) terms.support_spin = get(bodies_.spin, tag_a.dynamic() ? b : a);
-    if (surface.rolling_friction > 0) {
-      terms.rolling_lever = surface.rolling_friction * rolling_radius(radius_of(a, tag_a), radius_of(b, tag_b));
-    }
+    terms.rolling_lever = surface.rolling_friction;  // Until `set_rolling_lever`.
     return terms;
   }
 
@@ -204,9 +209,24 @@ class ContactMaker {
                                              : bodies_.colliders[row].radius;
   }
 
-  /// The smaller radius of the pair's round shapes, or 0 if neither is round.
-  [[nodiscard]] static float rolling_radius(float radius_a, float radius_b) {
-    return radius_a > 0 && radius_b > 0 ? min(radius_a, radius_b) : max(radius_a, radius_b);
+  /// Multiplies the coefficient by the radius on which the pair rolls: the smaller of its round shapes'. If neither is
+  /// round, it is the lesser height of a dynamic body's centre above the contact.
+  void set_rolling_lever(PairTerms& terms, std::uint32_t a, std::uint32_t b, const Vec3f& normal, const Vec3f& arm_a,
+                         const Vec3f& arm_b) const {
+    const Tag tag_a(terms.name_a);
+    const Tag tag_b(terms.name_b);
+    const float radius_a = radius_of(a, tag_a);
+    const float radius_b = radius_of(b, tag_b);
+    const auto height = [&](Tag tag, const Vec3f& arm) {
+      return tag.dynamic() ? abs(dot(arm, normal)) : size_of_scenery;
+    };
+    if (radius_a > 0 && radius_b > 0) {
+      terms.rolling_lever *= min(radius_a, radius_b);
+    } else if (radius_a > 0 || radius_b > 0) {
+      terms.rolling_lever *= max(radius_a, radius_b);
+    } else {
+      terms.rolling_lever *= min(height(tag_a, arm_a), height(tag_b, arm_b));
+    }
   }
 
   const ContactSources& sources_;
@@ -214,7 +234,7 @@ class ContactMaker {
   NarrowPhase& scratch_;
   ContactTable& contacts_;
   ReadAhead ahead_;
-  float impulse_scale_;
+
   std::size_t added_ = 0;
   Manifold<float> manifold_{};  ///< Kept, because clearing it for each pair would cost more than filling it.
 };

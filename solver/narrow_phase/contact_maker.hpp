@@ -16,8 +16,9 @@ struct ContactSources {
   const KernelTable& kernels;
   NarrowPhaseInput input;
   float substep;
-  float closing_travel;  ///< A pair that closes by more in the step may be an impact.
-  std::uint32_t ground;  ///< The solver's body for planes and resting bodies.
+  float restitution_threshold;  ///< See `bounce_speed`.
+  float fall;                   ///< How far gravity takes a body from rest in the round.
+  std::uint32_t ground;         ///< The solver's body for planes and resting bodies.
 };
 
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,

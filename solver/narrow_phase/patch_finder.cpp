@@ -19,7 +19,7 @@ ShapeProxy proxy_of(const PlacedPart& part, const ShapeProxy& body, const Vec3f&
   const float bend = 0.5F * min(length(spin) * dt, 2.0F) * length(carried) * dt;
   // The body's margin follows its smallest part. The kernels expect one that follows this part.
   const float travel = length(body.collider.velocity - other.collider.velocity) * dt;
-  const float leeway = margin_for_travel(input.travel_margin, travel, part.size, body.collider.size);
+  const float leeway = margin_for_travel(travel, part.size, body.collider.size);
   return {part.kind,
           {.coarse = body.collider.coarse,
            .radius = part.radius,
@@ -69,7 +69,7 @@ std::span<const PairPatch> PatchFinder::find(ShapeKind a, ShapeKind b, const Nar
   child_pairs_.pad();
   child_patches_.clear();
   child_pairs_.for_each([&](ShapeKind first, ShapeKind second, const PairList& list) {
-    find_convex(first, second, rows_.input(input.dt, input.travel_margin), list, kernels, manifolds, child_patches_);
+    find_convex(first, second, rows_.input(input.dt), list, kernels, manifolds, child_patches_);
   });
   reassemble(input, pairs);
   return patches_.first(patches_.size());

@@ -4,6 +4,7 @@
 
 #include "core/assert.hpp"
 #include "kernels/common/contact_math.hpp"
+#include "kernels/common/tolerances.hpp"
 #include "soa/lane_access.hpp"
 
 namespace throng::detail {
@@ -66,26 +67,49 @@ Vec3f gap_slope(const PairPatch& patch) {
   return cross(run(2) * rise(1) - run(1) * rise(2), patch.normal) / dot(patch.normal, cross(run(1), run(2)));
 }
 
-/// One patch is enough on flat ground. On rough ground the body may rest on any peak among the chosen points, so those
-/// that stand proud of it make further patches.
+/// Whether a point lies within the outline of the others, or too little outside it to add any support.
+bool is_surrounded(const Point& point, std::span<const Point> others, const PairPatch& patch) {
+  const float least = patch.size * tuning::point_resolution;
+  // It is outside if there is a line through two of them that has it on one side, and all of them on the other.
+  for (const Point& from : others) {
+    for (const Point& to : others) {
+      const Vec3f outward = cross(to.arm_a - from.arm_a, patch.normal);
+      const auto is_beyond = [&](const Point& other) {
+        return dot(other.arm_a - from.arm_a, outward) > least * length(outward);
+      };
+      if (is_beyond(point) && std::ranges::none_of(others, is_beyond)) return false;
+    }
+  }
+  return true;
+}
+
+/// A body may rest on any point that nearly touches, and would rock if that came and went. So those that were not
+/// chosen make further patches, unless the chosen ones surround them on flat ground.
 void reduce(PairPatch patch, std::span<Point> points, float margin, Column<PairPatch>& patches) {
   const float slap = tuning::slap_reach * (patch.nearest_gap() - patch.least_gap);
   const float span = max(max(margin, slap), patch.size * tuning::point_resolution);
+  const float near_gap = max(std::ranges::min(points, {}, &Point::gap).gap, 0.0F) + 0.5F * rest_margin_of(patch.size);
+  bool rough = false;
   for (int round = 0; round < tuning::most_patches_per_plane && !points.empty(); ++round) {
     reduce_to_four(points, span, patch);
     patches.push_back(patch);
 
     const Vec3f slope = gap_slope(patch);
-    const float nearest = patch.nearest_gap();
+    const float unevenness = patch.size * tuning::merged_peak_depth;
+    const auto height_of = [&](const Point& point) {
+      return point.gap - patch.points[0].gap - dot(slope, point.arm_a - patch.points[0].arm_a);
+    };
+    rough =
+        rough || std::ranges::any_of(points, [&](const Point& point) { return abs(height_of(point)) > unevenness; });
+
     const auto chosen = std::span(patch.points.begin(), static_cast<std::size_t>(patch.count));
     const auto spent = std::ranges::remove_if(points, [&](const Point& point) {
-      const float expected = patch.points[0].gap + dot(slope, point.arm_a - patch.points[0].arm_a);
       const auto repeats = [&](const Point& other) {
-        return point.gap > other.gap - patch.size * tuning::merged_peak_depth &&
-               largest(abs(point.arm_a - other.arm_a)) < patch.size * tuning::point_resolution;
+        return point.gap > other.gap - unevenness &&
+               length(cross(patch.normal, point.arm_a - other.arm_a)) < patch.size * tuning::point_resolution;
       };
-      return point.gap > max(expected, nearest) - patch.size * tuning::merged_peak_depth ||
-             std::ranges::any_of(chosen, repeats);
+      return (point.gap > near_gap && height_of(point) > -unevenness) ||
+             (!rough && is_surrounded(point, chosen, patch)) || std::ranges::any_of(chosen, repeats);
     });
     points = points.first(points.size() - spent.size());
   }

@@ -91,8 +91,8 @@ class ProxyRows {
     return static_cast<std::uint32_t>(colliders_.size() - 1);
   }
 
-  [[nodiscard]] NarrowPhaseInput input(float dt, float travel_margin) const {
-    return {colliders_.data(), frames_.data(), dt, geometry_.data(), travel_margin};
+  [[nodiscard]] NarrowPhaseInput input(float dt) const {
+    return {colliders_.data(), frames_.data(), dt, geometry_.data()};
   }
 
   auto columns() { return std::tie(colliders_, frames_, geometry_); }

@@ -50,12 +50,12 @@ Vec3d ContactReport::centre_of(std::uint32_t slot, const BodyTable& bodies) cons
 std::span<const Contact> ContactReport::contacts(const ReportSources& sources) const {
   const std::scoped_lock lock(mutex_);
   if (built_) return contacts_.first(contacts_.size());
-  const std::span<const Column<Touch>> tiles = sources.contacts.touches(touches_, sources.machine);
+  const TouchLists tiles = sources.contacts.touches(touches_, sources.machine);
   const auto for_each_touch = [&](auto visit) {
     const auto if_it_exists = [&](const Touch& touch) {
       if (still_exists(touch, sources.bodies)) visit(touch);
     };
-    for (const Column<Touch>& touches : tiles) std::ranges::for_each(touches, if_it_exists);
+    for (const std::span<const Touch> touches : tiles) std::ranges::for_each(touches, if_it_exists);
     sources.islands.for_each_sleeping_touch(if_it_exists);
   };
 
@@ -92,6 +92,29 @@ std::size_t ContactReport::touching_pairs(const ReportSources& sources) const {
   return pairs;
 }
 
+OverlapStatistics ContactReport::overlap(const ReportSources& sources) const {
+  const std::scoped_lock lock(mutex_);
+  const BodyTable& bodies = sources.bodies;
+  const auto size_of = [&](Tag tag) {
+    return tag.kind() == ShapeKind::plane ? size_of_scenery : bodies.size_of(bodies.row_of_slot(tag.index()));
+  };
+  std::vector<float> shares;  // The deepest of each pair.
+  Touch last{};
+  const auto enter = [&](const Touch& touch) {
+    if (!still_exists(touch, bodies)) return;
+    if (!touch.same_pair(last)) shares.push_back(0);
+    shares.back() = std::max(shares.back(), touch.depth / (2 * std::min(size_of(touch.a), size_of(touch.b))));
+    last = touch;
+  };
+  sources.contacts.for_each_touch(touches_, enter);
+  sources.islands.for_each_sleeping_touch(enter);
+  if (shares.empty()) return {};
+  std::ranges::sort(shares);
+  return {.mean = std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(shares.size()),
+          .p99 = shares[shares.size() * 99 / 100],
+          .max = shares.back()};
+}
+
 void EventLog::start(std::span<const Contact> contacts) {
   touching_.assign(contacts.begin(), contacts.end());
   touching_.erase(std::ranges::unique(touching_).begin(), touching_.end());
@@ -102,8 +125,8 @@ void EventLog::stop() { *this = {}; }
 void EventLog::list_touching(const ReportSources& sources) {
   touching_.clear();
   hits_.clear();
-  for (const Column<Touch>& touches : sources.contacts.touches(touches_, sources.machine)) {
-    for (const Touch *first = touches.begin(), *last = first; first != touches.end(); first = last) {
+  for (const std::span<const Touch> touches : sources.contacts.touches(touches_, sources.machine)) {
+    for (auto first = touches.begin(), last = first; first != touches.end(); first = last) {
       last = std::find_if(first, touches.end(), [&](const Touch& touch) { return !touch.same_pair(*first); });
       touching_.push_back(pair_of(*first, sources.bodies));
       if (std::any_of(first, last, [](const Touch& touch) { return touch.speed > 0; })) {

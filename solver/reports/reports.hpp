@@ -30,6 +30,7 @@ class ContactReport {
 
   std::span<const Contact> contacts(const ReportSources& sources) const;
   std::size_t touching_pairs(const ReportSources& sources) const;
+  OverlapStatistics overlap(const ReportSources& sources) const;
 
   void save(ByteWriter& out) const;
   void load(ByteReader& in, const BodyTable& bodies);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/common/tolerances.hpp"
-#include "solver/contacts/contact_cache.hpp"
 
 namespace throng::detail {
 namespace {
@@ -13,85 +12,92 @@ bool moves(const BodyTable& bodies, std::uint32_t row) {
 }
 
 /// Whether stopping a body that nothing supports would be noticed, however long one waits.
-bool drifts(const BodyTable& bodies, std::uint32_t row, const SolverState& state) {
-  const std::uint32_t body = row - bodies.first_awake();
+bool drifts(const BodyTable& bodies, std::uint32_t row) {
   const Vec3f half = get(bodies.half, row);
   const double speed =
       length(get(bodies.velocity, row)) + length(get(bodies.spin, row)) * (length(half) + bodies.radius[row]);
-  return speed > tuning::drifting_speed * speed_scale(bodies.size_of(row)) ||
-         state.of_body(body, &BodyMotion<Pack>::kick) != Vec3f{} ||
-         state.of_body(body, &BodyMotion<Pack>::spin_kick) != Vec3f{};
+  return speed > tuning::drifting_speed * speed_scale(bodies.size_of(row)) || bodies.sleep_timers.steady_time[row] > 0;
 }
 
 }  // namespace
 
-void Islands::link_groups(const BodyTable& bodies, const SolverState& state) {
-  roots_.reset(state.body_count);
-  groups_.assign(state.body_count, {});
-  const auto link = [&](const ContactView& contact) {
-    const bool a_dynamic = Tag(contact.pair.name_a).dynamic();
-    if (a_dynamic && Tag(contact.pair.name_b).dynamic()) {
-      roots_.join(contact.pair.a, contact.pair.b);
+void Islands::link_groups(const BodyTable& bodies, ContactCache& cache) {
+  const std::uint32_t first = bodies.first_awake();
+  roots_.reset(bodies.awake_count());
+  groups_.assign(bodies.awake_count(), {});
+  cache.for_each_link(bodies, [&](std::uint32_t row, Tag tag, bool pressed) {
+    const std::uint32_t other = tag.kind() == ShapeKind::plane ? BodyTable::no_row : bodies.row_of_slot(tag.index());
+    const bool awake = other - first < bodies.awake_count();
+    if (tag.dynamic()) {
+      if (awake) roots_.join(row - first, other - first);
       return;
     }
-    const std::uint32_t support = a_dynamic ? contact.pair.b : contact.pair.a;
-    Group& group = groups_[a_dynamic ? contact.pair.a : contact.pair.b];
-    group.restless |= support != state.ground() && moves(bodies, bodies.first_awake() + support);
-    for (int i = 0; i < contact.count; ++i) group.supported |= contact.points[i].impulse != Vec3f{};
-  };
-  for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) for_each_contact(state.tiles[tile], link);
+    groups_[row - first].restless |= awake && moves(bodies, other);
+    groups_[row - first].supported |= pressed;
+  });
 }
 
 /// A rattler is often between touches. Left awake, it would soon wake the pile around it again.
-void Islands::adopt_rattlers(const BodyTable& bodies, std::uint32_t count) {
-  const std::uint32_t first = bodies.first_awake();
-  for (std::uint32_t body = 0; body < count; ++body) {
-    const Group& own = groups_[roots_.find(body)];
+void Islands::adopt_rattlers(const BodyTable& bodies) {
+  const auto reach_of = [&](std::uint32_t row) {
+    return tuning::rattler_reach * (length(get(bodies.half, row)) + bodies.radius[row]);
+  };
+  rattlers_.clear();
+  double furthest = 0;
+  for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) {
+    const Group& own = group_of(bodies, row);
     if (own.restless || !own.supported || own.bodies >= tuning::least_pile || own.sleeps()) continue;
-    const double reach = tuning::rattler_reach * (length(get(bodies.half, first + body)) + bodies.radius[first + body]);
-    // Its neighbours are in its leaf.
-    const std::uint32_t leaf = body / block_size * block_size;
-    for (std::uint32_t other = leaf; other < std::min(leaf + block_size, count); ++other) {
-      const Group pile = groups_[roots_.find(other)];
-      if (pile.bodies < tuning::least_pile || !pile.sleeps()) continue;
-      if (length(get(bodies.position, first + other) - get(bodies.position, first + body)) > reach) continue;
-      roots_.join(body, other);
-      groups_[roots_.find(body)] = pile;
-      break;
+    rattlers_.push_back(row);
+    furthest = std::max<double>(furthest, reach_of(row));
+  }
+  if (rattlers_.empty()) return;
+  const auto x_of = [&](std::uint32_t row) { return bodies.position.x[row]; };
+  std::ranges::sort(rattlers_, {}, [&](std::uint32_t row) { return std::pair(x_of(row), row); });
+
+  for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) {
+    const Group pile = group_of(bodies, row);
+    if (pile.bodies < tuning::least_pile || !pile.sleeps()) continue;
+    for (const std::uint32_t* rattler = std::ranges::lower_bound(rattlers_, x_of(row) - furthest, {}, x_of);
+         rattler != rattlers_.end() && x_of(*rattler) <= x_of(row) + furthest; ++rattler) {
+      const Vec3d apart = get(bodies.position, *rattler) - get(bodies.position, row);
+      if (length(apart) > reach_of(*rattler) || group_of(bodies, *rattler).sleeps()) continue;
+      roots_.join(row - bodies.first_awake(), *rattler - bodies.first_awake());
+      group_of(bodies, row) = pile;
     }
   }
 }
 
-bool Islands::find_sleepers(const BodyTable& bodies, const SolverState& state) {
+bool Islands::find_sleepers(const BodyTable& bodies, ContactCache& cache) {
+  const std::uint32_t count = bodies.awake_count();
   const std::uint32_t first = bodies.first_awake();
   const auto still = [&](std::uint32_t body) {
     return bodies.tag[first + body].dynamic() && bodies.sleep_timers.still_time[first + body] >= tuning::time_to_sleep;
   };
   std::uint32_t body = 0;
-  while (body < state.body_count && !still(body)) ++body;
-  if (body == state.body_count) return false;
+  while (body < count && !still(body)) ++body;
+  if (body == count) return false;
 
-  link_groups(bodies, state);
-  for (body = 0; body < state.body_count; ++body) {
+  link_groups(bodies, cache);
+  for (body = 0; body < count; ++body) {
     Group& group = groups_[roots_.find(body)];
     ++group.bodies;
     group.rattlers += still(body) ? 0U : 1U;
     group.restless |=
         groups_[body].restless || (!still(body) && bodies.sleep_timers.calm_time[first + body] < tuning::rattling_time);
     group.supported |= groups_[body].supported;
-    group.drifting |= !group.restless && drifts(bodies, first + body, state);
+    group.drifting |= !group.restless && drifts(bodies, first + body);
   }
-  adopt_rattlers(bodies, state.body_count);
-  for (body = 0; body < state.body_count; ++body) {
+  adopt_rattlers(bodies);
+  for (body = 0; body < count; ++body) {
     if (roots_.find(body) == body && groups_[body].sleeps()) return true;
   }
   return false;
 }
 
-void Islands::make_islands(BodyTable& bodies, const SolverState& state) {
+void Islands::make_islands(const BodyTable& bodies) {
   island_of_slot_.resize(bodies.slot_count(), no_island);
-  for (std::uint32_t body = 0; body < state.body_count; ++body) {
-    Group& group = groups_[roots_.find(body)];
+  for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) {
+    Group& group = group_of(bodies, row);
     if (!group.sleeps()) continue;
     if (group.island == no_island) {
       if (free_islands_.empty()) {
@@ -102,58 +108,48 @@ void Islands::make_islands(BodyTable& bodies, const SolverState& state) {
       free_islands_.pop_back();
       islands_[group.island].epoch = epoch_;
     }
-    const std::uint32_t row = bodies.first_awake() + body;
     islands_[group.island].slots.push_back(bodies.id[row].index);
     island_of_slot_[bodies.id[row].index] = group.island;
-    bodies.cache_tile[row] = ContactCache::no_tile;
-    set(bodies.velocity, row, {});
-    set(bodies.spin, row, {});
-    set(bodies.angular_momentum, row, {});
   }
 }
 
-void Islands::keep_touches(const StepContacts& contacts) {
-  const SolverState& state = contacts.state;
-  Column<ImpactImpulse> scratch;
-  const TouchReader reader(state, contacts.record, scratch);
-  Column<Touch> touches;
-  for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
-    for_each_contact(state.tiles[tile], [&](const ContactView& contact) {
-      const Tag a(contact.pair.name_a);
-      const Tag b(contact.pair.name_b);
-      const Group& group = groups_[roots_.find(a.dynamic() ? contact.pair.a : contact.pair.b)];
-      if (!group.sleeps() || !owns(tile, contact.pair)) return;
-      Island& island = islands_[group.island];
-      touches.clear();
-      reader.read(contact, touches);
-      for (Touch& touch : touches) {
-        touch.speed = 0;
-        touch.sliding = false;
-        island.touches.push_back(touch);
-      }
-      const Tag other = a.dynamic() ? b : a;
-      const bool repeated = !island.supports.empty() && island.supports.back() == other.index();
-      if (!other.dynamic() && other.kind() != ShapeKind::plane && !repeated) island.supports.push_back(other.index());
-    });
-  }
+void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache) {
+  cache.for_each_link(bodies, [&](std::uint32_t row, Tag other, bool /*pressed*/) {
+    const Group& group = group_of(bodies, row);
+    if (!group.sleeps() || other.dynamic() || other.kind() == ShapeKind::plane) return;
+    std::vector<std::uint32_t>& supports = islands_[group.island].supports;
+    if (supports.empty() || supports.back() != other.index()) supports.push_back(other.index());
+  });
+  TouchBuffer buffer;
+  contacts.for_each_touch(buffer, [&](Touch touch) {
+    const Group& group = group_of(bodies, bodies.row_of_slot((touch.a.dynamic() ? touch.a : touch.b).index()));
+    if (!group.sleeps()) return;
+    touch.speed = 0;
+    touch.sliding = false;
+    islands_[group.island].touches.push_back(touch);
+  });
   for (Island& island : islands_) {
     if (island.epoch == epoch_) gather_pairs(island.touches);
   }
 }
 
-bool Islands::retire(BodyTable& bodies, const StepContacts& contacts, bool sleep) {
-  THRONG_ASSERT(contacts.state.body_count == bodies.awake_count());
-  const bool sleepers = sleep && find_sleepers(bodies, contacts.state);
+bool Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep) {
+  const bool sleepers = sleep && find_sleepers(bodies, cache);
   if (sleepers) {
-    make_islands(bodies, contacts.state);
-    keep_touches(contacts);
+    make_islands(bodies);
+    keep_contacts(bodies, contacts, cache);
   }
   // In rising order, so that retiring a row moves none that is still to come.
   const std::uint32_t first = bodies.first_awake();
   for (std::uint32_t row = first; row < bodies.size(); ++row) {
     const bool done =
         bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps() : !moves(bodies, row);
-    if (done) bodies.retire(row);
+    if (!done) continue;
+    bodies.cache_tile[row] = ContactCache::no_tile;
+    set(bodies.velocity, row, {});
+    set(bodies.spin, row, {});
+    set(bodies.angular_momentum, row, {});
+    bodies.retire(row);
   }
   return bodies.first_awake() != first;
 }

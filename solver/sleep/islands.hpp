@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/tuning/sleep.hpp"
+#include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/support/union_find.hpp"
 
@@ -18,7 +19,7 @@ class Islands {
  public:
   /// Moves the bodies that need no more steps to the resting rows: static ones, kinematic ones that stand still, and
   /// with `sleep` whole islands that are still. Call it straight after a step. Returns whether any moved.
-  bool retire(BodyTable& bodies, const StepContacts& contacts, bool sleep);
+  bool retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep);
 
   /// Moves a body to the awake rows, with its island or the islands that touch it, and restarts its timers.
   void wake(BodyTable& bodies, std::span<const BodyId> ids);
@@ -72,11 +73,15 @@ class Islands {
     }
   };
 
-  bool find_sleepers(const BodyTable& bodies, const SolverState& state);
-  void link_groups(const BodyTable& bodies, const SolverState& state);
-  void adopt_rattlers(const BodyTable& bodies, std::uint32_t count);
-  void make_islands(BodyTable& bodies, const SolverState& state);
-  void keep_touches(const StepContacts& contacts);
+  [[nodiscard]] Group& group_of(const BodyTable& bodies, std::uint32_t row) {
+    return groups_[roots_.find(row - bodies.first_awake())];
+  }
+
+  bool find_sleepers(const BodyTable& bodies, ContactCache& cache);
+  void link_groups(const BodyTable& bodies, ContactCache& cache);
+  void adopt_rattlers(const BodyTable& bodies);
+  void make_islands(const BodyTable& bodies);
+  void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
   void wake_island(BodyTable& bodies, std::uint32_t index);
   void disturb_island(BodyTable& bodies, std::uint32_t index);
 
@@ -88,6 +93,7 @@ class Islands {
   std::uint64_t epoch_ = 0;
   UnionFind roots_;
   Column<Group> groups_;
+  Column<std::uint32_t> rattlers_;
 };
 
 }  // namespace throng::detail

@@ -68,7 +68,8 @@ void Arrivals::for_each_point(Piece& piece, const Tile& tile, bool with_supports
         return state.of_body(body, field);
       };
       const double least_speed =
-          std::max<double>(piece.settings.restitution_threshold, tuning::slip_speed * contact.pair.grip.speed_scale);
+          std::max<double>(bounce_speed(static_cast<float>(piece.restitution_threshold), contact.pair.grip.speed_scale),
+                           tuning::slip_speed * contact.pair.grip.speed_scale);
       const Place at(index);
       for (int i = 0; i < contact.count; ++i) {
         auto& stored = point_of(list.blocks[at.block], i);
@@ -89,8 +90,7 @@ Forecast Arrivals::look(Piece& piece) {
   piece.machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
     open_contacts(piece.state, tile);
     for_each_point(piece, tile, false, [&](const Point& point) {
-      if (!point.fast() && point.gap < tuning::rest_margin * point.size())
-        flag_own_bodies(supported_, tile, point.pair);
+      if (!point.fast() && point.gap < rest_margin_of(point.size())) flag_own_bodies(supported_, tile, point.pair);
     });
   });
   piece.machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {

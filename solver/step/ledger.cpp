@@ -33,14 +33,25 @@ void Ledger::clear() {
   heads_.assign(std::max<std::size_t>(heads_.size(), 64), none);
 }
 
-void Ledger::read(const Piece& piece) {
-  for (const Column<Touch>& touches : touches_.read(piece.state, piece.record_over(1), piece.machine)) {
+template <class Visit>
+void Ledger::for_each_entry(const Piece& piece, const StepRecord& record, bool last, Visit visit) {
+  for (const std::span<const Touch> touches : touches_.read(piece.state, record, piece.machine)) {
     for (const Touch& touch : touches) {
       const Vec3d centre = position_of(touch.a, piece.population.bodies);
-      pending_.push_back({touch, centre, centre - position_of(touch.b, piece.population.bodies), pieces_});
+      visit(Entry{touch, centre, centre - position_of(touch.b, piece.population.bodies), pieces_, last});
     }
   }
   ++pieces_;
+}
+
+void Ledger::read(const Piece& piece) {
+  for_each_entry(piece, piece.record_over(1), false, [&](const Entry& entry) { pending_.push_back(entry); });
+}
+
+void Ledger::add(const Piece& round, bool last) {
+  StepRecord record = round.record_over(1);
+  record.brief = !last;
+  for_each_entry(round, record, last, [&](const Entry& entry) { enter(entry); });
 }
 
 std::uint32_t& Ledger::head_of(Tag a, Tag b) {
@@ -57,15 +68,18 @@ void Ledger::make_room(std::size_t more) {
 }
 
 void Ledger::keep() {
-  for (const Entry& entry : pending_) {
-    make_room(1);
-    enter(entry);
-  }
+  for (const Entry& entry : pending_) enter(entry);
   drop();
 }
 
 void Ledger::enter(const Entry& entry) {
   const Touch& touch = entry.touch;
+  // A round pair has one entry. Pairs come in much the same order in each piece, which spares most of them the search.
+  for (std::size_t i = expected_;
+       is_round(touch.a.kind(), touch.b.kind()) && i < std::min(expected_ + 3, entries_.size()); ++i) {
+    if (entries_[i].touch.a == touch.a && entries_[i].touch.b == touch.b) return merge(entry, entries_[i]);
+  }
+  make_room(1);
   const auto index = static_cast<std::uint32_t>(entries_.size());
   entries_.reserve(index + 1);
   std::uint32_t* link = &head_of(touch.a, touch.b);
@@ -76,7 +90,8 @@ void Ledger::enter(const Entry& entry) {
   int count = 0;
   for (; *link != none; link = &entries_[*link].next, ++count) {
     Entry& old = entries_[*link];
-    const float distance = distance_between(old.touch, touch.arm, touch.normal);
+    const float distance =
+        is_round(touch.a.kind(), touch.b.kind()) ? 0 : distance_between(old.touch, touch.arm, touch.normal);
     if (old.piece == entry.piece || (nearest != nullptr && distance >= least)) continue;
     nearest = &old;
     least = distance;
@@ -86,11 +101,18 @@ void Ledger::enter(const Entry& entry) {
     entries_.push_back(entry);
     return;
   }
-  const Entry old = *nearest;
-  *nearest = entry;
-  nearest->next = old.next;
-  nearest->touch.force += old.touch.force;
-  nearest->touch.speed = std::max(touch.speed, old.touch.speed);
+  merge(entry, *nearest);
+}
+
+void Ledger::merge(const Entry& entry, Entry& into) {
+  const Vec3f force = into.touch.force + entry.touch.force;
+  const float speed = std::max(into.touch.speed, entry.touch.speed);
+  const std::uint32_t next = into.next;
+  into = entry;
+  into.next = next;
+  into.touch.force = force;
+  into.touch.speed = speed;
+  expected_ = static_cast<std::size_t>(&into - entries_.data()) + 1;
 }
 
 void Ledger::find_nearest(const ContactView& contact, PointPlace place) {
@@ -129,6 +151,25 @@ void Ledger::add_parted(Entry& entry, Piece& end) {
   ContactTable& contacts = end.state.tiles[tile];
   entry.place = {tile, static_cast<std::uint32_t>(contacts.corner.size), 1, 0};
   contacts.add_patch(contacts.corner, pair, point, {});
+}
+
+void Ledger::list(const BodyTable& bodies, double dt, Column<Touch>& touches) const {
+  for (const std::uint32_t first : pairs_) {
+    std::uint32_t place = 0;
+    for (std::uint32_t i = first; i != none; i = entries_[i].next) {
+      const Entry& entry = entries_[i];
+      Touch touch = entry.touch;
+      touch.force = touch.force / static_cast<float>(dt);
+      if (touch.number < max_points) touch.number = place++;  // Points of different pieces may have had one number.
+      if (!entry.last) {
+        const Vec3d centre = position_of(touch.a, bodies);
+        const Vec3f moved_apart = cast<float>(centre - position_of(touch.b, bodies) - entry.apart);
+        touch.arm += cast<float>(entry.centre - centre);
+        touch.depth = std::min(touch.depth - dot(touch.normal, moved_apart), 0.0F);
+      }
+      touches.push_back(touch);
+    }
+  }
 }
 
 void Ledger::write(Piece& end) {

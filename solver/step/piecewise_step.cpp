@@ -28,7 +28,7 @@ void PiecewiseStep::take(double dt, ContactMethod& method) {
 }
 
 Piece& PiecewiseStep::detect(double dt, float reach) {
-  Piece& piece = piece_.emplace(plan_piece(world_, *method_, dt, dt_));
+  Piece& piece = piece_.emplace(plan_piece(world_, world_.contacts.state, method_->substeps(settings()), dt, dt_));
   const BodyTable& bodies = world_.bodies;
   for (bool woke = true; woke;) {
     const std::uint32_t first_awake = bodies.first_awake();
@@ -52,12 +52,13 @@ void PiecewiseStep::move(Effect effect) {
   if (effect != Effect::instant) prevent_tunnelling(world_, piece);
 
   if (!in_pieces_ && piece.terms.dt >= dt_) {
-    integrate(world_, piece, *method_, {.cache_impulses = true, .ends_step = true});
+    integrate(world_, piece, *method_, {.cache_impulses = true, .spend_forces = true, .advance_timers = true});
     left_ = 0;
     return;
   }
   begin_pieces();
-  integrate(world_, piece, *method_, {.cache_impulses = effect == Effect::all, .ends_step = false});
+  integrate(world_, piece, *method_,
+            {.cache_impulses = effect == Effect::all, .spend_forces = false, .advance_timers = false});
   ledger_.read(piece);
   if (!left_at_mark_) ledger_.keep();
   left_ -= piece.terms.dt;

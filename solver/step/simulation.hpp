@@ -20,6 +20,7 @@
 #include "solver/queries/query_index.hpp"
 #include "solver/reports/reports.hpp"
 #include "solver/sleep/islands.hpp"
+#include "solver/step/paced_step.hpp"
 #include "solver/step/piecewise_step.hpp"
 #include "solver/support/per_worker.hpp"
 #include "solver/support/phase_clock.hpp"
@@ -42,6 +43,7 @@ struct Simulation : Population {
   std::uint64_t steps_taken = 0;
   BroadPhase broad_phase;
   ContactCache contact_cache;
+  UsualSubstep usual_substep;
   Methods methods;
   Islands islands;
 
@@ -58,6 +60,7 @@ struct Simulation : Population {
   PerWorker<NarrowPhase> narrow_phases;
   MotionClamping motion_clamping;
   FieldParticles field_particles;
+  PacedStep paced_step{*this};
   PiecewiseStep piecewise_step{*this};
   StepContacts contacts_before;  ///< The last step's, while one that may be refused is taken.
   std::vector<BodyId> waking;

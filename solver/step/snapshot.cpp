@@ -6,7 +6,7 @@ namespace throng::detail {
 
 void Snapshot::take(const BodyTable& bodies) {
   saved_.clear();
-  add(bodies, bodies.first_awake(), bodies.size());
+  add(bodies, bodies.resting_count(), bodies.size());
 }
 
 void Snapshot::add(const BodyTable& bodies, std::uint32_t first, std::uint32_t last) {

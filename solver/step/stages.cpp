@@ -37,14 +37,6 @@ Vec3d frame_velocity_for(const BodyTable& bodies, double typical_size, double dt
   return speed * dt > tuning::moving_frame_travel * typical_size && speed < state_limit ? velocity : Vec3d{};
 }
 
-float travel_margin_for(const Simulation& world) {
-  const auto restitution = static_cast<float>(typical(world.bodies, [&](std::size_t row) {
-    const MaterialId material = world.bodies.material[row];
-    return world.materials.surface(material, material, world.settings.condition).restitution;
-  }));
-  return tuning::dead_travel_margin + (tuning::elastic_travel_margin - tuning::dead_travel_margin) * restitution;
-}
-
 [[noreturn]] void fail_overflow(BodyId id) {
   throw StepError(fmt::format("body {}: its position, velocity or spin would overflow the limit of 1e15", id.index),
                   id);
@@ -81,6 +73,9 @@ void begin_step(Simulation& world) {
   world.clock.start(world.machine.executor);
   ++world.revision;
   if (world.settings.sleep) world.bodies.enable_sleep_timers();
+  world.surfaces.refresh(world.materials, world.settings.condition);
+  world.contact_cache.begin_step();
+  world.write_plane_colliders();
 }
 
 void fire_thrusters(Simulation& world, double dt) {
@@ -88,7 +83,7 @@ void fire_thrusters(Simulation& world, double dt) {
   world.clock.book(Phase::thrusters);
 }
 
-Piece plan_piece(Simulation& world, const ContactMethod& method, double dt, double step_dt) {
+Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt) {
   THRONG_ASSERT(dt >= 0);  // A force method tries 0 if its stiffness overflows, and then refuses the step.
   const double size = typical(world.bodies, [&](std::size_t row) { return world.bodies.size_of(row); });
   return {.settings = world.settings,
@@ -96,21 +91,25 @@ Piece plan_piece(Simulation& world, const ContactMethod& method, double dt, doub
           .records = world.records,
           .surfaces = world.surfaces,
           .broad_phase = world.broad_phase,
-          .state = world.contacts.state,
+          .state = state,
           .machine = world.machine,
           .clock = world.clock,
           .terms = {.dt = dt,
-                    .substep = static_cast<float>(dt / method.substeps(world.settings)),
+                    .substep = static_cast<float>(dt / substeps),
                     .gravity = cast<float>(world.settings.gravity),
                     .frame_velocity = frame_velocity_for(world.bodies, size, dt),
-                    .typical_size = static_cast<float>(size),
-                    .travel_margin = travel_margin_for(world)},
-          .step_dt = step_dt};
+                    .restitutions = world.surfaces.restitutions(),
+                    .leads = false},
+          .step_dt = step_dt,
+          .substeps = substeps,
+          .spring_substep = world.usual_substep.after(step_dt / world.settings.substeps).length,
+          .restitution_threshold = world.settings.method == Method::averaged
+                                       ? world.settings.restitution_threshold
+                                       : fixed_restitution_threshold(world.settings)};
 }
 
 void find_pairs(Simulation& world, const Piece& piece, float reach) {
   BroadPhase& broad_phase = world.broad_phase;
-  world.write_plane_colliders();
   bound_bodies(world, piece.terms);
   if (broad_phase.disordered(world.steps_taken)) {
     broad_phase.sort_awake(world.bodies, world.machine);
@@ -136,6 +135,7 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
         world.broad_phase.pairs(tile).with_sleepers, world.narrow_phase_input(piece.terms), *world.machine.kernels,
         [&](std::uint32_t a, std::uint32_t b) { world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]); });
   }
+  if (!world.waking.empty()) world.bodies.unfocus();
   world.islands.wake_touched(world.bodies, world.waking);
   world.clock.book(Phase::sleep);
   return !world.waking.empty();
@@ -148,21 +148,21 @@ void make_motions(const Piece& piece, const Tile& tile) {
 
 void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   const StepTerms& terms = piece.terms;
-  world.surfaces.refresh(world.materials, world.settings.condition);
-  world.contact_cache.woken.store_sleepers(world.islands.woken_touches(), world.contact_cache.substep);
+  world.contact_cache.take_woken(world.islands.woken_touches());
   world.report.forget();
-  world.contacts.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
+  world.contacts.listed.clear();
+  piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
   method.begin_piece(piece);
 
-  const ContactSources sources{
-      .population = world,
-      .surfaces = world.surfaces,
-      .cache = world.contact_cache,
-      .kernels = *world.machine.kernels,
-      .input = world.narrow_phase_input(terms),
-      .substep = terms.substep,
-      .closing_travel = static_cast<float>(tuning::watched_speed * world.settings.restitution_threshold * terms.dt),
-      .ground = piece.state.ground()};
+  const ContactSources sources{.population = world,
+                               .surfaces = world.surfaces,
+                               .cache = world.contact_cache,
+                               .kernels = *world.machine.kernels,
+                               .input = world.narrow_phase_input(terms),
+                               .substep = terms.substep,
+                               .restitution_threshold = static_cast<float>(piece.restitution_threshold),
+                               .fall = static_cast<float>(0.5 * length(world.settings.gravity) * terms.dt * terms.dt),
+                               .ground = piece.state.ground()};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
                        piece.state.tiles[tile.index]);
@@ -182,7 +182,7 @@ void check_solution(Simulation& world, const Piece& piece) {
     if (fine < tile.count) overflow.offer(tile.first + fine);
   });
   if (const auto body = overflow.first()) {
-    world.contacts.reset(0, false, {});  // They are not fit to report.
+    world.contacts.clear();  // They are not fit to report.
     fail_overflow(piece.id_of(*body));
   }
 }
@@ -199,20 +199,26 @@ void prevent_tunnelling(Simulation& world, const Piece& piece) {
 void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integration integration) {
   THRONG_ASSERT(piece.state.body_count == world.bodies.awake_count());
   const KernelTable& kernels = *world.machine.kernels;
-  if (integration.cache_impulses) world.contact_cache.begin_storing(piece.state.body_count, piece.terms.substep);
+  if (integration.cache_impulses)
+    world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     if (integration.cache_impulses) {
-      world.contact_cache.store(tile, piece.state.tiles[tile.index], world.bodies, kernels.warm_start);
+      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.terms.substep, world.bodies,
+                                kernels.warm_start);
     }
     const BodyMotion<Pack>* motions = piece.state.motions_of(tile);
-    BodyRun rows = rows_of(tile, world.bodies);
-    rows.has_loads &= integration.ends_step;  // Or it would spend the forces that later pieces need.
-    kernels.integration.move_bodies(rows, piece.terms, motions);
-    if (integration.ends_step && world.settings.sleep) {
+    const BodyRun rows = rows_of(tile, world.bodies);
+    if (integration.advance_pace) kernels.integration.advance_pace(rows, piece.terms, motions);
+    BodyRun moved = rows;
+    moved.has_loads &= integration.spend_forces;
+    kernels.integration.move_bodies(moved, piece.terms, motions);
+    if (integration.advance_timers && world.settings.sleep) {
       kernels.integration.advance_sleep_timers(rows, piece.terms, motions);
     }
   });
-  if (integration.ends_step) world.contacts.record = piece.record_over(piece.step_dt);
+  if (integration.spend_forces && &piece.state == &world.contacts.state) {
+    world.contacts.record = piece.record_over(piece.step_dt);
+  }
   method.after_move(piece);
   world.clock.book(Phase::poses);
 }
@@ -233,6 +239,8 @@ void end_pieces(Simulation& world, const Piece& whole) {
 void commit_step(Simulation& world, double dt) {
   world.ships.commit(world.bodies, world.machine.executor, dt);
   world.report.reset();
+  world.contact_cache.any_voided = false;
+  world.usual_substep = world.usual_substep.after(dt / world.settings.substeps);
   world.bodies.recycle_slots();
   ++world.steps_taken;
   world.clock.book(Phase::poses);
@@ -246,15 +254,16 @@ void record_events(Simulation& world) {
 void put_to_sleep(Simulation& world) {
   world.islands.begin_epoch();
   const bool due = world.steps_taken % tuning::steps_between_sleep_checks == 1;
-  if (due && world.islands.retire(world.bodies, world.contacts, world.settings.sleep)) {
+  if (due && world.islands.retire(world.bodies, world.contacts, world.contact_cache, world.settings.sleep)) {
     world.broad_phase.bound_resting(world.bodies, world.machine);
   }
   world.clock.book(Phase::sleep);
 }
 
-void end_step(Simulation& world) {
-  world.statistics = {world.contacts.state.body_count, world.broad_phase.pair_count(), world.clock.phases(),
-                      world.clock.parallel_seconds(world.machine.executor)};
+void end_step(Simulation& world, const StepStatistics& counts) {
+  world.statistics = counts;
+  world.statistics.phases = world.clock.phases();
+  world.statistics.parallel_seconds = world.clock.parallel_seconds(world.machine.executor);
 }
 
 }  // namespace throng::detail

@@ -13,14 +13,14 @@ void fire_thrusters(Simulation& world, double dt);
 
 // These are taken for each piece of a step. Most steps are one piece.
 
-/// Chooses the substep, the margins and the frame of reference, for `dt` seconds of a step of `step_dt`.
-[[nodiscard]] Piece plan_piece(Simulation& world, const ContactMethod& method, double dt, double step_dt);
+/// Chooses the frame of reference for `dt` seconds of a step of `step_dt`, which are solved in `state`.
+[[nodiscard]] Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt);
 
 /// The broad phase. Bounds each awake body's path, restores spatial order if that pays, and lists the pairs that may
 /// come within `reach` metres. Throws `StepError` if a body would overflow, or the pairs could need too much memory.
 void find_pairs(Simulation& world, const Piece& piece, float reach = 0);
 
-/// Wakes the islands that an awake body may touch. Returns whether there were any.
+/// Wakes the islands that an awake body may touch. Returns whether there were any, and if so ends the focus.
 [[nodiscard]] bool wake_touched_sleepers(Simulation& world, const Piece& piece);
 
 /// The narrow phase. Fills the piece's state with warm-started contacts, and with the motions that forces give.
@@ -37,14 +37,16 @@ void prevent_tunnelling(Simulation& world, const Piece& piece);
 
 struct Integration {
   bool cache_impulses;  ///< To warm start the next piece.
-  bool ends_step;       ///< Whether the piece is the whole step. If not, call `end_pieces` after the last.
+  bool spend_forces;    ///< Whether the piece ends the step, for which alone some forces were given.
+  bool advance_timers;  ///< Those that decide sleep. If a step leaves out either of these two, call `end_pieces`.
+  bool advance_pace = false;
 };
 /// Moves and turns the bodies.
 void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integration integration);
 
 // These end a step. None of them throws a `StepError`.
 
-/// Does for a step of several pieces what `ends_step` does for one: spends its forces, and advances the sleep timers.
+/// Spends the forces of a step of several pieces, and advances the sleep timers by all of it.
 void end_pieces(Simulation& world, const Piece& whole);
 
 /// Counts the step, keeps its thrusts, and makes its contacts the ones that are reported.
@@ -56,7 +58,7 @@ void record_events(Simulation& world);
 /// Now and then, moves still islands and scenery to the resting rows, which steps do not visit.
 void put_to_sleep(Simulation& world);
 
-/// Fills the statistics.
-void end_step(Simulation& world);
+/// Adds the times to the step's statistics.
+void end_step(Simulation& world, const StepStatistics& counts);
 
 }  // namespace throng::detail

@@ -8,6 +8,27 @@
 namespace throng::detail {
 namespace {
 
+bool is_paced(const WorldSettings& settings) {
+  return settings.method == Method::averaged && settings.stepping == Stepping::fixed;
+}
+
+/// All bodies in one piece.
+void take_whole(Simulation& world, double dt, ContactMethod& method) {
+  Piece piece = plan_piece(world, world.contacts.state, method.substeps(world.settings), dt, dt);
+
+  // Collision detection. Bodies that wake have pairs of their own.
+  find_pairs(world, piece);
+  while (wake_touched_sleepers(world, piece)) find_pairs(world, piece);
+  make_contacts(world, piece, method);
+
+  method.solve(piece);
+  check_solution(world, piece);
+  prevent_tunnelling(world, piece);
+
+  // Nothing that a user can see has changed until here.
+  integrate(world, piece, method, {.cache_impulses = true, .spend_forces = true, .advance_timers = true});
+}
+
 /// Unless it is kept, puts back the method's state and the last step's contacts.
 class Transaction {
  public:
@@ -24,7 +45,7 @@ class Transaction {
  private:
   void swap_contacts() {
     // The default refuses nothing once it has contacts, and is spared the memory of a second set.
-    if (world_.settings.method == Method::averaged && world_.settings.stepping == Stepping::fixed) return;
+    if (is_paced(world_.settings)) return;
     std::swap(world_.contacts, world_.contacts_before);
   }
 
@@ -41,30 +62,21 @@ void step(Simulation& world, double dt) {
   fire_thrusters(world, dt);
 
   Transaction transaction(world, method);
-  if (world.settings.stepping == Stepping::fixed && !method.cuts_steps()) {
-    Piece piece = plan_piece(world, method, dt, dt);
-
-    // Collision detection. Bodies that wake have pairs of their own.
-    find_pairs(world, piece);
-    while (wake_touched_sleepers(world, piece)) find_pairs(world, piece);
-    make_contacts(world, piece, method);
-
-    // By default this is `AveragedSolver::solve`: masses, and then impacts and a Jacobi pass for each substep.
-    method.solve(piece);
-    check_solution(world, piece);
-    prevent_tunnelling(world, piece);
-
-    // Nothing that a user can see has changed until here.
-    integrate(world, piece, method, {.cache_impulses = true, .ends_step = true});
+  StepStatistics counts;
+  if (is_paced(world.settings)) {
+    counts = world.paced_step.take(dt, method);  // The default: the stages of `take_whole`, at each group's own pace.
   } else {
-    world.piecewise_step.take(dt, method);  // The same stages, once for each piece.
+    const bool whole = world.settings.stepping == Stepping::fixed && !method.cuts_steps();
+    whole ? take_whole(world, dt, method) : world.piecewise_step.take(dt, method);
+    counts.awake_bodies = world.bodies.awake_count();
+    counts.candidate_pairs = world.broad_phase.pair_count();
   }
   transaction.keep();
 
   commit_step(world, dt);
   record_events(world);
   put_to_sleep(world);
-  end_step(world);
+  end_step(world, counts);
 }
 
 }  // namespace throng::detail

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <throng/error.hpp>
+#include <throng/material.hpp>
 #include <throng/math.hpp>
 
 #include "soa/body_table.hpp"
@@ -68,7 +69,9 @@ void check_step_settings(const Settings& settings) {
   const Subject subject("settings");
   subject.in_range("gravity", settings.gravity, -1e15, 1e15);
   subject.in_range("substeps", settings.substeps, 1, 10'000);
-  subject.in_range("restitution_threshold", settings.restitution_threshold, 0, 1e30);
+  if (settings.restitution_threshold != follows_size) {
+    subject.in_range("restitution_threshold", settings.restitution_threshold, 0, 1e30);
+  }
   subject.in_range("threads", settings.threads, 0, 4096);
 }
 

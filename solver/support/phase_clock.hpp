@@ -22,6 +22,7 @@ enum class Phase : std::uint8_t {
   masses,
   impacts,
   passes,
+  pace,
   poses,
   sleep,
   events
@@ -51,7 +52,7 @@ class PhaseClock {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::array<PhaseTime, 11> phases_{{{"thrusters"},
+  std::array<PhaseTime, 12> phases_{{{"thrusters"},
                                      {"bounds"},
                                      {"sort"},
                                      {"pairs"},
@@ -59,6 +60,7 @@ class PhaseClock {
                                      {"masses"},
                                      {"impacts"},
                                      {"passes"},
+                                     {"pace"},
                                      {"poses"},
                                      {"sleep"},
                                      {"events"}}};

@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
+#include <vector>
 
 #include "soa/column.hpp"
+#include "solver/support/machine.hpp"
 
 namespace throng::detail {
 
@@ -23,6 +26,7 @@ class UnionFind {
   }
 
   void join(std::uint32_t a, std::uint32_t b) {
+    if (parents_[a] == parents_[b]) return;
     a = find(a);
     b = find(b);
     parents_[std::max(a, b)] = std::min(a, b);
@@ -30,6 +34,38 @@ class UnionFind {
 
  private:
   Column<std::uint32_t> parents_;
+};
+
+/// The same for the bodies of a round, with each tile's links joined on a thread of its own.
+class TiledUnionFind : public UnionFind {
+ public:
+  /// Starts afresh. `list_links(tile, join)` calls `join(a, b)` for the tile's links. It ignores one to no body.
+  template <class ListLinks>
+  void join_all(std::uint32_t bodies, const Machine& machine, const ListLinks& list_links) {
+    reset(bodies);
+    if (crossings_.size() < tiles_for(bodies)) crossings_.resize(tiles_for(bodies));
+    machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
+      Column<Link>& crossings = crossings_[tile.index];
+      crossings.clear();
+      list_links(tile, [&](std::uint32_t a, std::uint32_t b) {
+        if (a - tile.first < tile.count && b - tile.first < tile.count) {
+          join(a, b);
+        } else if (a < bodies && b < bodies) {
+          crossings.push_back({a, b});
+        }
+      });
+    });
+    for (const Column<Link>& crossings : std::span(crossings_).first(tiles_for(bodies))) {
+      for (const auto [a, b] : crossings) join(a, b);
+    }
+  }
+
+ private:
+  struct Link {
+    std::uint32_t a, b;
+  };
+
+  std::vector<Column<Link>> crossings_;  ///< By tile: its links to other tiles.
 };
 
 }  // namespace throng::detail

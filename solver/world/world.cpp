@@ -138,6 +138,11 @@ std::size_t World::touching_pairs() const {
   return simulation_->report.touching_pairs(simulation_->report_sources());
 }
 
+OverlapStatistics World::overlap_statistics() const {
+  const StandardFloatMode mode;
+  return simulation_->report.overlap(simulation_->report_sources());
+}
+
 Events World::events() const { return simulation_->events.events(); }
 StepStatistics World::statistics() const { return simulation_->statistics; }
 

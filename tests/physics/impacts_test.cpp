@@ -19,7 +19,7 @@ double rebound(double speed, double threshold) {
 }
 
 TEST(Impacts, BounceOnlyAboveTheThreshold) {
-  EXPECT_EQ(WorldSettings{}.restitution_threshold, 0.25);
+  EXPECT_EQ(WorldSettings{}.restitution_threshold, follows_size);
   EXPECT_NEAR(rebound(0.24, 0.25), 0, 0.005);
   EXPECT_NEAR(rebound(0.26, 0.25), 0.208, 1e-4);
   EXPECT_NEAR(rebound(1.9, 2), 0, 0.04);

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 
 #include <throng/ids.hpp>
 
 namespace throng {
+
+/// As a `restitution_threshold`: 0.25 m/s for a pair whose thinner body is 1 m thick, and in proportion to the root of
+/// that thickness for any other.
+inline constexpr double follows_size = -std::numeric_limits<double>::infinity();
 
 /// The coefficients of a contact.
 struct Surface {

@@ -2,6 +2,8 @@
 //
 //     x ← x − φ·n
 //     if vn < 0:  vt ← vt·max(0, 1 − μ(1 + e)·|vn|/|vt|),  vn ← −e·vn
+//
+// Here vn is what it was at the surface. With the speed gained below it, an elastic particle would climb.
 #pragma once
 
 #include "kernels/collision/fields/paths.hpp"
@@ -49,6 +51,14 @@ inline Entry find_entry(const FieldStep& step, const FieldPath<Floats>& path, Fl
   return entry;
 }
 
+/// Takes off the closing speed that forces have added since a particle passed the surface.
+inline Vec3<Floats> at_surface(const Vec3<Floats>& velocity, const Vec3<Floats>& acceleration, const Sample& seen) {
+  const Floats closing = max(-dot(velocity, seen.normal), Floats(0));
+  const Floats gain = max(2.0F * dot(acceleration, seen.normal) * seen.distance, Floats(0));
+  const Floats then = sqrt(max(closing * closing - gain, Floats(0)));
+  return select(gain > 0.0F, velocity + seen.normal * (closing - then), velocity);
+}
+
 /// Applies the particle rule, and returns the lanes that it changed.
 inline Bools keep_out(const FieldStep& step, FieldParticle<Floats>& particle) {
   const PathPoint<Floats> end = follow(step, particle.path, Floats(step.dt), particle.path.velocity * step.dt);
@@ -81,8 +91,9 @@ inline Bools keep_out(const FieldStep& step, FieldParticle<Floats>& particle) {
     const Floats lean = select(cosine < 0.0F && cosine > -tuning::opposed_walls_cosine, cosine, Floats(0));
     const Vec3<Floats> way = (seen.normal - last_normal * lean) / (1.0F - lean * lean);
     position.offset = select(inside, position.offset + way * (particle.radius - seen.distance), position.offset);
+    const Vec3<Floats> arrival = at_surface(velocity, rotate(conjugate(end.to_start), particle.acceleration), seen);
     velocity =
-        select(inside, particle_rebound(velocity, seen.normal, particle.friction, particle.restitution), velocity);
+        select(inside, particle_rebound(arrival, seen.normal, particle.friction, particle.restitution), velocity);
     last_normal = seen.normal;
     seen = sample(*step.field, 0, position);
     inside = inside && seen.distance < -step.field->noise;

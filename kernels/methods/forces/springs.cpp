@@ -7,6 +7,28 @@
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
+/// Sets each point's impulse along the normal to `law(point, approach, old impulse)`. Each sees what the earlier ones
+/// did.
+template <int Points, class Law>
+void push_in_turn(PatchBlock<Points>& block, int lane, PatchMotion& motion, Law law) {
+  Array<Floats, Points> changes{};
+#pragma GCC unroll 4
+  for (int i = 0; i < Points; ++i) {
+    PatchPoint<Pack>& point = block.points[i];
+    Approach<Floats> approach = approach_at(block, i, lane, motion);
+    if constexpr (Points > 1) {
+#pragma GCC unroll 4
+      for (int j = 0; j < i; ++j) approach.velocity += load(block.response.opening(i, j), lane) * changes[j];
+    }
+    const Floats old = load(point.impulse.x, lane);
+    const Floats push = law(point, approach, old);
+    changes[i] = push - old;
+    store(point.impulse.x, lane, push);
+    store(point.total.x, lane, load(point.total.x, lane) + push);
+  }
+  add_sliding(block, lane, changes, motion);
+}
+
 void predict(BodyMotion<Pack>* motions, std::uint32_t count, float time, float kicks, Prediction<float>* predictions) {
   for (std::size_t first = 0; first < count; first += block_size) {
     BodyMotion<Pack>& block = motions[first / block_size];
@@ -72,10 +94,10 @@ void scale_to_substep(const ContactRuns& contacts, BodyMotion<Pack>* motions, De
       contacts);
 }
 
-/// Sets a pair's impulses, and returns their sum along the normal. `push(approach, old, mass)` is the normal law.
+/// Sets a pair's impulses. `push(approach, old, mass)` is the normal law.
 /// Friction is that of the averaged method: a step against the slip, clamped to the cone of the new normal impulse.
 template <class Push>
-Floats solve_pair(RoundBlock& block, int lane, const RoundMotion& motion, Push push) {
+void solve_pair(RoundBlock& block, int lane, const RoundMotion& motion, Push push) {
   const Vec3<Floats> normal = load(block.normal, lane);
   const Vec3<Floats> old = load(block.impulse, lane);
   const Floats old_push = dot(old, normal);
@@ -85,19 +107,14 @@ Floats solve_pair(RoundBlock& block, int lane, const RoundMotion& motion, Push p
                                            load(block.tangent_mass, lane), new_push);
   store(block.impulse, lane, impulse);
   store(block.total, lane, load(block.total, lane) + impulse);
-  return new_push;
 }
 
 template <int Points, class Push>
-Floats solve_pair(PatchBlock<Points>& block, int lane, PatchMotion motion, Push push) {
-  Floats whole = 0.0F;
-  solve_normals(block, lane, motion, [&](const PatchPoint<Pack>& point, const Approach<Floats>& approach, Floats old) {
-    const Floats new_push = push(approach, old, load(point.normal_mass, lane));
-    whole += new_push;
-    return new_push;
+void solve_pair(PatchBlock<Points>& block, int lane, PatchMotion motion, Push push) {
+  push_in_turn(block, lane, motion, [&](const PatchPoint<Pack>& point, const Approach<Floats>& approach, Floats old) {
+    return push(approach, old, load(point.normal_mass, lane));
   });
   solve_friction(block, lane, motion);
-  return whole;
 }
 
 template <bool Barrier, class Block>
@@ -116,12 +133,16 @@ template <bool Barrier, class Block>
       const Spring<Floats, Barrier> spring(law, load(block.phased.spring_coefficient, lane),
                                            load(block.grip.speed_scale, lane));
       const Floats restitution = load(run.notes[i].restitution, lane);
-      const Floats push = solve_pair(block, lane, relative_motion(block, lane, a, b),
-                                     [&](const Approach<Floats>& approach, Floats old, Floats mass) {
-                                       return spring.impulse(approach, old, mass, restitution, substep);
-                                     });
+      const Floats impact_speed = load(block.grip.speed_scale, lane) * tuning::bounce_speed;
+      Floats steady_push = 0.0F;  // As in the other methods, an impact has no rolling friction.
+      solve_pair(block, lane, relative_motion(block, lane, a, b),
+                 [&](const Approach<Floats>& approach, Floats old, Floats mass) {
+                   const Floats push = spring.impulse(approach, old, mass, restitution, substep);
+                   steady_push += select(abs(approach.velocity) < impact_speed, push, Floats(0));
+                   return push;
+                 });
       if (run.rolling == nullptr) return;
-      store(run.rolling[i].moment, lane, rolling_moment(load(run.rolling[i], lane), a.spin - b.spin, push));
+      store(run.rolling[i].moment, lane, rolling_moment(load(run.rolling[i], lane), a.spin - b.spin, steady_push));
     });
   }
 }

@@ -21,8 +21,8 @@ class LimitFinder {
            const Prediction<float>* predictions) {
     const SplitMass<Floats> mass_a = gather(masses, block.a, lane);
     const SplitMass<Floats> mass_b = gather(masses, block.b, lane);
-    const Floats mass = reciprocal_or_zero(mass_a.inverse_mass / max(mass_a.pairs, Floats(1)) +
-                                           mass_b.inverse_mass / max(mass_b.pairs, Floats(1)));
+    const Floats mass = reciprocal_or_zero(mass_a.inverse_mass / max(mass_a.company, Floats(1)) +
+                                           mass_b.inverse_mass / max(mass_b.company, Floats(1)));
     const Bools moves = mass > 0.0F;
     const Floats speed_scale = load(block.grip.speed_scale, lane);
     const Floats restitution = load(notes.restitution, lane);
@@ -33,7 +33,7 @@ class LimitFinder {
     const Prediction<Floats> a = gather(predictions, block.a, lane);
     const Prediction<Floats> b = gather(predictions, block.b, lane);
     const auto motion = relative_motion(block, lane, a, b);
-    const Floats sharing = max(max(mass_a.pairs, mass_b.pairs), Floats(1));
+    const Floats sharing = max(max(mass_a.company, mass_b.company), Floats(1));
     Floats crowd = 0.0F;  // A bound on ω² = k/m of any vibration of the crowd through this pair.
     Floats alone = 0.0F;  // ω² of its stiffest point, with the bodies' whole masses.
     for (int point = 0; point < Block::point_count; ++point) {

@@ -10,15 +10,16 @@
 #include <throng/columns.hpp>
 #include <throng/error.hpp>
 #include <throng/isa.hpp>
+#include <throng/material.hpp>
 
 namespace throng {
 
 struct SolverSettings {
-  Vec3d gravity{0, -9.81, 0};           ///< m/s^2
-  int substeps = 12;                    ///< From 1 to 10,000.
-  double restitution_threshold = 0.25;  ///< m/s. Slower impacts do not bounce.
-  double body_size = 1;                 ///< m across a typical body, which tolerances follow.
-  int threads = 0;                      ///< 0 for one on each core.
+  Vec3d gravity{0, -9.81, 0};                   ///< m/s^2
+  int substeps = 12;                            ///< From 1 to 10,000.
+  double restitution_threshold = follows_size;  ///< m/s. Slower impacts do not bounce.
+  double body_size = 1;                         ///< m across a typical body, which tolerances follow.
+  int threads = 0;                              ///< 0 for one on each core.
   Isa isa = Isa::automatic;
 };
 

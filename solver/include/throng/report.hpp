@@ -54,6 +54,13 @@ struct Totals {
   Vec3d angular_momentum{};     ///< kg m^2/s, about the origin
 };
 
+/// Over the pairs that touch: the depth of each one's deepest point, as a share of the thinner body's thickness.
+struct OverlapStatistics {
+  double mean = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
 struct PhaseTime {
   std::string_view name;
   double seconds = 0;
@@ -65,6 +72,13 @@ struct StepStatistics {
   std::size_t candidate_pairs = 0;    ///< Pairs that the broad phase passed on.
   std::span<const PhaseTime> phases;  ///< In the order of the step. The names may change between versions.
   double parallel_seconds = 0;        ///< The part of the phases' time that threads can share.
+
+  // Only the averaged method with fixed stepping chooses its own substeps, and fills these.
+  double overlap =
+      0;  ///< The deepest among the awake bodies. `World::overlap_statistics()` has all bodies, and takes longer.
+  int substeps = 0;      ///< The most that any body took.
+  int rounds = 0;        ///< The most rounds of collision detection that any body took.
+  bool limited = false;  ///< Whether `max_substeps` kept some group from the substeps that it needed.
 };
 
 }  // namespace throng

@@ -39,11 +39,11 @@ enum class Stepping : std::uint8_t {
 
 struct WorldSettings {
   Vec3d gravity{0, -9.81, 0};  ///< m/s^2
-  int substeps = 12;           ///< From 1 to 10,000. Overlap under load falls with its square.
+  int substeps = 12;           ///< The least number in a step, from 1 to 10,000.
   Method method = Method::averaged;
   Stepping stepping = Stepping::fixed;
-  bool sleep = true;                    ///< Whether resting groups stop being simulated until something disturbs them.
-  double restitution_threshold = 0.25;  ///< m/s. Slower impacts do not bounce.
+  bool sleep = true;  ///< Whether resting groups stop being simulated until something disturbs them.
+  double restitution_threshold = follows_size;  ///< m/s. Slower impacts do not bounce.
   Condition condition = Condition::normal;
   bool events = false;  ///< Whether steps fill `World::events()`.
 
@@ -64,6 +64,10 @@ struct WorldSettings {
   VertexImpulseSettings vertex_impulse{};
   ShapeMatchingSettings shape_matching{};
   ImpactSearchSettings impact_search{};
+
+  // The averaged method gives each group of touching bodies as many substeps as it needs.
+  int max_substeps = 100'000;       ///< The most that any group gets in a step. Equal to `substeps`, it fixes the cost.
+  double overlap_tolerance = 0.02;  ///< What steps aim to stay under, as a share of the thinner body's thickness.
 };
 
 }  // namespace throng

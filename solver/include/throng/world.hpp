@@ -140,6 +140,8 @@ class World {
   [[nodiscard]] std::span<const Contact> contacts() const;
   /// The number of pairs in `contacts()`, found without building the list.
   [[nodiscard]] std::size_t touching_pairs() const;
+  /// How deep the pairs that touch overlap, sleeping ones too. It takes as long as `touching_pairs`.
+  [[nodiscard]] OverlapStatistics overlap_statistics() const;
   /// Empty unless `WorldSettings::events` is set.
   [[nodiscard]] Events events() const;
   [[nodiscard]] Totals totals() const;

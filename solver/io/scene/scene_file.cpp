@@ -30,6 +30,8 @@ void read_settings(JsonObject& scene, World& world) {
   WorldSettings settings = world.settings();
   scene.read("gravity", settings.gravity);
   scene.read("substeps", settings.substeps);
+  scene.read("max_substeps", settings.max_substeps);
+  scene.read("overlap_tolerance", settings.overlap_tolerance);
   read_method(scene, settings);
   scene.read("sleep", settings.sleep);
   scene.read("restitution_threshold", settings.restitution_threshold);
@@ -151,6 +153,10 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   read_settings(top, scene.world);
   top.read("dt", scene.dt);
   if (scene.dt < 0) top.fail("dt must not be negative");
+  if (double duration = 0; top.read("duration", duration)) {
+    if (duration < 0) top.fail("duration must not be negative");
+    scene.duration = duration;
+  }
   auto materials = top.members("materials", "material");
   auto pairs = top.list("pairs", "pair");
   auto planes = top.list("planes", "plane");

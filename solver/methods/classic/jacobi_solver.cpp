@@ -61,7 +61,7 @@ void JacobiSolver::solve_velocities(Piece& piece, PointLaw law, int substeps, in
   THRONG_ASSERT(substeps >= 1 && iterations >= 1);
   piece_ = &piece;
   make_room();
-  const PointTerms terms{law, piece.terms.substep, static_cast<float>(piece.settings.restitution_threshold),
+  const PointTerms terms{law, piece.terms.substep, static_cast<float>(piece.restitution_threshold),
                          static_cast<float>(friction_force), -ground_velocity()};
   publish({}, kernels().read_bodies);
 

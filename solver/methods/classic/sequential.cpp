@@ -30,7 +30,7 @@ class GaussSeidel {
       : group_(group),
         work_(work),
         dt_(piece.terms.dt),
-        threshold_(piece.settings.restitution_threshold),
+        threshold_(piece.restitution_threshold),
         sweeps_(piece.settings.sequential.iterations) {}
 
   void solve() {
@@ -104,7 +104,7 @@ class GaussSeidel {
     const Vec3d velocity = velocity_at(point);
     const double closing = -dot(point.normal, velocity);
     const double gap = std::max(gap_at(point), 0.0);
-    if (closing < threshold_ || closing * dt_ <= gap + negligible_depth(point.speed_scale) * dt_) return false;
+    if (closing < threshold_ || closing * dt_ <= gap + negligible_depth(point.speed_scale)) return false;
 
     const double impact_time = gap / closing;
     const double from_forces = work.velocity_from_forces * (1 - impact_time / dt_);

@@ -38,7 +38,7 @@ SpringLimits SpringSolver::find_limits(Piece& piece, const SpringLaw& law, float
     ReadAhead ahead;
     state.tiles[tile.index].add_blocks_to(ahead);
     ahead.start(ahead.bytes());
-    machine.kernels->averaged.prepare(contacts, masses_.data(), buffers_.sums[worker].data(), ahead);
+    machine.kernels->averaged.prepare(contacts, {masses_.data()}, buffers_.sums[worker].data(), ahead);
     std::fill_n(buffers_.sums[worker].data(), (blocks_for(tile.count) + 1) * block_size, ImpulseSum<float>{});
     limits_[tile.index] =
         machine.kernels->springs.find_limits(contacts, law, terms, masses_.data(), state.predictions.data());

@@ -60,7 +60,7 @@ void GroupSolver::load(double dt) {
          .frame_rate = {},
          .gap = point.gap,
          .size = size_for(point.speed_scale),
-         .bounce_speed = point.restitution > 0 ? std::max(settings_->restitution_threshold, least) : unlimited,
+         .bounce_speed = point.restitution > 0 ? std::max(fixed_restitution_threshold(*settings_), least) : unlimited,
          .resting = false});
     point.impulse = point.blow = {};
   }

@@ -124,7 +124,7 @@ void SoftContactMaker::list_point_pairs(const Pairing& pairing) {
 void SoftContactMaker::collide(Pairing& pairing) {
   const KernelTable& kernels = *pairing.piece.machine.kernels;
   const NarrowPhaseInput input{colliders_.data(), frames_.data(), static_cast<float>(pairing.piece.terms.dt),
-                               geometry_.data(), pairing.piece.terms.travel_margin};
+                               geometry_.data()};
   const ShapeKind kind = pairing.other_soft != nullptr ? ShapeKind::sphere : pairing.other_kind;
   for (const PairPatch& patch :
        narrow_phase_.patches.find(ShapeKind::sphere, kind, input, pairs_, kernels, narrow_phase_.manifolds)) {

@@ -43,7 +43,7 @@ VertexPass VertexSolver::terms(const Piece& piece, int number, int rounds) {
   THRONG_ASSERT(rounds >= 1 && number >= -1);
   const int substep = std::max(number, 0) / rounds;
   const bool moves = number >= 0 && number % rounds == rounds - 1;
-  const double threshold = piece.settings.restitution_threshold;
+  const double threshold = piece.restitution_threshold;
   return {.substep = piece.terms.substep,
           .time = piece.terms.substep * static_cast<float>(substep),
           .restitution_threshold = static_cast<float>(threshold),

@@ -51,9 +51,11 @@ void collide_ball(const MeshPair& pair, const MeshSearch& search, Column<PairPat
       clamp(length(ball.travel), highest, highest * tuning::edge_travel_ratio) / tuning::edge_travel_ratio;
   for (bool first = true; !contacts.empty(); first = false) {
     const BallContact best = *std::ranges::min_element(contacts, {}, ball_order);
-    // An edge that the ball would reach only after sinking through a face may be internal too.
+    // An edge that a moving ball nears may be internal too, and would be a bump.
+    const float closing = -dot(best.normal, ball.travel);
+    const bool neared = closing > std::max(best.gap * tuning::passed_edge_share, 0.0F);
     const bool internal_edge =
-        !first && best.feature != Feature::face && best.time > 0 &&
+        !first && best.feature != Feature::face && neared &&
         search.normal_agreement(pair.mesh(), ball.start + cast<double>(best.point), best.normal,
                                 body.size * tuning::edge_probe_radius) < tuning::true_edge_cosine;
     const auto covered = std::ranges::remove_if(contacts, [&](const BallContact& contact) {
@@ -104,7 +106,7 @@ void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pai
                         const KernelTable& kernels, Column<PairPatch>& patches) {
   const bool round = kind == ShapeKind::sphere;
   const MeshSearch search{kernels.meshes, leaves_, contacts_};
-  const TriangleContacts::Job job{kind, input.dt, input.travel_margin, kernels.narrow_phase, search, patches};
+  const TriangleContacts::Job job{kind, input.dt, kernels.narrow_phase, search, patches};
   const std::size_t first = patches.size();
   if (!round) triangles().clear();
   for (std::size_t i = 0; i < pairs.size();) {

@@ -125,7 +125,7 @@ void TriangleContacts::flush(const Job& job) {
 template <class Visit>
 void TriangleContacts::collide_queued(ShapeKind kind_b, const Job& job, Visit visit) {
   pairs_.pad();
-  const NarrowPhaseInput input = rows_.input(job.dt, job.travel_margin);
+  const NarrowPhaseInput input = rows_.input(job.dt);
   for_each_manifold(job.kernels.collide_for(job.kind, kind_b), input, pairs_, manifolds_, visit);
   pairs_.clear();
   rows_.clear();
@@ -155,6 +155,9 @@ void TriangleContacts::keep_supported_points(PairPatch patch, CoplanarGroup& gro
 
   const auto is_supported = [&](const PairPatch::Point& point) {
     const auto& [arm, gap] = point;
+    // Below a crease, a corner that has gone through lies under no triangle. The way to it from the centre still tells.
+    if (gap < -patch.size * tuning::piercing_depth && lies_under(group, arm * (group.height / (group.height - gap))))
+      return true;
     const bool lands = time_of(point) < 1;
     const float time = lands ? time_of(point) : first_time;
     const Vec3f place = arm + travel * time;
@@ -172,6 +175,7 @@ void TriangleContacts::keep_supported_points(PairPatch patch, CoplanarGroup& gro
     // A sunk corner also meets the wall under a table's rim, from inside. But the rest of the body is beside that wall.
     const float inward = max(2 * body.collider.margin / patch.size, tuning::least_floor_inset) +
                          max(-gap, 0.0F) / max(group.height, tiny);
+
     return on_floor(place) && on_floor(swung) && on_floor(place - arm * min(inward, 1.0F));
   };
   const auto dropped = std::ranges::remove_if(patch.points.begin(), patch.points.begin() + patch.count,

@@ -31,7 +31,7 @@ struct MeshPair {
   [[nodiscard]] LocalSpace::RelativePath relative_path() const {
     const Collider<float>& body = input.colliders[a];
     LocalSpace::RelativePath path = axes.relative_path(body, input.dt);
-    const float fall = body.margin - margin_for_travel(input.travel_margin, length(path.travel), body.size);
+    const float fall = body.margin - margin_for_travel(length(path.travel), body.size);
     path.margin += 2 * max(fall - body.size * tuning::grain_fall, 0.0F);
     return path;
   }
@@ -42,7 +42,7 @@ class TriangleContacts {
  public:
   struct Job {
     ShapeKind kind;
-    float dt, travel_margin;
+    float dt;
     const NarrowPhaseKernels& kernels;
     const MeshSearch& search;
     Column<PairPatch>& patches;
@@ -122,6 +122,7 @@ class TriangleContacts {
   void keep_supported_points(PairPatch patch, CoplanarGroup& group, float dt);
   [[nodiscard]] bool lies_under(const CoplanarGroup& group, const Vec3f& point) const;
   [[nodiscard]] bool floor_goes_on(const CoplanarGroup& group, const Vec3f& point, float above, float below);
+
   void list_supports(const Body& body);
   [[nodiscard]] bool is_behind_support(std::span<const Vec3f> points, float size) const;
   void queue_triangles(const Body& body, const Job& job);

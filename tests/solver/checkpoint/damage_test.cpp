@@ -113,8 +113,8 @@ TEST(Damage, TheMessageNamesTheCause) {
   };
   const std::vector<Stretch> sections = sections_of(whole);
   const std::size_t mass = sections.at(6).first + 13 + 14;
-  EXPECT_EQ(refusal_with(8, 2U),
-            "checkpoint: has format version 2, and this release reads up to version 1: open it with a later throng");
+  EXPECT_EQ(refusal_with(8, 3U),
+            "checkpoint: has format version 3, and this release reads up to version 2: open it with a later throng");
   EXPECT_THAT(refusal_with(0, '{'), HasSubstr("does not begin as a throng checkpoint"));
   EXPECT_THAT(refusal_with(sections[3].first - 12, 'X'), HasSubstr("section PLAN: it is missing"));
   EXPECT_THAT(refusal_with(sections[0].first + 24, 0), HasSubstr("section SETT: settings: substeps"));

@@ -6,15 +6,12 @@
 // What they hold is checked against the definitions and against mechanics, so the solver is free to change.
 #include <cmath>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 
 #include <gtest/gtest.h>
 
 #include <throng/checkpoint.hpp>
 
 #include "bench/scenes/scenes.hpp"
-#include "solver/checkpoint/sections.hpp"
 
 namespace throng::test {
 namespace {
@@ -247,16 +244,17 @@ TEST(Version1, HasItsContactsEventsAndSleepAndGoesOn) {
   EXPECT_NEAR(load_on(sleeper), 4 * saved_gravity, 0.5) << "it starts from the impulses that it fell asleep with";
 }
 
-TEST(Version1, IsWrittenBackAsItWasWhileThatIsTheFormat) {
-  if (detail::format_version != 1) GTEST_SKIP();
-  std::ifstream file(THRONG_TEST_DATA "/version1.throng", std::ios::binary);
-  const std::string content(std::istreambuf_iterator<char>(file), {});
-  const std::vector<std::byte> bytes = load_version1().world.save();
-  const std::string again(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  const std::size_t sections = content.rfind("SCEN") - detail::checkpoint_header_size;
-  ASSERT_EQ(again.size(), detail::checkpoint_header_size + sections + detail::checksum_size);
-  EXPECT_TRUE(again.substr(detail::checkpoint_header_size, sections) ==
-              content.substr(detail::checkpoint_header_size, sections));
+TEST(Version1, LosesNothingWhenItIsSavedInTheLatestFormat) {
+  World opened = load_version1().world;
+  World converted({.threads = 1});
+  converted.restore(opened.save());
+  EXPECT_EQ(converted.settings().max_substeps, WorldSettings{}.max_substeps);
+  EXPECT_EQ(converted.contacts().size(), opened.contacts().size());
+  for (int step = 0; step < 60; ++step) {
+    opened.step(saved_dt);
+    converted.step(saved_dt);
+  }
+  EXPECT_EQ(converted.hash(), opened.hash());
 }
 
 TEST(Version1, FleetGoesOnReplacingItsShots) {

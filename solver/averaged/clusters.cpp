@@ -1,0 +1,123 @@
+#include "solver/averaged/clusters.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+#include "core/tuning/solver.hpp"
+#include "kernels/common/tolerances.hpp"
+
+namespace throng::detail {
+
+namespace {
+
+/// The lanes whose pairs are near enough.
+template <class Block>
+std::uint32_t near_lanes(const Block& block) {
+  Pack leeway;
+  for (int lane = 0; lane < block_size; ++lane) {
+    float gap = point_of(block, 0).gap[lane];
+    for (int i = 1; i < Block::point_count; ++i) gap = min(gap, point_of(block, i).gap[lane]);
+    leeway[lane] = size_for(block.grip.speed_scale[lane]) * tuning::cluster_gap - gap;
+  }
+  return positive_lanes(leeway);
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> Clusters::of(std::uint32_t body) const {
+  if (body >= root_of_.size()) return std::nullopt;
+  const std::uint32_t size = sizes_[root_of_[body]];
+  return size > 1 && size <= tuning::greatest_cluster ? std::optional(root_of_[body]) : std::nullopt;
+}
+
+bool Clusters::choose_bodies(const SolverState& state, std::span<const std::uint32_t> groups) {
+  if (!state.expects_blows()) return false;
+  chosen_.assign(state.ground() + 1, groups.empty());
+  if (groups.empty()) return true;
+
+  sizes_.assign(state.body_count, 0);
+  for (const std::uint32_t group : groups) ++sizes_[group];
+  struck_groups_.assign(state.body_count, false);
+  bool any = false;
+  for (const ContactTable& tile : std::span(state.tiles).first(tiles_for(state.body_count))) {
+    for (const std::uint32_t body : tile.struck()) {
+      if (sizes_[groups[body]] <= tuning::greatest_struck_group) any = struck_groups_[groups[body]] = true;
+    }
+  }
+  for (std::uint32_t body = 0; any && body < state.body_count; ++body) chosen_[body] = struck_groups_[groups[body]];
+  return any;
+}
+
+bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> groups, const Machine& machine,
+                    SplitMass<float>* masses) {
+  listed_ = false;
+  root_of_.clear();
+  if (!choose_bodies(state, groups)) return false;
+  roots_.join_all(state.body_count, machine, [&](const Tile& tile, const auto& join) {
+    if (std::ranges::none_of(std::span(&chosen_[tile.first], tile.count), std::identity{})) return;
+    for_each_layout(
+        [&](int /*layout*/, const auto& list) {
+          for (const auto& block : list.blocks) {
+            if (std::ranges::none_of(block.a.lanes, [&](std::uint32_t body) { return chosen_[body]; })) continue;
+            for_each_bit(near_lanes(block), [&](int lane) {
+              const std::uint32_t a = block.a[lane];
+              const std::uint32_t b = block.b[lane];
+              if (!chosen_[a]) return;
+              const auto [heavy, light] = std::minmax({state.of_body(a, &BodyMotion<Pack>::inverse_mass),
+                                                       state.of_body(b, &BodyMotion<Pack>::inverse_mass)});
+              if (heavy * tuning::cluster_mass_ratio < light) return;
+              const Vec3f apart = state.of_body(a, &BodyMotion<Pack>::start_velocity) -
+                                  state.of_body(b, &BodyMotion<Pack>::start_velocity);
+              const float limit = block.grip.speed_scale[lane] * tuning::cluster_speed;
+              if (dot(apart, apart) < limit * limit) join(a, b);
+            });
+          }
+        },
+        state.tiles[tile.index]);
+  });
+  root_of_.resize(state.body_count);
+  sizes_.assign(state.body_count, 0);
+  for (std::uint32_t body = 0; body < state.body_count; ++body) ++sizes_[root_of_[body] = roots_.find(body)];
+  for (std::uint32_t body = 0; body < state.body_count; ++body) {
+    if (masses[body].inverse_mass > 0) masses[body].company = static_cast<float>(sizes_[root_of_[body]]);
+  }
+  return true;
+}
+
+/// A counting sort by cluster.
+void Clusters::list_contacts(const SolverState& state) {
+  const auto for_each_listed = [&](auto visit) {
+    for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+      const Tile own(tile, state.body_count);
+      if (std::ranges::none_of(std::span(&chosen_[own.first], own.count), std::identity{})) continue;
+      for_each_layout(
+          [&](int layout, const auto& list) {
+            for (std::uint32_t i = 0; i < list.size; ++i) {
+              const auto [block, lane] = Place(i);
+              if (list.blocks[block].phased.impact_limit[lane] > 0 || list.notes[block].restitution[lane] > 0) continue;
+              const std::uint32_t a = list.blocks[block].a[lane];
+              const std::uint32_t b = list.blocks[block].b[lane];
+              const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
+              if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) continue;
+              visit(root_of_[owner], PointPlace{tile, i, static_cast<std::uint8_t>(layout), 0});
+            }
+          },
+          state.tiles[tile]);
+    }
+  };
+  starts_.assign(state.body_count + 2, 0);
+  for_each_listed([&](std::uint32_t cluster, const PointPlace& /*place*/) { ++starts_[cluster + 2]; });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  places_.resize(starts_[state.body_count + 1]);
+  for_each_listed([&](std::uint32_t cluster, const PointPlace& place) { places_[starts_[cluster + 1]++] = place; });
+  listed_ = true;
+}
+
+std::span<const PointPlace> Clusters::contacts(const SolverState& state, std::uint32_t cluster) {
+  if (!listed_) list_contacts(state);
+  return {places_.data() + starts_[cluster], places_.data() + starts_[cluster + 1]};
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,44 @@
+// A *cluster* is a set of movable bodies that lie still against each other, such as a row of crates. An inelastic blow
+// is solved through the whole of a small one at once. Passed on from pair to pair, it would take ever more impacts, and
+// soft contacts would bounce.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "solver/contacts/point_access.hpp"
+#include "solver/contacts/solver_state.hpp"
+#include "solver/support/union_find.hpp"
+
+namespace throng::detail {
+
+class Clusters {
+ public:
+  /// Looks only in the `groups` that are small and expect a blow. If none are given, all bodies are one such group.
+  /// Returns false if there was none to look in, and otherwise sets each movable body's `company` to the size of its
+  /// cluster.
+  bool find(const SolverState& state, std::span<const std::uint32_t> groups, const Machine& machine,
+            SplitMass<float>* masses);
+
+  /// A cluster is named by its first body. Returns nothing if the body is on its own, or in a crowd.
+  [[nodiscard]] std::optional<std::uint32_t> of(std::uint32_t body) const;
+
+  /// The inelastic contacts of a cluster, among its bodies and with what cannot move. The first call in a round lists
+  /// those of all.
+  std::span<const PointPlace> contacts(const SolverState& state, std::uint32_t cluster);
+
+ private:
+  bool choose_bodies(const SolverState& state, std::span<const std::uint32_t> groups);
+  void list_contacts(const SolverState& state);
+
+  Column<bool> chosen_, struck_groups_;
+  TiledUnionFind roots_;
+  Column<std::uint32_t> root_of_, sizes_;
+  bool listed_ = false;
+  Column<PointPlace> places_;
+  Column<std::uint32_t> starts_;  ///< Of each cluster's `places_`.
+};
+
+}  // namespace throng::detail

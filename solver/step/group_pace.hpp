@@ -1,0 +1,64 @@
+// The rules by which a group's round decides its next pace. core/tuning/pace.hpp has their numbers.
+//
+// A *strain* is what happened over what is allowed. A group is judged by its own bodies alone: a small one by its
+// worst, and a crowd by its worse ones, since among thousands some body is always being struck.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/tuning/pace.hpp"
+#include "solver/methods/method.hpp"
+#include "solver/step/pace.hpp"
+
+namespace throng::detail {
+
+/// The strains of a group's bodies.
+struct Strains {
+  float worst = 0;
+  double fourth_powers = 0;
+
+  void add(float strain) {
+    const double squared = double{strain} * strain;
+    worst = std::max(worst, strain);
+    fourth_powers += squared * squared;
+  }
+};
+
+/// What the bodies of a group came with, and what they went through in a round.
+struct GroupRound {
+  std::uint32_t bodies = 0;
+  std::uint32_t pressed = 0;  ///< The bodies that contacts acted on.
+  std::uint32_t gliders = 0;
+  std::uint32_t small = 0;      ///< The bodies that have a `falling_time`.
+  std::uint32_t stiffened = 0;  ///< The bodies that came with a limit on their substep.
+  bool may_touch = false;       ///< Whether any has a contact, or is near a resting body.
+  bool driven = false;          ///< Whether any is kinematic. The group then has no energy to keep.
+  bool waits = false;           ///< Whether it has joined a waiting body, so that its round does not count.
+
+  float impulses = 0, greatest_impulse = 0;  ///< Of the net impulses on its bodies.
+  float gliding = 0;                         ///< The sum of those strains.
+  Strains overlap, sudden;
+  Strains sudden_in_crowd;  ///< The same, up to `greatest_crowd_deflection`.
+
+  float least_size = size_of_scenery;
+  float falling_time = 0, longest_substep = 0;  ///< The shortest of its bodies', or 0.
+  float calm_swings = 1;
+
+  /// Whether a few bodies that fly through it are left to continuous collision.
+  [[nodiscard]] bool ignores_bullets() const { return pressed >= tuning::least_crowd && !driven; }
+  [[nodiscard]] bool carries_small() const { return small <= bodies / tuning::bodies_per_carried; }
+};
+
+struct GroupPace {
+  Bearable bearable;
+  float calm_swings = 0;
+  bool retakes = false;  ///< Whether the group must take the round again.
+  bool strayed = false;  ///< Whether it may also have reached bodies that it had no pair with.
+  bool limited = false;  ///< Whether it needs more than `max_substeps` allows.
+};
+
+/// The group has taken `round` at `pace`.
+GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& paces, Pace pace, bool ends_step);
+
+}  // namespace throng::detail

@@ -1,0 +1,185 @@
+#include "solver/step/needs.hpp"
+
+#include <algorithm>
+
+#include "core/tuning/pace.hpp"
+#include "kernels/common/contact_math.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// An impact is solved with the inertia and the arms of the round's start, so a body that bounces must turn little.
+void strain_by_bounces(const Piece& round, std::span<BodyStrain<float>> strains) {
+  const BodyTable& bodies = round.population.bodies;
+  for (const ImpactImpulse& impact : round.state.impact_impulses) {
+    for (const Tag tag : {Tag(impact.name_a), Tag(impact.name_b)}) {
+      if (tag.kind() == ShapeKind::sphere || tag.kind() == ShapeKind::plane) continue;
+      const std::uint32_t row = bodies.row_of_slot(tag.index());
+      if (row - bodies.first_awake() >= bodies.awake_count()) continue;
+      BodyStrain<float>& strain = strains[row - bodies.first_awake()];
+      const float turn =
+          tag.dynamic() ? strain.turn : length(get(bodies.spin, row)) * static_cast<float>(round.terms.dt);
+      strain.round = std::max(strain.round, turn * impact.restitution * impact.restitution / tuning::bouncing_turn);
+    }
+  }
+}
+
+}  // namespace
+
+bool Needs::carry_waiting(const Piece& round, std::span<const std::uint32_t> neighbours) {
+  BodyTable& bodies = round.population.bodies;
+  meetings_.clear();
+  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
+    if (neighbours[body] == BodyTable::no_row) continue;
+    groups_.find(round);
+    meetings_.push_back({groups_.of(body), neighbours[body]});
+  }
+  if (meetings_.empty()) return false;
+  std::ranges::sort(meetings_);
+  meetings_.resize(meetings_.size() - std::ranges::unique(meetings_).size());
+
+  rounds_.assign(groups_.count(), {});
+  for (const std::uint32_t group : groups_.by_body()) ++rounds_[group].bodies;
+  for (const Meeting& meeting : meetings_) ++rounds_[meeting.group].small;
+  bool carried = false;
+  for (const auto [group, row] : meetings_) {
+    if (!rounds_[group].carries_small() || bodies.pace.longest_substep[row] > 0) continue;
+    bodies.pace.longest_round[row] = any_round;
+    carried = true;
+  }
+  return carried;
+}
+
+std::span<const std::uint32_t> Needs::join_waiting(const Piece& round, Pace pace,
+                                                   std::span<const std::uint32_t> neighbours,
+                                                   std::span<const Pace> pace_of, Column<Pace>& joined) {
+  const BodyTable& bodies = round.population.bodies;
+  if (std::ranges::all_of(neighbours, [](std::uint32_t row) { return row == BodyTable::no_row; })) return {};
+  groups_.find(round);
+  joined_paces_.assign(groups_.count(), pace);
+  // One level is enough for now. In half the time, the two may be too far apart to meet.
+  const Pace next_level{static_cast<std::uint8_t>(pace.level + 1), 0};
+  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
+    if (neighbours[body] == BodyTable::no_row) continue;
+    Pace& own = joined_paces_[groups_.of(body)];
+    own = std::max(own, std::min(pace_of[neighbours[body] - bodies.first_awake()], next_level));
+  }
+  joined.resize(bodies.slot_count(), {});
+  joiners_.clear();
+  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
+    if (joined_paces_[groups_.of(body)] == pace) continue;
+    joined[round.id_of(body).index] = joined_paces_[groups_.of(body)];
+    joiners_.push_back(body);
+  }
+  return joiners_.first(joiners_.size());
+}
+
+bool Needs::measure(const Piece& round) {
+  BodyTable& bodies = round.population.bodies;
+  SolverState& state = round.state;
+  strains_.resize(blocks_for(state.body_count) * block_size);
+  round.machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+    round.machine.kernels->integration.measure_strains(
+        bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
+        state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
+  });
+  if (round.population.has_frames) strain_by_bounces(round, {strains_.begin(), strains_.end()});
+  // A body on its own is held to the least overlap.
+  const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
+  for (std::uint32_t body = 0; body < state.body_count; ++body) {
+    if (max(strains_[body].round, strains_[body].gliding) > 1 || state.squeezes[body].overlap > allowed ||
+        bodies.pace.longest_round[bodies.first_awake() + body] > 0)
+      return true;
+  }
+  return false;
+}
+
+void Needs::sum_up(const Piece& round, const Paces& paces) {
+  const BodyTable& bodies = round.population.bodies;
+  rounds_.assign(groups_.count(), {});
+  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
+    const std::uint32_t row = bodies.first_awake() + body;
+    const BodyStrain<float>& strain = strains_[body];
+    GroupRound& group = rounds_[groups_.of(body)];
+    ++group.bodies;
+    group.pressed += strain.impulse > 0 ? 1 : 0;
+    group.gliders += strain.gliding > 0 ? 1 : 0;
+    group.may_touch |= groups_.is_near_resting(body) ||
+                       round.state.tiles[body / tile_size].pair_weights().counts[body % tile_size] > 0;
+    group.driven |= !bodies.tag[row].dynamic();
+    group.waits |= round.state.is_deferred(body);
+
+    group.impulses += strain.impulse;
+    group.greatest_impulse = std::max(group.greatest_impulse, strain.impulse);
+    group.gliding += strain.gliding;
+    group.sudden.add(strain.round);
+    const bool whirls = strain.turn > tuning::whirling_turn || bodies.tag[row].kind() == ShapeKind::compound;
+    group.sudden_in_crowd.add(whirls ? strain.round : std::min(strain.round, tuning::greatest_crowd_deflection));
+
+    group.least_size = std::min(group.least_size, bodies.colliders[row].size);
+    if (const float time = paces.falling_time(bodies, row); time > 0) {
+      ++group.small;
+      group.falling_time = shorter(group.falling_time, time);
+    }
+    if (const float substep = bodies.pace.longest_substep[row]; substep > 0) {
+      ++group.stiffened;
+      group.longest_substep = shorter(group.longest_substep, substep);
+      group.calm_swings = std::min(group.calm_swings, bodies.pace.calm_swings[row]);
+    }
+  }
+}
+
+void Needs::sum_up_overlaps(const Piece& round) {
+  const auto per_tolerance = static_cast<float>(1 / round.settings.overlap_tolerance);
+  const auto is_bullet = [&](std::uint32_t body) {
+    return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
+  };
+  for (std::uint32_t body = 0; body < round.state.body_count; ++body) {
+    Squeeze& squeeze = round.state.squeezes[body];
+    GroupRound& group = rounds_[groups_.of(body)];
+    // A bullet is yet to be clamped, so it will not end where the solver has put it.
+    if (group.ignores_bullets() && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner))))
+      squeeze = {};
+    if (squeeze.overlap == 0) continue;
+    const float greatest =
+        std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
+    const float load = squeeze.impulse * static_cast<float>(round.substeps);
+    group.overlap.add(squeeze.overlap * per_tolerance * (load > greatest ? greatest / load : 1));
+  }
+}
+
+Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, bool ends_step) {
+  next_paces_.clear();
+  if (!measure(round) && pace == Pace{}) return {};
+  groups_.find(round);
+  sum_up(round, paces);
+  sum_up_overlaps(round);
+
+  Verdict verdict;
+  bool retakes = false;
+  for (const GroupRound& group : rounds_) {
+    const GroupPace next = group.waits ? GroupPace{} : next_pace(group, round, paces, pace, ends_step);
+    next_paces_.push_back(next);
+    verdict = {verdict.strayed || next.strayed, verdict.limited || next.limited};
+    retakes |= next.retakes;
+  }
+  for (std::uint32_t body = 0; retakes && body < round.state.body_count; ++body) {
+    if (next_paces_[groups_.of(body)].retakes) round.state.defer(body);
+  }
+  return verdict;
+}
+
+void Needs::hand_out(const Piece& round, const Paces& paces, bool kept) const {
+  BodyTable& bodies = round.population.bodies;
+  for (std::uint32_t body = 0; !next_paces_.empty() && body < bodies.awake_count(); ++body) {
+    const GroupPace& next = next_paces_[groups_.of(body)];
+    if (rounds_[groups_.of(body)].waits || (!kept && !next.retakes)) continue;
+    const std::uint32_t row = bodies.first_awake() + body;
+    const bool carried = next.bearable.round == 0 && paces.falling_time(bodies, row) > 0;
+    bodies.pace.longest_round[row] = carried ? any_round : next.bearable.round;
+    bodies.pace.longest_substep[row] = next.bearable.substep;
+    bodies.pace.calm_swings[row] = next.calm_swings;
+  }
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,59 @@
+// Works out from a round what pace each group of its bodies needs. group_pace.hpp has the rules.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+
+#include "solver/step/group_pace.hpp"
+#include "solver/step/groups.hpp"
+
+namespace throng::detail {
+
+class Needs {
+ public:
+  [[nodiscard]] RoundGroups& groups() { return groups_; }
+
+  /// A crowd that may meet only a few waiting bodies takes them into its own round, which must then begin again.
+  /// Returns whether any did. `neighbours` are from `BroadPhase::find_waiting`.
+  bool carry_waiting(const Piece& round, std::span<const std::uint32_t> neighbours);
+
+  /// Any other group that may meet a waiting body cannot go on without it, so it must go
+  /// faster for now. Gives its bodies that pace in `joined`, by slot, and returns them. `pace_of` begins at the first
+  /// row in focus.
+  std::span<const std::uint32_t> join_waiting(const Piece& round, Pace pace, std::span<const std::uint32_t> neighbours,
+                                              std::span<const Pace> pace_of, Column<Pace>& joined);
+
+  struct Verdict {
+    bool strayed = false, limited = false;  ///< Whether that holds for any `GroupPace`.
+  };
+
+  /// Call it after the solve. It defers the bodies of the groups that must take the round again.
+  Verdict judge(const Piece& round, const Paces& paces, Pace pace, bool ends_step);
+  /// Gives those bodies their pace, and if the round is `kept`, the others too.
+  void hand_out(const Piece& round, const Paces& paces, bool kept) const;
+
+ private:
+  struct Meeting {
+    std::uint32_t group, waiting_row;
+
+    friend auto operator<=>(const Meeting&, const Meeting&) = default;
+  };
+
+  /// Returns whether any group's strain could be above 1.
+  bool measure(const Piece& round);
+  void sum_up(const Piece& round, const Paces& paces);
+  void sum_up_overlaps(const Piece& round);
+
+  Column<BodyStrain<float>> strains_;
+  RoundGroups groups_;
+  Column<Meeting> meetings_;
+  Column<std::uint32_t> joiners_;
+
+  // By group.
+  Column<GroupRound> rounds_;
+  Column<GroupPace> next_paces_;  ///< Empty if all keep the slowest pace.
+  Column<Pace> joined_paces_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,238 @@
+#include "solver/step/paced_step.hpp"
+
+#include <algorithm>
+
+#include "core/tuning/pace.hpp"
+#include "solver/step/stages.hpp"
+
+namespace throng::detail {
+namespace {
+
+bool are_many(std::size_t deferred, const BodyTable& bodies) {
+  return static_cast<float>(deferred) > tuning::greatest_deferred_share * static_cast<float>(bodies.awake_count());
+}
+
+float deepest_overlap(const SolverState& state) {
+  float deepest = std::ranges::max(state.slight_overlaps);
+  for (std::uint32_t body = 0; body < state.body_count; ++body) {
+    if (!state.is_deferred(body)) deepest = std::max(deepest, state.squeezes[body].depth);
+  }
+  return deepest;
+}
+
+}  // namespace
+
+StepStatistics PacedStep::take(double dt, ContactMethod& method) {
+  BodyTable& bodies = world_.bodies;
+  method_ = &method;
+  dt_ = dt;
+  paces_.emplace(world_.settings, dt, world_.usual_substep.after(dt / world_.settings.substeps).length);
+  statistics_ = {};
+  tries_to_carry_ = 0;
+  made_contacts_ = state_kept_ = split_ = false;
+  // Until it rests, a static floor would make one group of all that is on it.
+  if (world_.steps_taken == 0 && world_.islands.retire(bodies, world_.contacts, world_.contact_cache, false)) {
+    world_.broad_phase.bound_resting(bodies, world_.machine);
+  }
+  joined_.clear();
+  homes_.clear();
+  starts_.assign(1, bodies.resting_count());
+  try {
+    const Effort effort = take_span(0, true);
+    statistics_.rounds = effort.rounds;
+    statistics_.substeps = effort.substeps;
+  } catch (...) {
+    bodies.unfocus();
+    if (split_) at_start_.restore(bodies);
+    if (made_contacts_) world_.contacts.clear();
+    throw;
+  }
+  for (std::size_t i = homes_.size(); i-- > 0;) {
+    const std::uint32_t row = bodies.row_of_slot(homes_[i].slot);
+    bodies.swap_rows(row, homes_[i].row);
+  }
+  if (!state_kept_) world_.contacts.clear();
+  if (split_) ledger_.list(bodies, dt, world_.contacts.listed);
+  world_.contacts.record.dt = dt;
+  statistics_.awake_bodies = bodies.awake_count();
+  return statistics_;
+}
+
+/// Takes one round's time of this level, for the rows from `first_left()` on.
+PacedStep::Effort PacedStep::take_span(int level, bool ends_step) {
+  Effort most;
+  const auto count = [&](const Effort& effort) {
+    most = {std::max(most.rounds, effort.rounds), std::max(most.substeps, effort.substeps)};
+  };
+  starts_.push_back(std::uint32_t{first_left()});
+  while (first_left() < world_.bodies.size()) {
+    const Pace pace = find_slowest(level);
+    if (pace.level > level) {
+      const Effort first = take_span(level + 1, false);
+      const Effort second = take_span(level + 1, ends_step);
+      count({first.rounds + second.rounds, first.substeps + second.substeps});
+      break;
+    }
+    world_.bodies.focus(first_left(), gather(pace));
+    const bool taken = try_round(pace, ends_step);
+    world_.bodies.unfocus();
+    if (taken) count({1, paces_->substeps(pace)});
+  }
+  starts_.resize(starts_.size() - 1);
+  return most;
+}
+
+/// Fills `pace_of_` too.
+Pace PacedStep::find_slowest(int level) {
+  const BodyTable& bodies = world_.bodies;
+  pace_of_.resize(bodies.size() - first_left());
+  // Neighbours are mostly of one group, and so can bear the same.
+  Bearable last;
+  Pace pace = paces_->slowest(last, level);
+  if (joined_.empty() && paces_->all_can_bear_anything(bodies, first_left())) {
+    std::ranges::fill(pace_of_, pace);
+    return pace;
+  }
+  Pace slowest = paces_->fastest();
+  for (std::uint32_t i = 0; i < pace_of_.size(); ++i) {
+    const Bearable bearable = paces_->bearable_by(bodies, first_left() + i);
+    if (bearable.round != last.round || bearable.substep != last.substep)
+      pace = paces_->slowest(last = bearable, level);
+    pace_of_[i] = pace;
+    if (const Pace joined = joined_.empty() ? Pace{} : joined_[bodies.id[first_left() + i].index]; joined != Pace{}) {
+      pace_of_[i] = paces_->slowest(bearable, std::max<int>(level, joined.level));
+      pace_of_[i].rung = std::max(pace_of_[i].rung, joined.rung);
+    }
+    slowest = std::min(slowest, pace_of_[i]);
+  }
+  return slowest;
+}
+
+/// Moves the bodies of this pace to the first of the rows that are left, and as few others as can be. Returns their
+/// end.
+std::uint32_t PacedStep::gather(Pace pace) {
+  const auto count = static_cast<std::uint32_t>(std::ranges::count(pace_of_, pace));
+  for (std::uint32_t hole = 0, stray = count; hole < count; ++hole) {
+    if (pace_of_[hole] == pace) continue;
+    while (pace_of_[stray] != pace) ++stray;
+    world_.bodies.swap_rows(first_left() + hole, first_left() + stray);
+    std::swap(pace_of_[hole], pace_of_[stray]);
+  }
+  world_.clock.book(Phase::sort);
+  return first_left() + count;
+}
+
+/// One round for the bodies in focus. Returns false if it was given up.
+bool PacedStep::try_round(Pace pace, bool ends_step) {
+  const BodyTable& bodies = world_.bodies;
+  const bool has_most = !state_kept_ && 2 * bodies.awake_count() > bodies.size() - bodies.resting_count();
+  Piece round = plan_piece(world_, has_most ? world_.contacts.state : side_state_, paces_->substeps(pace),
+                           paces_->round(pace.level), dt_);
+  round.spring_substep = paces_->spring_substep(pace.rung);
+  round.damping = Paces::damping(pace);
+  round.softens = pace.rung > 0;
+  round.terms.leads = world_.has_frames;
+
+  // Collision detection.
+  find_pairs(world_, round);
+  needs_.groups().forget();
+  if (wake_touched_sleepers(world_, round)) {
+    admit_woken();
+    return false;
+  }
+  const std::span<const std::uint32_t> neighbours = find_waiting(round);
+  if (!made_contacts_ && tries_to_carry_++ < tuning::most_tries_to_carry && needs_.carry_waiting(round, neighbours))
+    return false;
+  const std::span<const std::uint32_t> joiners =
+      needs_.join_waiting(round, pace, neighbours, {pace_of_.begin(), pace_of_.end()}, joined_);
+  if (are_many(joiners.size(), bodies)) return false;
+  made_contacts_ = true;
+  make_contacts(world_, round, *method_);
+  for (const std::uint32_t body : joiners) round.state.defer(body);
+  if (round.state.expects_blows()) {
+    needs_.groups().find(round);
+    round.groups = needs_.groups().by_body();
+    world_.clock.book(Phase::pace);
+  }
+
+  // Masses, and then impacts and a Jacobi pass for each substep: `AveragedSolver::solve`.
+  method_->solve(round);
+  check_solution(world_, round);
+  const auto [strayed, limited] = needs_.judge(round, *paces_, pace, ends_step);
+  const bool kept =
+      !strayed && !are_many(static_cast<std::size_t>(std::ranges::count(round.state.deferred, true)), bodies);
+  needs_.hand_out(round, *paces_, kept);
+  world_.clock.book(Phase::pace);
+  if (!kept) return false;
+
+  statistics_.limited |= limited;
+  prevent_tunnelling(world_, round);
+  keep_round(round, ends_step);
+  pass_kept_rows(round);
+  return true;
+}
+
+std::span<const std::uint32_t> PacedStep::find_waiting(const Piece& round) {
+  const BodyTable& bodies = world_.bodies;
+  if (bodies.first_awake() + bodies.awake_count() == bodies.size()) return {};
+  const auto neighbours = world_.broad_phase.find_waiting(world_, round.terms, world_.machine);
+  world_.clock.book(Phase::pairs);
+  return neighbours;
+}
+
+void PacedStep::keep_round(Piece& round, bool ends_step) {
+  BodyTable& bodies = world_.bodies;
+  const bool whole_step = round.terms.dt == dt_;
+  if (!split_ && (bodies.focused() || !whole_step || !round.state.deferred.empty())) {
+    at_start_.take(bodies);
+    ledger_.clear();
+    split_ = true;
+  }
+  spared_rows_.begin(bodies);
+  for (std::uint32_t body = 0; split_ && body < bodies.awake_count(); ++body) {
+    if (round.state.is_deferred(body)) {
+      spared_rows_.add(bodies.first_awake() + body);
+    } else if (!joined_.empty()) {
+      joined_[round.id_of(body).index] = {};
+    }
+  }
+  spared_rows_.during(bodies, [&] {
+    integrate(world_, round, *method_,
+              {.cache_impulses = true, .spend_forces = ends_step, .advance_timers = true, .advance_pace = true});
+  });
+  if (whole_step && &round.state == &world_.contacts.state) {
+    state_kept_ = true;
+  } else {
+    ledger_.add(round, ends_step);
+    world_.clock.book(Phase::events);
+  }
+  if (!ends_step) return;
+  statistics_.candidate_pairs += world_.broad_phase.pair_count();
+  statistics_.overlap = std::max<double>(statistics_.overlap, deepest_overlap(round.state));
+}
+
+/// Moves `first_left()` past the bodies that have kept the round. The deferred ones go after them.
+void PacedStep::pass_kept_rows(const Piece& round) {
+  BodyTable& bodies = world_.bodies;
+  std::uint32_t end = bodies.first_awake() + bodies.awake_count();
+  for (auto body = static_cast<std::uint32_t>(round.state.deferred.size()); body-- > 0;) {
+    if (!round.state.deferred[body]) continue;
+    // A few strays would spoil the leaves of a crowd, so they go back when the step is over.
+    if (round.terms.dt == dt_) homes_.push_back({round.id_of(body).index, bodies.first_awake() + body});
+    bodies.swap_rows(bodies.first_awake() + body, --end);
+  }
+  first_left() = end;
+}
+
+/// Bodies that wake have lain still until now. So they move past all rows that are ahead in time, to those that are
+/// left.
+void PacedStep::admit_woken() {
+  BodyTable& bodies = world_.bodies;
+  if (split_) at_start_.add(bodies, bodies.resting_count(), starts_[0]);
+  while (starts_[0] > bodies.resting_count()) {
+    --starts_[0];
+    for (std::size_t i = 1; i < starts_.size(); ++i) bodies.swap_rows(starts_[i - 1], --starts_[i]);
+  }
+}
+
+}  // namespace throng::detail

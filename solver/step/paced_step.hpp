@@ -1,0 +1,79 @@
+// The default step, in which each group of bodies goes at its own pace. pace.hpp says what a pace is.
+//
+// A span of time is taken like this. The bodies of the slowest pace are gathered in the first rows. If one round of
+// theirs covers the span, they take it, and are done. When only bodies with shorter rounds are left, those take each
+// half of the span in the same way. So a hard group costs the crowd beside it nothing, and a blow is followed closely
+// only while it lasts.
+//
+// A group is *deferred* if it may meet a body of a faster pace, or if the round turns out to be too coarse for it. It
+// stays where it was, and gets a faster pace. If that is many of the bodies, the rest give the round up and try again.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "solver/step/ledger.hpp"
+#include "solver/step/needs.hpp"
+#include "solver/step/snapshot.hpp"
+#include "solver/step/spared_rows.hpp"
+
+namespace throng::detail {
+
+struct Simulation;
+
+class PacedStep {
+ public:
+  explicit PacedStep(Simulation& world) : world_(world) {}
+
+  /// Advances the bodies by `dt`; or throws, and puts them back. Returns the statistics, but for the times.
+  StepStatistics take(double dt, ContactMethod& method);
+
+ private:
+  /// The most that any body has taken.
+  struct Effort {
+    int rounds = 0, substeps = 0;
+  };
+
+  Effort take_span(int level, bool ends_step);
+  Pace find_slowest(int level);
+  std::uint32_t gather(Pace pace);
+  bool try_round(Pace pace, bool ends_step);
+  std::span<const std::uint32_t> find_waiting(const Piece& round);
+  void keep_round(Piece& round, bool ends_step);
+  void pass_kept_rows(const Piece& round);
+  void admit_woken();
+  [[nodiscard]] std::uint32_t& first_left() { return starts_[starts_.size() - 1]; }
+
+  Simulation& world_;
+  ContactMethod* method_ = nullptr;
+  double dt_ = 0;
+  std::optional<Paces> paces_;
+  StepStatistics statistics_;
+
+  /// The first awake row, and then for each span that is being taken, the first row that has not got to its end.
+  Column<std::uint32_t> starts_;
+  Column<Pace> pace_of_;  ///< By row, from the last of `starts_` on.
+  Column<Pace> joined_;   ///< By slot: the least pace of a body's next round. Empty until a body of the step needs one.
+  Needs needs_;
+  int tries_to_carry_ = 0;
+
+  // A round that has most of the bodies and the whole step stays in the world's state, and is read only if someone
+  // asks. The others are added up as they are taken.
+  bool made_contacts_ = false;
+  bool state_kept_ = false;
+  SolverState side_state_;
+  Ledger ledger_;
+
+  bool split_ = false;  ///< Whether some bodies have moved and the step is not over.
+  Snapshot at_start_;
+  SparedRows spared_rows_;
+
+  /// Where deferred bodies were, among their neighbours.
+  struct Home {
+    std::uint32_t slot, row;
+  };
+  Column<Home> homes_;
+};
+
+}  // namespace throng::detail

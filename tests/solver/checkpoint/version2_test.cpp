@@ -1,0 +1,73 @@
+// The file tests/data/version2.throng has what version 2 of the format added, and every later release must read it
+// whole. Once that version is released, never make it again. It was made, in tests/data/, by
+//
+//   checkpoint_tests --gtest_also_run_disabled_tests --gtest_filter=Version2.DISABLED_MakeTheFile
+#include <fstream>
+#include <iterator>
+
+#include <gtest/gtest.h>
+
+#include <throng/checkpoint.hpp>
+
+#include "solver/checkpoint/sections.hpp"
+
+namespace throng::test {
+namespace {
+
+constexpr auto version2_file = THRONG_TEST_DATA "/version2.throng";
+constexpr BodyId steel_cube{1};
+constexpr BodyId bead{2};
+
+TEST(Version2, DISABLED_MakeTheFile) {
+  io::Scene scene{World({.sleep = false, .threads = 1, .max_substeps = 54'321, .overlap_tolerance = 0.015}), 0.02};
+  World& world = scene.world;
+  world.add_plane({});
+  world.add({.shape = Box{{0.1, 0.1, 0.1}}, .position = {0, 0.1, 0}, .material = wood});
+  world.add({.shape = Box{{0.5, 0.5, 0.5}}, .position = {0, 0.7, 0}, .mass = 5000});
+  world.add({.shape = Sphere{0.002}, .position = {2, 0.002, 0}, .velocity = {0.1, 0, 0}, .spin = {0, 0, -50}});
+  world.add({.position = {4, 0.5, 0}});
+  for (int step = 0; step < 200; ++step) scene.step();
+  scene.change_dt(0.01);
+  for (int step = 0; step < 20; ++step) scene.step();
+  io::save_checkpoint("version2.throng", scene);
+}
+
+TEST(Version2, HasItsSettingsAndItsTime) {
+  const io::Scene scene = io::load_checkpoint(version2_file, {.threads = 1});
+  EXPECT_EQ(scene.world.settings().max_substeps, 54'321);
+  EXPECT_EQ(scene.world.settings().overlap_tolerance, 0.015);
+  EXPECT_EQ(scene.world.settings().restitution_threshold, follows_size);
+  EXPECT_EQ(scene.dt, 0.01);
+  EXPECT_NEAR(scene.time(), 4.2, 1e-12);
+  EXPECT_NEAR(scene.world.state(bead).position.x, 2.42, 1e-3);
+}
+
+TEST(Version2, GoesOnAtEachGroupsPaceWithItsLoads) {
+  io::Scene scene = io::load_checkpoint(version2_file, {.threads = 1});
+  const double height = scene.world.state(steel_cube).position.y;
+  EXPECT_NEAR(height, 0.7, 0.005);
+  for (int step = 0; step < 2; ++step) {
+    double load = 0;
+    for (const Contact& contact : scene.world.contacts())
+      load -= contact.b == steel_cube ? contact.impulse.y / scene.dt : 0;
+    EXPECT_NEAR(load, 5000 * 9.81, 500 * 9.81) << step;
+    scene.step();
+  }
+  EXPECT_NEAR(scene.world.state(steel_cube).position.y, height, 1e-4);
+  EXPECT_NEAR(scene.world.state(bead).velocity.x, 0.1, 1e-3);
+}
+
+TEST(Version2, IsWrittenBackAsItWasWhileThatIsTheFormat) {
+  if (detail::format_version != 2) GTEST_SKIP();
+  std::ifstream file(version2_file, std::ios::binary);
+  const std::string content(std::istreambuf_iterator<char>(file), {});
+  const std::vector<std::byte> bytes = io::load_checkpoint(version2_file, {.threads = 1}).world.save();
+  const std::string again(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::size_t sections = content.rfind("SCEN") - detail::checkpoint_header_size;
+  ASSERT_EQ(again.size(), detail::checkpoint_header_size + sections + detail::checksum_size);
+  EXPECT_TRUE(again.substr(detail::checkpoint_header_size, sections) ==
+              content.substr(detail::checkpoint_header_size, sections));
+}
+
+}  // namespace
+}  // namespace throng::test
