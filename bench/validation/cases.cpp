@@ -8,8 +8,6 @@
 namespace throng::validation {
 namespace {
 
-using Checks = std::vector<Check>;
-
 // Impacts
 
 double apex_after(int steps, double restitution) {

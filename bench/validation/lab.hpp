@@ -37,6 +37,7 @@ class Lab : public World {
   void add_room(double width);
 
   void run(int steps, double step_length = dt);
+  void run_for(double seconds) { run(static_cast<int>(std::lround(seconds / dt))); }
 
   [[nodiscard]] Vec3d position(BodyId id) const { return state(id).position; }
   [[nodiscard]] Vec3d velocity(BodyId id) const { return state(id).velocity; }

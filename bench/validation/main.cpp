@@ -34,23 +34,24 @@ std::string header(std::initializer_list<std::string> cells) {
   return lines + "\n";
 }
 
+template <std::span<const Case> (*List)()>
 std::string cases_table() {
   std::string table = header({"case", "scene", "quantity", "measured", "theory", "tolerance"});
   int held = 0;
-  for (const Case& each : cases()) {
+  for (const Case& each : List()) {
     std::string name = fmt::format("`{}`", each.name);
     std::string scene(each.scene);
     bool holds = true;
     for (const Check& check : each.run()) {
       const std::string measured = check.theory == 0 ? text("{:.2g}", check.measured) : text("{:.5g}", check.measured);
       table += row({name, scene, check.quantity, check.holds() ? measured : "**" + measured + "** (fails)",
-                    text("{:.5g}", check.theory), text("{:g}", check.tolerance)});
+                    text("{:.5g}", check.theory), text("{:.2g}", check.tolerance)});
       name = scene = "";
       holds = holds && check.holds();
     }
     held += holds ? 1 : 0;
   }
-  return fmt::format("{} of {} cases hold.\n\n{}", held, cases().size(), table);
+  return fmt::format("{} of {} cases hold.\n\n{}", held, List().size(), table);
 }
 
 std::string gas_table() {
@@ -107,12 +108,19 @@ struct Table {
   std::string (*measure)();
 };
 
-constexpr auto all_tables = std::to_array<Table>(
-    {{"cases", cases_table}, {"gas", gas_table}, {"packing", packing_table}, {"hopper", hopper_table}});
+constexpr auto all_tables = std::to_array<Table>({{"cases", cases_table<cases>},
+                                                  {"sizes", cases_table<size_cases>},
+                                                  {"rest", cases_table<rest_cases>},
+                                                  {"motion", cases_table<motion_cases>},
+                                                  {"blows", cases_table<blow_cases>},
+                                                  {"gas", gas_table},
+                                                  {"packing", packing_table},
+                                                  {"hopper", hopper_table}});
 
 std::span<const Table> table_named(std::string_view name) {
   const auto* found = std::ranges::find(all_tables, name, &Table::name);
-  if (found == all_tables.end()) throw std::invalid_argument("--only takes cases, gas, packing or hopper");
+  if (found == all_tables.end())
+    throw std::invalid_argument("--only takes cases, sizes, rest, motion, blows, gas, packing or hopper");
   return {found, 1};
 }
 

@@ -19,8 +19,13 @@ TEST_P(Mechanics, AgreesWithTheory) {
   for (const Check& check : checks) EXPECT_NEAR(check.measured, check.theory, check.tolerance) << check.quantity;
 }
 
-INSTANTIATE_TEST_SUITE_P(Cases, Mechanics, testing::ValuesIn(cases().begin(), cases().end()),
-                         testing::PrintToStringParamName());
+auto each_of(std::span<const Case> list) { return testing::ValuesIn(list.begin(), list.end()); }
+
+INSTANTIATE_TEST_SUITE_P(Cases, Mechanics, each_of(cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Sizes, Mechanics, each_of(size_cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Rest, Mechanics, each_of(rest_cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Motion, Mechanics, each_of(motion_cases()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Blows, Mechanics, each_of(blow_cases()), testing::PrintToStringParamName());
 
 TEST(Crowds, ADenseGasHasThePressureOfHardSpheres) {
   const GasResult gas = measure_gas(1000, 0.3, 240);
