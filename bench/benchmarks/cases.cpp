@@ -1,5 +1,6 @@
 // Uses that must stay fast, each beside its plain baseline.
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "bench/benchmarks/stock.hpp"
@@ -158,6 +159,38 @@ void time_worst_step(State& state, std::size_t bodies, int threads) {
   }
 }
 
+/// A whole fall into a pile, of spheres this many times as large, in as many steps of 1/60 s as that takes.
+void time_fall(State& state, std::size_t bodies, int threads, double scale) {
+  Plan plan(fresh("spheres", bodies).world);
+  plan.settings.threads = threads;
+  for (PlaneDefinition& plane : plan.planes) plane.offset *= scale;
+  for (BodyDefinition& body : plan.bodies)
+    body = {Sphere{std::get<Sphere>(body.shape).radius * scale}, body.position * scale};
+  for ([[maybe_unused]] auto iteration : state) {
+    io::Scene scene = plan.make();
+    state.SetIterationTime(seconds_for([&] { advance(scene, static_cast<int>(std::lround(300 * std::sqrt(scale)))); }));
+    report_world(state, scene.world);
+  }
+}
+
+/// Under the crowd, steel cubes of 1 m stand on wooden ones of 10 cm. They need a hundred times its substeps.
+void add_hard_groups(Plan& plan) {
+  constexpr CollisionFilter apart{.layers = 2, .mask = 2};
+  plan.planes.push_back({.offset = -100, .filter = apart});
+  for (int group = 0; group < 100; ++group) {
+    const double x = 3.0 * group;
+    plan.bodies.push_back(
+        {.shape = Box{{0.05, 0.05, 0.05}}, .position = {x, -99.95, 0}, .material = wood, .filter = apart});
+    plan.bodies.push_back(
+        {.shape = Box{{0.5, 0.5, 0.5}}, .position = {x, -99.4, 0}, .material = metal, .filter = apart});
+  }
+}
+
+void keep_only_hard_groups(Plan& plan) {
+  plan.bodies.clear();
+  add_hard_groups(plan);
+}
+
 }  // namespace
 
 void add_cases(const BenchOptions& options) {
@@ -185,6 +218,11 @@ void add_cases(const BenchOptions& options) {
   add("pile/shuffled", [=]() -> io::Scene& { return pile("shuffled", crowd, shuffle); });
   add("pile/sideways", [=]() -> io::Scene& { return pile("sideways", crowd, turn); });
   add("pile/far", [=]() -> io::Scene& { return pile("far", crowd, move_far); });
+  add("pile/with_hard", [=]() -> io::Scene& { return pile("with_hard", crowd, add_hard_groups); });
+  add("pile/only_hard", [=]() -> io::Scene& { return pile("only_hard", crowd, keep_only_hard_groups); });
+  for (const auto& [label, scale] : {std::pair("fall/1m", 1.0), std::pair("fall/4mm", 0.004)}) {
+    add_self_timed(name(label, crowd), 1, [=, by = scale](State& state) { time_fall(state, crowd, threads, by); });
+  }
   for (const std::string_view scene : {"spheres", "terrain", "drum", "silo", "giant", "boxes", "heaps"}) {
     add(path({"layout", scene}), [=]() -> io::Scene& { return settled(scene, crowd); });
   }

@@ -14,7 +14,8 @@ template <class MakeBody>
 io::Scene crystal(std::size_t bodies, double room, MakeBody make_body) {
   const std::size_t side = least_size_for(bodies, [](std::size_t n) { return n * n * n; });
   const std::size_t layers = (bodies + side * side - 1) / (side * side);
-  io::Scene scene{World({.gravity = {}, .sleep = false})};
+  // With a fixed number of substeps, so that the work is known.
+  io::Scene scene{World({.gravity = {}, .sleep = false, .max_substeps = WorldSettings{}.substeps})};
   const Vec3d last{static_cast<double>(side - 1), static_cast<double>(layers - 1), static_cast<double>(side - 1)};
   for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
     scene.world.add_plane({.normal = axis, .offset = -room});

@@ -29,7 +29,8 @@ class Throng final : public Engine {
         world_({.gravity = trial.gravity,
                 .substeps = trial.substeps.value_or(WorldSettings{}.substeps),
                 .sleep = false,
-                .threads = trial.threads}) {
+                .threads = trial.threads,
+                .max_substeps = trial.substeps.value_or(WorldSettings{}.max_substeps)}) {
     Material material = world_.materials()[default_material.index];
     material.surface = trial.surface;
     world_.set_material(default_material, material);
@@ -42,7 +43,8 @@ class Throng final : public Engine {
   [[nodiscard]] BodyState state(std::size_t body) const override { return world_.state(bodies_[body]); }
 
   [[nodiscard]] std::string settings() const override {
-    return fmt::format("throng {}: {} substeps, {}", version(), world_.settings().substeps, to_string(world_.isa()));
+    return fmt::format("throng {}: {} to {} substeps, {}", version(), world_.settings().substeps,
+                       world_.settings().max_substeps, to_string(world_.isa()));
   }
 
  private:

@@ -149,7 +149,7 @@ def kernels(programs: Programs, plan: Plan) -> list[Run]:
 
 def cases(programs: Programs, plan: Plan) -> list[Run]:
     """Leaves out the step of a million bodies, which `sizes` measures."""
-    return benchmarks(programs, plan, "^case/(add/bodies|worst_step|pile|layout|sleep)")
+    return benchmarks(programs, plan, "^case/(add/bodies|worst_step|fall|pile|layout|sleep)")
 
 
 @dataclass(frozen=True)

@@ -178,11 +178,17 @@ def cases(results: Results) -> str:
     bodies = f"{size_in(case(results, 'pile/plain')['name']):,} bodies that have settled"
     header = ["case", "ms per step", "baseline", "ratio", "touching pairs", "awake"]
     adding, worst = case(results, "add/bodies"), case(results, "worst_step")
+    boulders, grains = (case(results, f"fall/{size}")["ms"] for size in ("1m", "4mm"))
+    crowd, hard, both = (case(results, f"pile/{name}")["ms"] for name in ("plain", "only_hard", "with_hard"))
     return (
         f"{describe(results.plan, bodies)}\n\n{table(header, (row(*each) for each in CASES))}\n\n"
         f"Adding {size_in(adding['name']):,} spheres in one call takes {number(adding['ms'])} ms. As "
         f"{size_in(worst['name']):,} fall into a pile, the slowest step takes\n{number(worst['ms'])} ms, which is "
-        f"{times(worst['ms'] / worst['median_ms'])} the median step of the settled pile."
+        f"{times(worst['ms'] / worst['median_ms'])} the median step of the settled pile.\n\n"
+        f"That whole fall takes {number(boulders / 1000)} s for spheres of 1 m, and {number(grains / 1000)} s for "
+        f"grains of 4 mm, which is {times(grains / boulders)}.\n"
+        f"A hundred steel cubes of 1 m on wooden ones of 10 cm take {number(hard)} ms a step. In one world with the "
+        f"pile they take\n{number(both)} ms, which is {times(both / (crowd + hard))} the sum of the two."
     )
 
 
