@@ -21,6 +21,7 @@ KEY_TITLES = r"(JSON )?keys?( with .*)?|needs|may have|setting|field|`\w+\.`"
 # Where the keys under each heading go in a scene: at @, with the row's own shape for SHAPE. Any one place will do.
 PLACES = {
     "Scene file": ["@"],
+    "Steps": ["@"],
     "Materials": ['{"materials": {"mine": @}}'],
     "Materials and pairs": ['{"materials": {"mine": @}}'],
     "Planes": ['{"planes": [@]}'],

@@ -55,7 +55,8 @@ inline auto seconds_from(double least, double most) {
   return [=](const std::string& text) {
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || !(number >= least && number <= most)) {
+    const bool in_range = number >= least && number <= most;
+    if (error != std::errc{} || end != text.data() + text.size() || !in_range) {
       throw InputError("option",
                        fmt::format("must be a number of seconds from {:g} to {:g}, not \"{}\"", least, most, text));
     }

@@ -12,7 +12,7 @@ namespace {
 Checks ram_into_crates() {
   Lab lab = with_sleep(Lab::floor(frictionless()));
   BodyId front;
-  for (int i = 0; i < 5; ++i) front = lab.add(block({0.25, 0.25, 0.25}, {0.5 * i, 0.25, 0}));
+  for (int i = 0; i < 5; ++i) front = lab.add(box_at({0.25, 0.25, 0.25}, {0.5 * i, 0.25, 0}));
   lab.add(
       {.shape = Box{{0.25, 0.2, 1}}, .position = {-0.51, 0.25, 0}, .velocity = x_axis, .motion = Motion::kinematic});
   lab.run_for(2);
@@ -97,7 +97,7 @@ Checks blade_into_balls() {
 
 Checks bounce_on_pedestal() {
   Lab lab = open_air(rough(0.5, 1));
-  lab.add(fixed(block({0.2, 0.5, 0.2}, {0, -0.5, 0})));
+  lab.add(fixed(box_at({0.2, 0.5, 0.2}, {0, -0.5, 0})));
   const BodyId body = lab.add(cube({0, 2.5, 0}));
   lab.run_for(6 * std::sqrt(4 / g));
   return {{"third apex, m", lab.position(body).y - 0.5 + squared(lab.velocity(body).y) / (2 * g), 2, 0.02},

@@ -17,7 +17,7 @@ Checks plank_on_log() {
   const double frequency = std::sqrt(3 * g * (log - half.y) / (squared(half.x) + 4 * squared(half.y)));
   Lab lab = open_air();
   lab.add(fixed({.shape = Capsule{log, 2}, .position = {0, -log, 0}, .orientation = turn(x_axis, 90)}));
-  const BodyId plank = lab.add(block(half, {offset, half.y, 0}));
+  const BodyId plank = lab.add(box_at(half, {offset, half.y, 0}));
   lab.run_for(15);
   const double tilt = std::asin(rotate(lab.state(plank).orientation, x_axis).y);
   return {
@@ -134,7 +134,7 @@ Checks tiled_floor() {
   Lab lab = open_air(rough(0.2));
   for (int row = -2; row < 22; ++row) {
     for (int column = -2; column < 10; ++column)
-      lab.add(fixed(block({0.25, 0.25, 0.25}, {row / 2.0, -0.25, column / 2.0})));
+      lab.add(fixed(box_at({0.25, 0.25, 0.25}, {row / 2.0, -0.25, column / 2.0})));
   }
   const BodyId crate = lab.add({.shape = Box{{0.2, 0.2, 0.2}}, .position = {0, 0.2, 0}, .velocity = ahead * 6});
   lab.run_for(4);

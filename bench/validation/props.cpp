@@ -61,7 +61,7 @@ std::vector<BodyDefinition> boxed_room(double half, double wall) {
   std::vector<BodyDefinition> walls;
   for (const Vec3d& axis : {x_axis, y_axis, z_axis}) {
     const Vec3d extents = (Vec3d{1, 1, 1} - axis) * (half + wall) + axis * (wall / 2);
-    for (const double side : {-1, 1}) walls.push_back(fixed(block(extents, axis * (side * (half + wall / 2)))));
+    for (const double side : {-1, 1}) walls.push_back(fixed(box_at(extents, axis * (side * (half + wall / 2)))));
   }
   return walls;
 }

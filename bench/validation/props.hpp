@@ -21,7 +21,7 @@ Lab with_sleep(Lab lab);
 /// Gravity and sleep, but no floor.
 Lab open_air(const Surface& surface = {});
 
-inline BodyDefinition block(const Vec3d& half, const Vec3d& position, MaterialId material = {}) {
+inline BodyDefinition box_at(const Vec3d& half, const Vec3d& position, MaterialId material = {}) {
   return {.shape = Box{half}, .position = position, .material = material};
 }
 

@@ -24,9 +24,9 @@ Checks stands_still(const std::vector<BodyDefinition>& structure, double size, d
 }
 
 Checks slab_on_columns() {
-  std::vector<BodyDefinition> table{block({2.5, 0.1, 2.5}, {0, 2.6, 0})};
+  std::vector<BodyDefinition> table{box_at({2.5, 0.1, 2.5}, {0, 2.6, 0})};
   for (const double x : {-2, 2}) {
-    for (const double z : {-2, 2}) table.push_back(block({0.15, 1.25, 0.15}, {x, 1.25, z}));
+    for (const double z : {-2, 2}) table.push_back(box_at({0.15, 1.25, 0.15}, {x, 1.25, z}));
   }
   return stands_still(table, 0.3, 20);
 }
@@ -36,7 +36,7 @@ Checks crib() {
   for (int layer = 0; layer < 6; ++layer) {
     const double y = 0.2 * layer + 0.1;
     for (const double side : {-0.8, 0.8}) {
-      beams.push_back(layer % 2 == 0 ? block({0.1, 0.1, 1}, {side, y, 0}) : block({1, 0.1, 0.1}, {0, y, side}));
+      beams.push_back(layer % 2 == 0 ? box_at({0.1, 0.1, 1}, {side, y, 0}) : box_at({1, 0.1, 0.1}, {0, y, side}));
     }
   }
   return stands_still(beams, 0.2, 30);

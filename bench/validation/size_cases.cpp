@@ -43,9 +43,9 @@ Checks deep_bed() {
 
 Checks steel_on_wood() {
   Lab lab = open_air();
-  lab.add(fixed(block({2, 0.01, 2}, {0, -0.01, 0})));
-  lab.add(block({0.05, 0.05, 0.05}, {0, 0.05, 0}, wood));
-  const BodyId steel = lab.add(block({0.25, 0.25, 0.25}, {0, 0.35, 0}, metal));
+  lab.add(fixed(box_at({2, 0.01, 2}, {0, -0.01, 0})));
+  lab.add(box_at({0.05, 0.05, 0.05}, {0, 0.05, 0}, wood));
+  const BodyId steel = lab.add(box_at({0.25, 0.25, 0.25}, {0, 0.35, 0}, metal));
   lab.run_for(5);
   return {{"gap under the steel, mm", 1e3 * (lab.position(steel).y - 0.25), 100, 4}};
 }
@@ -56,7 +56,8 @@ Checks block_tower() {
   for (int layer = 0; layer < 18; ++layer) {
     const Quatd crosswise = turn(y_axis, layer % 2 * 90);
     for (const double side : {-0.0255, 0.0, 0.0255}) {
-      blocks.push_back(block({0.0375, height / 2, 0.0125}, rotate(crosswise, {0, (layer + 0.5) * height, side}), wood));
+      blocks.push_back(
+          box_at({0.0375, height / 2, 0.0125}, rotate(crosswise, {0, (layer + 0.5) * height, side}), wood));
       blocks.back().orientation = crosswise;
     }
   }
@@ -74,7 +75,7 @@ Checks card_deck() {
   Lab lab = with_sleep(Lab::floor());
   std::array<BodyId, 52> cards;
   double top = -thickness / 2;
-  for (BodyId& card : cards) card = lab.add(block({0.044, thickness / 2, 0.0315}, {0, top += thickness, 0}));
+  for (BodyId& card : cards) card = lab.add(box_at({0.044, thickness / 2, 0.0315}, {0, top += thickness, 0}));
   lab.run_for(5);
   double below = 0;
   double swapped = 0;
@@ -96,7 +97,7 @@ Checks pinch() {
   constexpr double half = 0.05;
   Lab lab = open_air();
   lab.add_plane({.material = lab.add_material({"smooth", frictionless(), 1000})});
-  lab.add(fixed(block({half, half, half}, {-half - radius, half, 0})));
+  lab.add(fixed(box_at({half, half, half}, {-half - radius, half, 0})));
   const BodyId rod = lab.add(
       {.shape = Capsule{radius, 0.03}, .position = {0, half, 0}, .orientation = turn(x_axis, 90), .mass = 0.05});
   const BodyId jaw = lab.add(

@@ -24,6 +24,16 @@ std::uint32_t near_lanes(const Block& block) {
   return positive_lanes(leeway);
 }
 
+/// Whether two bodies can move, have like masses, and lie still against each other.
+bool move_as_one(const SolverState& state, std::uint32_t a, std::uint32_t b, float speed_scale) {
+  using Motion = BodyMotion<Pack>;
+  const auto [heavy, light] =
+      std::minmax({state.of_body(a, &Motion::inverse_mass), state.of_body(b, &Motion::inverse_mass)});
+  if (heavy * tuning::cluster_mass_ratio <= light) return false;
+  const Vec3f apart = state.of_body(a, &Motion::start_velocity) - state.of_body(b, &Motion::start_velocity);
+  return length(apart) < speed_scale * tuning::cluster_speed;
+}
+
 }  // namespace
 
 std::optional<std::uint32_t> Clusters::of(std::uint32_t body) const {
@@ -56,7 +66,7 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
   root_of_.clear();
   if (!choose_bodies(state, groups)) return false;
   roots_.join_all(state.body_count, machine, [&](const Tile& tile, const auto& join) {
-    if (std::ranges::none_of(std::span(&chosen_[tile.first], tile.count), std::identity{})) return;
+    if (!has_chosen(tile)) return;
     for_each_layout(
         [&](int /*layout*/, const auto& list) {
           for (const auto& block : list.blocks) {
@@ -64,14 +74,7 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
             for_each_bit(near_lanes(block), [&](int lane) {
               const std::uint32_t a = block.a[lane];
               const std::uint32_t b = block.b[lane];
-              if (!chosen_[a]) return;
-              const auto [heavy, light] = std::minmax({state.of_body(a, &BodyMotion<Pack>::inverse_mass),
-                                                       state.of_body(b, &BodyMotion<Pack>::inverse_mass)});
-              if (heavy * tuning::cluster_mass_ratio < light) return;
-              const Vec3f apart = state.of_body(a, &BodyMotion<Pack>::start_velocity) -
-                                  state.of_body(b, &BodyMotion<Pack>::start_velocity);
-              const float limit = block.grip.speed_scale[lane] * tuning::cluster_speed;
-              if (dot(apart, apart) < limit * limit) join(a, b);
+              if (chosen_[a] && move_as_one(state, a, b, block.grip.speed_scale[lane])) join(a, b);
             });
           }
         },
@@ -86,25 +89,34 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
   return true;
 }
 
+bool Clusters::has_chosen(const Tile& tile) const {
+  return std::ranges::any_of(std::span(&chosen_[tile.first], tile.count), std::identity{});
+}
+
+/// Calls `visit(cluster, place)` for the inelastic contacts of each cluster, among its bodies and with what cannot
+/// move.
+template <class Visit>
+void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile, Visit visit) const {
+  for_each_layout(
+      [&](int layout, const auto& list) {
+        for (std::uint32_t i = 0; i < list.size; ++i) {
+          const auto [block, lane] = Place(i);
+          if (list.blocks[block].phased.impact_limit[lane] > 0 || list.notes[block].restitution[lane] > 0) continue;
+          const std::uint32_t a = list.blocks[block].a[lane];
+          const std::uint32_t b = list.blocks[block].b[lane];
+          const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
+          if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) continue;
+          visit(root_of_[owner], PointPlace{tile, i, static_cast<std::uint8_t>(layout), 0});
+        }
+      },
+      state.tiles[tile]);
+}
+
 /// A counting sort by cluster.
 void Clusters::list_contacts(const SolverState& state) {
   const auto for_each_listed = [&](auto visit) {
     for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
-      const Tile own(tile, state.body_count);
-      if (std::ranges::none_of(std::span(&chosen_[own.first], own.count), std::identity{})) continue;
-      for_each_layout(
-          [&](int layout, const auto& list) {
-            for (std::uint32_t i = 0; i < list.size; ++i) {
-              const auto [block, lane] = Place(i);
-              if (list.blocks[block].phased.impact_limit[lane] > 0 || list.notes[block].restitution[lane] > 0) continue;
-              const std::uint32_t a = list.blocks[block].a[lane];
-              const std::uint32_t b = list.blocks[block].b[lane];
-              const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
-              if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) continue;
-              visit(root_of_[owner], PointPlace{tile, i, static_cast<std::uint8_t>(layout), 0});
-            }
-          },
-          state.tiles[tile]);
+      if (has_chosen(Tile(tile, state.body_count))) for_each_contact_in(state, tile, visit);
     }
   };
   starts_.assign(state.body_count + 2, 0);

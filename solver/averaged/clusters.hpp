@@ -31,6 +31,9 @@ class Clusters {
 
  private:
   bool choose_bodies(const SolverState& state, std::span<const std::uint32_t> groups);
+  [[nodiscard]] bool has_chosen(const Tile& tile) const;
+  template <class Visit>
+  void for_each_contact_in(const SolverState& state, std::uint32_t tile, Visit visit) const;
   void list_contacts(const SolverState& state);
 
   Column<bool> chosen_, struck_groups_;

@@ -93,7 +93,10 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
 [[gnu::always_inline]] inline void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touches) const {
   const std::span<const ContactView::Point> points(contact.points.begin(), static_cast<std::size_t>(contact.count));
   const auto arrives = [](const ContactView::Point& point) { return point.gap > 0 && point.total != Vec3f{}; };
-  if (!impacts_of(contact.pair).empty() || std::ranges::any_of(points, arrives)) return read(contact, touches);
+  if (!impacts_of(contact.pair).empty() || std::ranges::any_of(points, arrives)) {
+    read(contact, touches);
+    return;
+  }
   for (std::uint32_t i = 0; i < points.size(); ++i) {
     if (points[i].total == Vec3f{}) continue;
     touches.push_back({Tag(contact.pair.name_a), Tag(contact.pair.name_b), contact.pair.part * max_points + i,

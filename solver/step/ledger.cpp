@@ -77,7 +77,9 @@ void Ledger::enter(const Entry& entry) {
   // A round pair has one entry. Pairs come in much the same order in each piece, which spares most of them the search.
   for (std::size_t i = expected_;
        is_round(touch.a.kind(), touch.b.kind()) && i < std::min(expected_ + 3, entries_.size()); ++i) {
-    if (entries_[i].touch.a == touch.a && entries_[i].touch.b == touch.b) return merge(entry, entries_[i]);
+    if (entries_[i].touch.a != touch.a || entries_[i].touch.b != touch.b) continue;
+    merge(entry, entries_[i]);
+    return;
   }
   make_room(1);
   const auto index = static_cast<std::uint32_t>(entries_.size());

@@ -103,7 +103,7 @@ std::vector<BodyDefinition> random_table(Random& random) {
   const auto legs = static_cast<int>(3 + random.below(4));
   const double height = random.between(1, 3);
   const double thickness = random.between(0.2, 1);
-  std::vector<BodyDefinition> table{block({3, thickness / 2, 3}, {0, height + thickness / 2, 0})};
+  std::vector<BodyDefinition> table{box_at({3, thickness / 2, 3}, {0, height + thickness / 2, 0})};
   for (int leg = 0; leg < legs; ++leg) {
     const Quatd round = turn(y_axis, 360.0 * leg / legs + random.between(-10, 10));
     table.push_back({Box{{0.25, height / 2, 0.25}}, rotate(round, {2, height / 2, 0}), round});
@@ -155,8 +155,8 @@ std::vector<BodyDefinition> sensitive_groups(Random& random, World& world) {
   const double edge = random.between(0.05, 0.15);
   const double bead = random.between(0.001, 0.02);
   std::vector<BodyDefinition> bodies{
-      block({edge, edge, edge}, {0, edge, 0}, wood),
-      block({0.4, 0.4, 0.4}, {0, 2 * edge + 0.4 + random.between(0, 0.1), 0}, metal),
+      box_at({edge, edge, edge}, {0, edge, 0}, wood),
+      box_at({0.4, 0.4, 0.4}, {0, 2 * edge + 0.4 + random.between(0, 0.1), 0}, metal),
       {.shape = Sphere{bead}, .position = {5, random.between(0.2, 1), 0}, .material = bouncy},
       {.shape = regular_prism(32, 0.5, 0.25),
        .position = {0, 0.5, 5},
@@ -167,7 +167,7 @@ std::vector<BodyDefinition> sensitive_groups(Random& random, World& world) {
        .position = {-0.6, 0.25, -5},
        .velocity = {random.between(0.5, 2), 0, 0},
        .motion = Motion::kinematic}};
-  for (int i = 0; i < 5; ++i) bodies.push_back(block({0.25, 0.25, 0.25}, {0.5 * i, 0.25, -5}));
+  for (int i = 0; i < 5; ++i) bodies.push_back(box_at({0.25, 0.25, 0.25}, {0.5 * i, 0.25, -5}));
   return bodies;
 }
 
@@ -197,7 +197,7 @@ TEST(Locality, AHardGroupDoesNotChangeTheStackBesideIt) {
     Lab lab = Lab::floor();
     const BodyId top = add_stack(lab, 10).back();
     if (hard_group)
-      lab.add(std::array{block({0.05, 0.05, 0.05}, {5, 0.05, 0}, wood), block({0.5, 0.5, 0.5}, {5, 0.6, 0}, metal)});
+      lab.add(std::array{box_at({0.05, 0.05, 0.05}, {5, 0.05, 0}, wood), box_at({0.5, 0.5, 0.5}, {5, 0.6, 0}, metal)});
     lab.run(60);
     EXPECT_EQ(lab.statistics().substeps > 100, hard_group);
     return lab.position(top);

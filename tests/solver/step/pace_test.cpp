@@ -7,8 +7,8 @@ namespace {
 
 /// Returns the steel cube, which weighs 13,000 times the wooden one of 10 cm under it.
 BodyId add_steel_on_wood(World& world, double drop = 0, const Vec3d& foot = {}) {
-  world.add(block({0.05, 0.05, 0.05}, foot + Vec3d{0, 0.05, 0}, wood));
-  return world.add(block({0.5, 0.5, 0.5}, foot + Vec3d{0, 0.6 + drop, 0}, metal));
+  world.add(box_at({0.05, 0.05, 0.05}, foot + Vec3d{0, 0.05, 0}, wood));
+  return world.add(box_at({0.5, 0.5, 0.5}, foot + Vec3d{0, 0.6 + drop, 0}, metal));
 }
 
 TEST(Pace, AnEasySceneTakesTheLeastSubstepsInOneRound) {
@@ -169,8 +169,8 @@ TEST(Pace, GroupsOfManyPacesHaveTheSameBitsOnAnyThreadsAndAcrossCheckpoints) {
       const int line = i / 40;
       lab.add(ball({5 + 1.5 * (i % 40), 0.5 + 0.1 * random.between(0, 1), 1.5 * line}));
     }
-    lab.add(block({0.15, 0.15, 0.15}, {0, 0.15, 0}, wood));
-    lab.add(block({0.5, 0.5, 0.5}, {0, 0.85, 0}, metal));
+    lab.add(box_at({0.15, 0.15, 0.15}, {0, 0.15, 0}, wood));
+    lab.add(box_at({0.5, 0.5, 0.5}, {0, 0.85, 0}, metal));
     lab.add({.shape = Sphere{0.02}, .position = {4, 0.5, 0}, .velocity = {9, 0, 0}});
     lab.add({.shape = Box{{0.6, 0.2, 0.2}}, .position = {8, 1.8, 8}, .spin = {0, 3, 25}});
     scatter_balls(lab, {-3, 0, 0}, {-2.9, 0.1, 0.1}, 0.01, 40);
