@@ -66,7 +66,8 @@ struct Outcome {
   std::size_t hits = 0;
 };
 
-Outcome play(const Script& script, const WorldSettings& settings, const std::function<void(World&, int)>& meddle = {}) {
+Outcome play(const Script& script, WorldSettings settings, const std::function<void(World&, int)>& meddle = {}) {
+  settings.max_substeps = 48;  // Groups still have several paces, and a sanitizer gets through it in time.
   World world(settings);
   for (const Surface& surface : script.surfaces) {
     world.add_material({.name = std::to_string(world.materials().size()), .surface = surface});
