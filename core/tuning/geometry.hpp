@@ -21,8 +21,10 @@ inline constexpr double min_ear_area = 1e-9;
 
 /// Letters of a file's text that a message quotes, so that it fits on a line or two.
 inline constexpr std::size_t longest_quote = 60;
-/// Edits of one letter. A word this near to a known one is taken for a typing error. Swapping two letters takes two.
-inline constexpr double max_typo_distance = 2;
+/// A word that differs from a known one in at most one of so many letters is taken for a typing error.
+inline constexpr std::size_t letters_per_typo = 3;
+/// Known names that a message lists, if none is near the unknown one. More would bury the cause.
+inline constexpr std::size_t most_listed_names = 12;
 /// Edits that an abbreviation counts as, so that "pos" is nearer to "position" than to any word two edits away.
 inline constexpr double abbreviation_distance = 1.5;
 /// Letters. Fewer are the start of too many words to be an abbreviation.
@@ -47,6 +49,12 @@ inline constexpr std::size_t fill_shared_sizes = 16;
 inline constexpr double fill_random_packing = 0.34;
 /// Balls that are tested, or bodies that are added, in one call: it spreads the call's cost and bounds the memory.
 inline constexpr std::size_t fill_batch = 8192;
+/// Over the region's half width: what floats may misplace its ends by, when a fill asks if it lies inside a mesh.
+inline constexpr double fill_probe_rounding = 1e-4;
+/// Places that are tried to estimate how many bodies fit. They tell a share of a half to within 1%.
+inline constexpr std::size_t fill_sample = 32'768;
+/// Bodies from which a fill is slow enough that an estimate should refuse it first.
+inline constexpr std::size_t fill_slow_count = 200'000;
 
 /// Boxes at which the cover of a region is fine enough: a finer one wastes fewer throws, but takes longer to make.
 inline constexpr std::size_t cover_boxes = 4096;

@@ -1,6 +1,7 @@
 // Casts at, and overlaps with, the triangles of one mesh, in its own axes.
 #include "solver/casts/bvh_traversal.hpp"
 #include "solver/casts/shape_queries.hpp"
+#include "solver/shapes/mesh_repair.hpp"
 
 namespace throng::detail {
 namespace {
@@ -65,6 +66,18 @@ std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, con
     });
   });
   return first;
+}
+
+// By the winding number along a ray, which is right for solids that cut into each other too.
+bool mesh_encloses(const MeshData& mesh, const Vec3d& point, const QueryKernels& kernels) {
+  const Cast ray{point, unlikely_direction / length(unlikely_direction), 0, length(point) + mesh.reach};
+  int winding = 0;
+  for_each_item_along(mesh.tree, ray, kernels, [&](std::uint32_t item) {
+    const MeshLeaf& leaf = mesh.leaves[item];
+    for (int lane = 0; lane < leaf.count; ++lane)
+      winding += crossing(corners_of(mesh.surface, leaf.triangles[lane], point));
+  });
+  return winding != 0;
 }
 
 bool overlaps_mesh(const MeshData& mesh, const PlacedConvex& probe, const QueryKernels& kernels) {

@@ -22,6 +22,8 @@ double time_to_reach(const Geometry& shape, const Vec3d& start, const Vec3d& tra
 // A mesh is a surface with two sides, and has no inside.
 std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, const QueryKernels& kernels);
 bool overlaps_mesh(const MeshData& mesh, const PlacedConvex& probe, const QueryKernels& kernels);
+/// Whether a point lies in the volume of a closed mesh. It must be clear of the surface.
+bool mesh_encloses(const MeshData& mesh, const Vec3d& point, const QueryKernels& kernels);
 
 /// A ball touches a field where the field's distance is its radius or less.
 std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels);

@@ -1,5 +1,6 @@
 // Fills a region by packing the bodies' bounding balls, so that no orientation can make two bodies overlap.
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 
 #include "core/float_mode.hpp"
 #include "core/tuning/geometry.hpp"
+#include "solver/bodies/capacity.hpp"
 #include "solver/geometry/packing.hpp"
 #include "solver/geometry/shape_tools.hpp"
 #include "solver/shapes/shape_summary.hpp"
@@ -100,12 +102,13 @@ class Filler {
 
   void place(std::size_t count) {
     if (count > Fill::max_count) refuse_fill(fmt::format("count must be at most {}", Fill::max_count));
+    if (count >= tuning::fill_slow_count) refuse_hopeless(count);
     if (place_at_random(count)) return;
     std::vector<Ball> sites;
     if (sizes_.radius(1) > 0) sites = loosest_lattice(space_, sizes_.radius(1), count);
     if (sites.size() < count) {
-      refuse_fill(fmt::format("count is {}, but only {} bodies found room in the region", count,
-                              std::max(sites.size(), balls_.size())));
+      refuse_for_room(fmt::format("count is {}, but only {} bodies found room in the region", count,
+                                  std::max(sites.size(), balls_.size())));
     }
     place_on(std::move(sites), count);
   }
@@ -115,14 +118,21 @@ class Filler {
     const std::string too_many =
         fmt::format("region has room for more bodies than the limit of {}; give a count", Fill::max_count);
     if (lattice_sites(space_, sizes_.radius(1)) > 4 * Fill::max_count) refuse_fill(too_many);
+    if (lattice_sites(space_, sizes_.radius(1)) >= tuning::fill_slow_count) {
+      // Near the limit, the count below decides.
+      const double at_least = 0.95 * lattice_estimate(space_, sizes_.radius(1));
+      if (at_least > Fill::max_count) refuse_fill(too_many);
+      check_memory(static_cast<std::size_t>(at_least));
+    }
     std::vector<Ball> sites = lattice(space_, sizes_.radius(1));
     const std::size_t count = sites.size();
     if (count > Fill::max_count) refuse_fill(too_many);
-    if (count == 0) refuse_fill("region has no room for a body");
+    if (count == 0) refuse_for_room("region has no room for a body");
     // A lattice leaves room for the greatest size at every site, so with varied sizes random placement may fit more.
     const double lattice_packing = sizes_.mean_volume() * std::numbers::pi / (3 * std::numbers::sqrt2);
     const auto at_random =
         static_cast<std::size_t>(static_cast<double>(count) * tuning::fill_random_packing / lattice_packing);
+    check_memory(std::min(std::max(count, at_random), Fill::max_count));
     if (at_random > count && place_at_random(std::min(at_random, Fill::max_count))) return;
     place_on(std::move(sites), count);
   }
@@ -160,6 +170,25 @@ class Filler {
       }
     } catch (const InputError& error) {
       refuse_fill(error.problem());
+    }
+  }
+
+  [[noreturn]] void refuse_for_room(const std::string& problem) const {
+    refuse_fill(problem +
+                (space_.has_solid_meshes() ? "; a closed mesh is solid unless the region lies wholly inside it" : ""));
+  }
+
+  void check_memory(std::size_t count) const {
+    if (count >= tuning::fill_slow_count) detail::check_room_for_bodies("fill", world_->bodies().size() + count);
+  }
+
+  void refuse_hopeless(std::size_t count) const {
+    check_memory(count);
+    if (sizes_.radius(0) == 0) return;
+    // No packing is twice as dense as a lattice, not even one of a single layer.
+    const double room = lattice_estimate(space_, sizes_.radius(1) * std::cbrt(sizes_.mean_volume()));
+    if (static_cast<double>(count) > 2 * room) {
+      refuse_for_room(fmt::format("count is {}, but the region has room for at most about {:.0f} bodies", count, room));
     }
   }
 

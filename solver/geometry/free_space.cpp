@@ -43,6 +43,43 @@ FreeSpace::FreeSpace(const World& world, Field region, std::uint32_t mask, doubl
     half_ = max(bounds.high - shift, Vec3d{});
   }
   make_cover(least_radius);
+  find_solid_meshes(least_radius);
+}
+
+/// Balls all over the region and out to its ends, at the corners and centres of the cover's boxes.
+std::vector<Ball> FreeSpace::spread_probes(double least_radius) const {
+  std::vector<Ball> probes;
+  for (const Vec3d& cell : cover_.cells) {
+    const Aabb<double> box{cover_.at(cell), cover_.at(cell) + cover_.box};
+    probes.push_back({box.centre()});
+    for (unsigned corner = 0; corner < 8; ++corner) probes.push_back({box.corner(corner)});
+  }
+  // The outermost corners are just a radius inside, where rounding must not drop them.
+  for (Ball& probe : probes) probe.radius = least_radius - tuning::fill_probe_rounding * largest(half_);
+  if (!probes.empty()) keep_in_region(probes);
+  return probes;
+}
+
+void FreeSpace::find_solid_meshes(double least_radius) {
+  std::vector<Ball> probes;
+  const double clearance = std::max(least_radius, 2 * tuning::fill_probe_rounding * largest(half_));
+  const auto holds_region = [&](const ClosedMesh& mesh) {
+    if (probes.empty()) probes = spread_probes(least_radius);
+    bool holds_any = false;
+    for (const Ball& probe : probes) {
+      if (mesh.touches(probe.centre, clearance)) continue;
+      if (!mesh.encloses(probe.centre)) return false;
+      holds_any = true;
+    }
+    return holds_any;
+  };
+  for (const BodyId id : world_->bodies().ids) {
+    const BodyDefinition body = world_->definition(id);
+    const Mesh* shape = std::get_if<Mesh>(&body.shape);
+    if (shape == nullptr || !shape->closed() || (body.filter.layers & mask_) == 0) continue;
+    const ClosedMesh mesh(*shape, Placement::of(body.position - middle_, body.orientation), world_->isa());
+    if (mesh.bounds().overlaps({-half_, half_}) && !holds_region(mesh)) solid_meshes_.push_back(mesh);
+  }
 }
 
 /// Halves the boxes again and again, and drops those that lie too far from the region.
@@ -77,6 +114,16 @@ void FreeSpace::make_cover(double least_radius) {
 void FreeSpace::keep_free(std::vector<Ball>& balls) const {
   if (!balls.empty()) keep_in_region(balls);
   if (!balls.empty()) keep_clear_of_world(balls);
+  keep_out_of_meshes(balls);
+}
+
+void FreeSpace::keep_out_of_meshes(std::vector<Ball>& balls) const {
+  Aabb<double> batch;
+  for (const Ball& ball : balls) batch.include(ball.centre);
+  for (const ClosedMesh& mesh : solid_meshes_) {
+    if (mesh.bounds().overlaps(batch))
+      std::erase_if(balls, [&](const Ball& ball) { return mesh.encloses(ball.centre); });
+  }
 }
 
 void FreeSpace::keep_in_region(std::vector<Ball>& balls) const {

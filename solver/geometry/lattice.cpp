@@ -50,6 +50,20 @@ double lattice_sites(const FreeSpace& space, double radius) {
   return rows.x * rows.y * rows.z * space.cover().share;
 }
 
+double lattice_estimate(const FreeSpace& space, double radius) {
+  const Cover& cover = space.cover();
+  if (cover.cells.empty()) return 0;
+  RandomStream random(1);
+  std::vector<Ball> sample;
+  sample.reserve(tuning::fill_sample);
+  for (std::size_t i = 0; i < tuning::fill_sample; ++i) {
+    sample.push_back(
+        {cover.at(cover.cells[i * cover.cells.size() / tuning::fill_sample] + random.in_cube(0, 1)), radius});
+  }
+  space.keep_free(sample);
+  return lattice_sites(space, radius) * static_cast<double>(sample.size()) / tuning::fill_sample;
+}
+
 std::vector<Ball> lattice(const FreeSpace& space, double radius) {
   if (lattice_sites(space, radius) == 0) return {};
   // Seen from above, two layers together have a row at every radius. Centring those wastes the least room.

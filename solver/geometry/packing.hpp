@@ -9,6 +9,7 @@
 #include <throng/world.hpp>
 
 #include "core/random_stream.hpp"
+#include "solver/geometry/closed_mesh.hpp"
 
 namespace throng::geometry {
 
@@ -35,19 +36,24 @@ struct Cover {
 /// floats will do for the region's field.
 class FreeSpace {
  public:
-  /// Only what `mask` lets a body hit is in the way. Throws `InputError` if the region has no end.
+  /// Only what `mask` lets a body hit is in the way. A closed mesh is solid, unless the region lies wholly inside it.
+  /// Throws `InputError` if the region has no end.
   FreeSpace(const World& world, Field region, std::uint32_t mask, double least_radius);
 
   [[nodiscard]] const Vec3d& middle() const { return middle_; }
   /// The half extents of a box that holds the region.
   [[nodiscard]] const Vec3d& half() const { return half_; }
   [[nodiscard]] const Cover& cover() const { return cover_; }
+  [[nodiscard]] bool has_solid_meshes() const { return !solid_meshes_.empty(); }
 
   /// Drops the balls that are not wholly in free space.
   void keep_free(std::vector<Ball>& balls) const;
 
  private:
   void make_cover(double least_radius);
+  void find_solid_meshes(double least_radius);
+  [[nodiscard]] std::vector<Ball> spread_probes(double least_radius) const;
+  void keep_out_of_meshes(std::vector<Ball>& balls) const;
   void keep_in_region(std::vector<Ball>& balls) const;
   void keep_clear_of_world(std::vector<Ball>& balls) const;
 
@@ -57,6 +63,7 @@ class FreeSpace {
   Vec3d middle_;
   Vec3d half_;
   Cover cover_;
+  std::vector<ClosedMesh> solid_meshes_;
 };
 
 /// Random sequential addition: throws each ball in at random until it lands in the clear. It gives up when about a
@@ -65,6 +72,9 @@ std::vector<Ball> scatter(const FreeSpace& space, std::span<const double> radii,
 
 /// Estimates the number of sites that `lattice` has to try, without visiting them.
 double lattice_sites(const FreeSpace& space, double radius);
+
+/// Estimates the number of balls that `lattice` returns, from a sample of places.
+double lattice_estimate(const FreeSpace& space, double radius);
 
 /// The balls of a close-packed lattice that lie in free space.
 std::vector<Ball> lattice(const FreeSpace& space, double radius);

@@ -3,7 +3,9 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
+#include <unicode/utf8.h>
 
 #include "core/tuning/geometry.hpp"
 
@@ -12,8 +14,7 @@ namespace throng::input {
 static_assert(U_CHARSET_IS_UTF8, "With no name of an encoding, ucnv_open must take UTF-8 and not the locale's.");
 
 TextFile::TextFile(const std::filesystem::path& file, const SizeLimit& limit)
-    : name_(file.string()), stream_(open(file)) {
-  checked_size(file, limit);
+    : name_(file.string()), stream_(open(file)), size_(checked_size(file, limit)) {
   std::array<char, 8> start{};
   const auto start_size = static_cast<std::int32_t>(stream_.read(start.data(), start.size()).gcount());
   std::int32_t mark_size = 0;
@@ -49,8 +50,31 @@ bool TextFile::append_to(std::string& text) {
 std::string read_text(const std::filesystem::path& file, const SizeLimit& limit) {
   TextFile chunks(file, limit);
   std::string text;
-  text.reserve(checked_size(file, limit));
+  text.reserve(chunks.size());
   while (chunks.append_to(text)) {
+  }
+  return text;
+}
+
+std::string folded(std::string_view name) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  if (U_SUCCESS(status)) folding->normalizeUTF8(0, name, sink, nullptr, status);
+  if (U_FAILURE(status)) throw Error(fmt::format("names cannot be compared: {}", u_errorName(status)));
+  return result;
+}
+
+std::string percent_escaped(std::string_view bytes) {
+  std::string text;
+  const auto* units = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  for (std::size_t start = 0, end = 0; start < bytes.size(); start = end) {
+    UChar32 letter = 0;
+    U8_NEXT(units, end, bytes.size(), letter);  // Negative for bytes that are no letter.
+    const bool is_printable = letter >= ' ' && !U_IS_UNICODE_NONCHAR(letter);
+    for (std::size_t i = start; i < end; ++i)
+      text += is_printable ? std::string{bytes[i]} : fmt::format("%{:02X}", units[i]);
   }
   return text;
 }

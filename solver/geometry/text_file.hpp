@@ -1,4 +1,4 @@
-// Turns a file's bytes into UTF-8 text, with ICU.
+// Turns a file's bytes into UTF-8 text, and does all else that takes ICU.
 #pragma once
 
 #include <filesystem>
@@ -27,15 +27,23 @@ class TextFile {
   bool append_to(std::string& text);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uintmax_t size() const { return size_; }
 
  private:
   std::string name_;
   std::ifstream stream_;
+  std::uintmax_t size_;
   std::shared_ptr<UConverter> decoder_;
   std::shared_ptr<UConverter> encoder_;
 };
 
 std::string read_text(const std::filesystem::path& file, const SizeLimit& limit);
+
+/// What all spellings of a name have in common, whatever their letter case and Unicode normal form.
+std::string folded(std::string_view name);
+
+/// Spells each byte that is no part of a printable UTF-8 letter as in %E4.
+std::string percent_escaped(std::string_view bytes);
 
 /// What the byte-order mark of `bytes` names, such as "UTF-16LE". Empty if there is none.
 std::string_view marked_encoding(std::string_view bytes);

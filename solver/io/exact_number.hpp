@@ -7,8 +7,8 @@
 
 namespace throng::io {
 
-/// In the fewest characters, whatever the locale. fmt would write 0.0001 for 1e-04, and a dump is resumed only if it
-/// holds the very same text.
+/// In the fewest characters, whatever the locale. fmt would write 0.0001 for 1e-04, and a dump is resumed only if its
+/// rows have the very same text.
 template <class Number>
 void append_number(std::string& text, Number number) {
   std::array<char, 32> digits{};

@@ -10,54 +10,75 @@
 #include <throng/io.hpp>
 
 #include "core/tuning/geometry.hpp"
+#include "solver/geometry/text_file.hpp"
 
 namespace throng::io {
 namespace {
 
-using input::lower;
-using input::same_letters;
-
-/// The Levenshtein distance: the fewest insertions, deletions and changes of one letter that turn `a` into `b`.
+/// The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  // The distances from the starts of `a` with i - 2, i - 1 and i letters to each start of `b`.
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t changed = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), old[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
     }
   }
   return row.back();
 }
 
-/// The edit distance, but small for an abbreviation such as "pos" for "position".
+/// The edit distance, but small for an abbreviation such as "pos" or a suffix as in "radius_mm". Infinite unless one
+/// word could be a slip for the other.
 double typo_distance(std::string_view name, std::string_view known) {
   namespace tuning = detail::tuning;
-  const auto edits = static_cast<double>(edit_distance(name.substr(0, tuning::longest_quote), known));
-  const bool abbreviates =
-      name.size() >= tuning::shortest_abbreviation && same_letters(name, known.substr(0, name.size()));
-  return abbreviates ? std::min(edits, tuning::abbreviation_distance) : edits;
+  const std::string a = input::folded(name.substr(0, tuning::longest_quote));
+  const std::string b = input::folded(known.substr(0, tuning::longest_quote));
+  const auto [shorter, longer] = std::minmax({a.size(), b.size()});
+  const std::size_t edits = edit_distance(a, b);
+  const bool is_near = edits < longer && edits <= std::max<std::size_t>(longer / tuning::letters_per_typo, 1);
+  const double distance = is_near ? static_cast<double>(edits) : unlimited;
+  const bool begins_other = shorter >= tuning::shortest_abbreviation && (a.starts_with(b) || b.starts_with(a));
+  return begins_other ? std::min(distance, tuning::abbreviation_distance) : distance;
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
 
 }  // namespace
 
-bool resembles(std::string_view name, std::string_view known) {
-  return typo_distance(name, known) <= detail::tuning::max_typo_distance || name.starts_with(known);
+bool same_name(std::string_view a, std::string_view b) {
+  // Each row of a table compares names, and most need no ICU.
+  return is_ascii(a) && is_ascii(b) ? input::same_letters(a, b) : input::folded(a) == input::folded(b);
 }
 
+bool resembles(std::string_view name, std::string_view known) { return typo_distance(name, known) < unlimited; }
+
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
+  std::string problem = fmt::format("unknown {} {}", what, in_quotes(name));
   const auto nearest = std::ranges::min(known, {}, [&](std::string_view word) { return typo_distance(name, word); });
-  return fmt::format("unknown {} {}; the nearest known one is {}", what, in_quotes(name), in_quotes(nearest));
+  if (resembles(name, nearest)) return fmt::format("{}; the nearest known one is {}", problem, in_quotes(nearest));
+  if (known.size() > detail::tuning::most_listed_names) return problem;
+  for (const std::string_view& word : known) {
+    problem += fmt::format("{}{:.{}}", &word == known.data() ? "; the choices are " : ", ", word,
+                           detail::tuning::longest_quote);
+  }
+  return problem;
 }
 
 bool is_among(std::string_view name, std::span<const std::string_view> known) {
-  return std::ranges::any_of(known, [&](std::string_view word) { return same_letters(name, word); });
+  return std::ranges::any_of(known, [&](std::string_view word) { return same_name(name, word); });
 }
 
 std::size_t index_of(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
-  const auto is_alike = [&](std::string_view word) { return same_letters(name, word); };
+  const auto is_alike = [&](std::string_view word) { return same_name(name, word); };
   auto found = std::ranges::find(known, name);
   if (found == known.end()) {
     found = std::ranges::find_if(known, is_alike);

@@ -16,7 +16,9 @@ namespace throng::io {
 /// In the order of the enumeration.
 inline constexpr std::array<std::string_view, 3> motion_names{"dynamic", "kinematic", "static"};
 
-// These ignore letter case. The caller adds the place to their errors.
+// These ignore letter case and Unicode normal form. The caller adds the place to their errors.
+
+bool same_name(std::string_view a, std::string_view b);
 
 Motion motion_named(std::string_view name);
 MaterialId material_named(std::string_view name, const World& world);
@@ -34,7 +36,7 @@ bool is_among(std::string_view name, std::span<const std::string_view> known);
 /// Whether `name` looks like a typing error for `known`.
 bool resembles(std::string_view name, std::string_view known);
 
-/// Says that `name` is unknown, and which of `known` is nearest to it.
+/// Says that `name` is unknown, and which of `known` it resembles, if any.
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known);
 
 using input::in_quotes;

@@ -55,7 +55,10 @@ class Baker {
       : grid_(grid), counts_(grid.counts), executor_(threads), nearest_(grid.distances.size(), no_triangle) {
     const auto place = [&](std::uint32_t vertex) { return (surface.vertices[vertex] - grid.origin) / grid.spacing; };
     triangles_.reserve(surface.indices.size());
-    for (const auto& [a, b, c] : surface.indices) triangles_.push_back({place(a), place(b), place(c)});
+    for (std::size_t i = 0; i < surface.indices.size(); ++i) {
+      const auto& [a, b, c] = surface.indices[i];
+      if (!is_inner_face(surface, i)) triangles_.push_back({place(a), place(b), place(c)});
+    }
   }
 
   void run() {
@@ -198,7 +201,8 @@ Field Field::baked(const Mesh& mesh, double spacing, int threads) {
   const detail::Subject subject("baked field");
   subject.in_range("spacing", spacing, detail::least_size, detail::greatest_size);
   subject.in_range("threads", threads, 0, 4096);
-  if (!mesh.closed()) subject.fail("mesh must be closed, since an open one has no inside");
+  if (!mesh.closed())
+    subject.fail("mesh must be closed, since an open one has no inside: " + detail::why_open(mesh.triangles()));
   FieldGrid samples = detail::grid_around(mesh.triangles(), spacing, subject);
   detail::Baker(mesh.triangles(), samples, threads).run();
   if (std::ranges::none_of(samples.distances, [](float distance) { return distance < 0; })) {

@@ -82,12 +82,7 @@ void build_tree(MeshData& mesh) {
 std::shared_ptr<const Geometry> make_mesh(const Triangles& surface) {
   const StandardFloatMode mode;
   check(surface);
-  Triangles mended = welded(surface);
-  bool closed = wind_outward(mended);
-  if (std::optional<Triangles> whole = closed ? std::nullopt : sealed(mended)) {
-    mended = std::move(*whole);
-    closed = wind_outward(mended);
-  }
+  auto [mended, closed] = mend(surface);
   return remake_mesh(std::move(mended), closed);
 }
 
@@ -112,7 +107,7 @@ const Triangles& Mesh::triangles() const { return detail::data_of(*this).surface
 bool Mesh::closed() const { return detail::data_of(*this).closed; }
 
 const MassProperties& Mesh::mass_properties() const {
-  if (!closed()) detail::Subject("mesh").fail("it is open, so it encloses no volume");
+  if (!closed()) detail::Subject("mesh").fail("it is open, so it has no mass: " + detail::why_open(triangles()));
   return geometry_of(*this).mass;
 }
 

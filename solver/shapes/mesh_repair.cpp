@@ -1,8 +1,11 @@
 #include "solver/shapes/mesh_repair.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "core/tuning/meshes.hpp"
 
@@ -43,6 +46,7 @@ class Sides {
     for (const std::uint32_t edge : edges) ++uses[edge];
     for (std::uint32_t side = 0; side < edges.size(); ++side) {
       if (uses[side] % 2 == 1) open_.push_back(side);
+      if (uses[side] == 1 && !lone_) lone_ = side;
       if (edges[side] == side || uses[edges[side]] != 2) continue;
       twins_[side] = edges[side];
       twins_[edges[side]] = side;
@@ -51,6 +55,8 @@ class Sides {
 
   /// A side for each edge that has an odd number of them.
   [[nodiscard]] const std::vector<std::uint32_t>& open() const { return open_; }
+  /// A side that has no other along its edge.
+  [[nodiscard]] std::optional<std::uint32_t> lone() const { return lone_; }
   /// The other side along the same edge, or `none` unless there is just one.
   [[nodiscard]] std::uint32_t twin(std::uint32_t side) const { return twins_[side]; }
   [[nodiscard]] std::uint32_t from(std::uint32_t side) const { return surface_.indices[side / 3][side % 3]; }
@@ -60,6 +66,7 @@ class Sides {
   const Triangles& surface_;
   std::vector<std::uint32_t> twins_;
   std::vector<std::uint32_t> open_;
+  std::optional<std::uint32_t> lone_;
 };
 
 /// Triangles that hang together.
@@ -107,16 +114,10 @@ void measure(Shell& shell, const Triangles& surface) {
   }
 }
 
-/// Whether a point is inside a shell, by the parity of a ray's crossings. The ray has a direction that no model is
-/// likely to share.
+/// Whether a point is inside a shell, by the parity of a ray's crossings.
 bool holds(const Shell& shell, const Triangles& surface, const Vec3d& point) {
-  constexpr Vec3d ray{0.5377, 0.8317, 0.1393};
   bool inside = false;
-  for (const std::uint32_t triangle : shell.triangles) {
-    const auto [a, b, c] = corners_of(surface, triangle, point);
-    const double side = dot(a, cross(b, c));
-    inside ^= smallest(Vec3d{dot(ray, cross(a, b)), dot(ray, cross(b, c)), dot(ray, cross(c, a))} * side) > 0;
-  }
+  for (const std::uint32_t triangle : shell.triangles) inside ^= crossing(corners_of(surface, triangle, point)) != 0;
   return inside;
 }
 
@@ -147,15 +148,12 @@ std::vector<std::pair<double, std::uint32_t>> rim_of(const Triangles& surface) {
   return rim;
 }
 
-}  // namespace
+struct Welding {
+  Triangles surface;
+  std::vector<bool> is_doubled;  ///< By triangle: whether it was given an even number of times.
+};
 
-Aabb<double> bounds_of(const Triangles& surface) {
-  Aabb<double> bounds;
-  for (const Vec3d& vertex : surface.vertices) bounds.include(vertex);
-  return bounds;
-}
-
-Triangles welded(const Triangles& surface) {
+Welding weld(const Triangles& surface) {
   const std::vector<std::uint32_t> twins = first_alike(surface.vertices.size(), [&](std::uint32_t i) {
     return std::tuple(surface.vertices[i].x, surface.vertices[i].y, surface.vertices[i].z);
   });
@@ -166,7 +164,11 @@ Triangles welded(const Triangles& surface) {
   const std::vector<std::uint32_t> originals =
       first_alike(surface.indices.size(), [&](std::uint32_t triangle) { return ascending(joined(triangle)); });
 
-  Triangles result;
+  std::vector<bool> is_odd(originals.size());
+  for (const std::uint32_t original : originals) is_odd[original].flip();
+
+  Welding welding;
+  Triangles& result = welding.surface;
   std::vector<std::uint32_t> places(surface.vertices.size(), UINT32_MAX);
   for (std::uint32_t triangle = 0; triangle < originals.size(); ++triangle) {
     Corners corners = joined(triangle);
@@ -180,10 +182,12 @@ Triangles welded(const Triangles& surface) {
       corner = places[corner];
     }
     result.indices.push_back(corners);
+    welding.is_doubled.push_back(!is_odd[triangle]);
   }
-  return result;
+  return welding;
 }
 
+/// Joins the vertices of open edges that only rounding keeps apart. Returns nothing if there are none.
 std::optional<Triangles> sealed(const Triangles& surface) {
   const auto rim = rim_of(surface);
   if (rim.empty()) return std::nullopt;
@@ -200,11 +204,11 @@ std::optional<Triangles> sealed(const Triangles& surface) {
     any_joined = true;
   }
   if (!any_joined) return std::nullopt;
-  Triangles joined = welded({std::move(vertices), surface.indices});
-  if (joined.indices.empty() || !Sides(joined).open().empty()) return std::nullopt;
-  return joined;
+  return welded({std::move(vertices), surface.indices});
 }
 
+/// If every edge is shared by an even number of triangles, and they have two sides, turns each so that it is
+/// anticlockwise as seen from outside. A shell inside another is a hollow. Returns false for any other surface.
 bool wind_outward(Triangles& surface) {
   const Sides sides(surface);
   if (!sides.open().empty()) return false;
@@ -219,6 +223,58 @@ bool wind_outward(Triangles& surface) {
     for (const std::uint32_t i : shell->triangles) std::swap(surface.indices[i][1], surface.indices[i][2]);
   }
   return !shells.empty();
+}
+
+/// Where two solids share a face, welding leaves one copy of it, and so three triangles at each of its edges.
+std::optional<Triangles> touching_solids(const Welding& welding) {
+  Triangles solids{welding.surface.vertices, {}};
+  std::vector<Corners> inner_faces;
+  for (std::size_t i = 0; i < welding.is_doubled.size(); ++i) {
+    (welding.is_doubled[i] ? inner_faces : solids.indices).push_back(welding.surface.indices[i]);
+  }
+  if (inner_faces.empty() || !wind_outward(solids)) return std::nullopt;
+  for (const auto& [a, b, c] : inner_faces) solids.indices.insert(solids.indices.end(), {{a, b, c}, {a, c, b}});
+  return solids;
+}
+
+}  // namespace
+
+Aabb<double> bounds_of(const Triangles& surface) {
+  Aabb<double> bounds;
+  for (const Vec3d& vertex : surface.vertices) bounds.include(vertex);
+  return bounds;
+}
+
+Triangles welded(const Triangles& surface) { return weld(surface).surface; }
+
+Mended mend(const Triangles& surface) {
+  Welding welding = weld(surface);
+  if (wind_outward(welding.surface)) return {std::move(welding.surface), true};
+  if (std::optional<Triangles> whole = sealed(welding.surface); whole && wind_outward(*whole))
+    return {std::move(*whole), true};
+  if (std::optional<Triangles> solids = touching_solids(welding)) return {std::move(*solids), true};
+  return {std::move(welding.surface), false};
+}
+
+bool is_inner_face(const Triangles& surface, std::size_t triangle) {
+  const auto repeats_last = [&](std::size_t i) {
+    return i > 0 && i < surface.indices.size() && ascending(surface.indices[i]) == ascending(surface.indices[i - 1]);
+  };
+  return repeats_last(triangle) || repeats_last(triangle + 1);
+}
+
+std::string why_open(const Triangles& surface) {
+  const Triangles whole = sealed(surface).value_or(surface);
+  const Sides sides(whole);
+  if (sides.open().empty()) return "it encloses no volume";
+  const std::uint32_t side = sides.lone().value_or(sides.open().front());
+  const auto place = [&](std::uint32_t vertex) {
+    const auto& [x, y, z] = whole.vertices[vertex];
+    return fmt::format("({:g}, {:g}, {:g})", x, y, z);
+  };
+  return fmt::format("it has {} the edge from {} to {}",
+                     sides.lone() ? "a hole beside" : "an odd number of triangles at", place(sides.from(side)),
+                     place(sides.to(side)));
 }
 
 }  // namespace throng::detail

@@ -11,6 +11,7 @@
 #include "solver/continuous/mesh_backstop.hpp"
 #include "solver/narrow_phase/contact_maker.hpp"
 #include "solver/support/first_of.hpp"
+#include "solver/support/memory.hpp"
 
 namespace throng::detail {
 namespace {
@@ -67,6 +68,31 @@ void predict_ends(const Piece& piece) {
   predict(state.ground());
 }
 
+/// Names the dynamic body that has the most pairs, since the usual cause is many bodies in one place.
+[[noreturn]] void fail_crowded(const Simulation& world) {
+  const BodyTable& bodies = world.bodies;
+  std::vector<std::uint32_t> neighbours(bodies.awake_count());
+  for (std::size_t index = 0; index < tiles_for(bodies.awake_count()); ++index) {
+    const Tile tile(index, bodies.awake_count());
+    world.broad_phase.pairs(index).table.for_each([&](ShapeKind /*a*/, ShapeKind /*b*/, const PairList& pairs) {
+      pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
+        for (const std::uint32_t row : {a, b}) {
+          const std::uint32_t body = row - bodies.first_awake();
+          if (body - tile.first < tile.count && bodies.tag[row].dynamic()) ++neighbours[body];
+        }
+      });
+    });
+  }
+  const auto most = std::ranges::max_element(neighbours);
+  const auto row = bodies.first_awake() + static_cast<std::uint32_t>(most - neighbours.begin());
+  const auto [x, y, z] = get(bodies.position, row);
+  throw ContactLimitError(fmt::format(
+      "the contacts could need more than contact_memory_limit, {}: body {}, at ({:g}, {:g}, {:g}), overlaps or nears "
+      "at "
+      "least {} others; give the bodies positions further apart, or raise the limit",
+      in_binary_units(static_cast<double>(world.settings.contact_memory_limit)), bodies.id[row].index, x, y, z, *most));
+}
+
 }  // namespace
 
 void begin_step(Simulation& world) {
@@ -116,12 +142,8 @@ void find_pairs(Simulation& world, const Piece& piece, float reach) {
     world.clock.book(Phase::sort);
     bound_bodies(world, piece.terms);
   }
-  const std::uint64_t limit = world.settings.contact_memory_limit;
-  if (!broad_phase.find_pairs(world, piece.terms, limit, world.machine)) {
-    throw StepError(fmt::format(
-        "the step's contacts could need more than contact_memory_limit, {} bytes: raise it, or spread the bodies out",
-        limit));
-  }
+  if (!broad_phase.find_pairs(world, piece.terms, world.settings.contact_memory_limit, world.machine))
+    fail_crowded(world);
   if (reach > 0) broad_phase.search_further(reach, world, piece.terms, world.machine);
   world.clock.book(Phase::pairs);
 }

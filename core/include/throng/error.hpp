@@ -45,4 +45,10 @@ class StepError : public Error {
   std::optional<BodyId> body_;
 };
 
+/// The step's contacts could pass `WorldSettings::contact_memory_limit`.
+class ContactLimitError : public StepError {
+ public:
+  using StepError::StepError;
+};
+
 }  // namespace throng

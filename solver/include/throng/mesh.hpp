@@ -16,7 +16,8 @@ class Mesh : public detail::SharedShape {
   explicit Mesh(const Triangles& surface);
 
   /// The surface with repeated vertices joined, and without the triangles that repeat another or a vertex.
-  /// If it is closed, every triangle is anticlockwise as seen from outside.
+  /// If it is closed, every triangle is anticlockwise as seen from outside, and a face that two solids share is there
+  /// once for each.
   [[nodiscard]] const Triangles& triangles() const;
   /// Whether it encloses a volume.
   [[nodiscard]] bool closed() const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@
 namespace throng::io::recording {
 
 inline constexpr std::array<std::string_view, 3> part_names{"bodies", "moving", "scenery"};
+
+/// `list_file`.frames. The list names it in XML, so each byte of the name that XML cannot hold is spelled as in %E4.
+std::filesystem::path frame_folder_of(const std::filesystem::path& list_file);
+
+/// The step in a file's name, if it is the name of a frame.
+std::optional<std::uint64_t> step_in(const std::filesystem::path& file);
 
 class FrameFolder {
  public:

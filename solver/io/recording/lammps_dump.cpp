@@ -1,15 +1,19 @@
 // A recording as one text file in the form of LAMMPS's `dump custom`.
 #include <algorithm>
-#include <cerrno>
+#include <charconv>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <throng/io.hpp>
 
+#include "solver/geometry/input_file.hpp"
 #include "solver/io/exact_number.hpp"
 #include "solver/io/output_file.hpp"
 #include "solver/io/recording/series.hpp"
@@ -19,102 +23,172 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view first_item = "ITEM: TIMESTEP";
+constexpr std::string_view time_item = "ITEM: TIME";
+constexpr std::string_view step_item = "ITEM: TIMESTEP";
+constexpr std::string_view count_item = "ITEM: NUMBER OF ATOMS";
 
 // OVITO knows all these names but the last. It reads the three `shape` columns as diameters.
 constexpr std::string_view atoms_item =
     "ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax omegay omegaz "
-    "material\n";
+    "material";
 
-/// Passes the frame's text after its step number to `take`, a chunk at a time. Stops, and returns false, if that does.
-template <class Take>
-bool for_each_chunk(const Frame& frame, const Take& take) {
-  std::string text = "ITEM: NUMBER OF ATOMS\n";
-  append_line(text, ' ', std::ranges::count(frame.bodies, false, &FrameBody::is_mesh_or_field));
-  text += "ITEM: BOX BOUNDS ss ss ss\n";
+/// The number and the name of each material in the frame. As a JSON string, no name can pass for anything else.
+std::string material_lines(const Frame& frame) {
+  const std::span<const Material> materials = frame.world.materials();
+  std::vector<bool> is_used(materials.size());
+  for (const FrameBody& body : frame.bodies) {
+    if (!body.is_mesh_or_field()) is_used[frame.columns.materials[body.row].index] = true;
+  }
+  std::string lines;
+  for (std::size_t i = 0; i < materials.size(); ++i) {
+    if (!is_used[i]) continue;
+    const std::string name =
+        nlohmann::json(materials[i].name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    lines += fmt::format("{} {}\n", i, name);
+  }
+  return lines;
+}
+
+std::string head_of(const Frame& frame) {
+  std::string text = fmt::format("{}\n", time_item);
+  append_line(text, ' ', frame.when.time);
+  text += fmt::format("{}\n{}\n{}\n{}\nITEM: BOX BOUNDS ss ss ss\n", step_item, frame.when.step, count_item,
+                      std::ranges::count(frame.bodies, false, &FrameBody::is_mesh_or_field));
   const auto& [low, high] = frame.bounds;
   append_line(text, ' ', low.x, high.x);
   append_line(text, ' ', low.y, high.y);
   append_line(text, ' ', low.z, high.z);
-  if (!take(text.append(atoms_item))) return false;
+  return text + fmt::format("ITEM: MATERIALS\n{}{}\n", material_lines(frame), atoms_item);
+}
 
+/// Calls `take` with each body's line.
+template <class Take>
+void for_each_row(const Frame& frame, const Take& take) {
+  std::string line;
   for (const FrameBody& body : frame.bodies) {
     if (body.is_mesh_or_field()) continue;
     const Vec3d x = frame.columns.positions[body.row];
     const Quatf q = frame.columns.orientations[body.row];
     const Vec3d v = frame.columns.velocities[body.row];
     const Vec3f w = frame.columns.spins[body.row];
-    text.clear();
-    append_line(text, ' ', body.id.index, static_cast<int>(body.shape) + 1, x.x, x.y, x.z, body.radius, body.size.x,
+    line.clear();
+    append_line(line, ' ', body.id.index, static_cast<int>(body.shape) + 1, x.x, x.y, x.z, body.radius, body.size.x,
                 body.size.y, body.size.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z,
                 frame.columns.materials[body.row].index);
-    if (!take(text)) return false;
+    take(line);
   }
-  return true;
 }
 
-template <class Write>
-void write_frame(const Frame& frame, const Write& write) {
-  write(fmt::format("{}\n{}\n", first_item, frame.when.step));
-  for_each_chunk(frame, [&](const std::string& chunk) {
-    write(chunk);
+void write_frame(const Frame& frame, OutputFile& output) {
+  output.write(head_of(frame));
+  for_each_row(frame, [&](const std::string& row) { output.write(row); });
+}
+
+/// Goes through the frames of an existing dump.
+class DumpReader {
+ public:
+  explicit DumpReader(const fs::path& file) : stream_(file, std::ios::binary) {}
+
+  /// Reads a frame as far as its rows. Returns false at the end, and for a frame that is cut off or not ours.
+  bool read_head() {
+    constexpr std::size_t most_lines = 1100;  // With a line for each material.
+    for (std::size_t i = 0; i < most_lines && read_line(); ++i) {
+      if (line_ == atoms_item) return true;
+      if (line_ == step_item) read_number(step_);
+      if (line_ == count_item) read_number(rows_);
+    }
+    return false;
+  }
+
+  /// Returns false if they are cut off.
+  bool skip_rows() {
+    while (rows_ > 0 && read_line()) --rows_;
+    return rows_ == 0;
+  }
+
+  /// Whether the rows are those of `frame`, as far as they go.
+  bool rows_match(const Frame& frame) {
+    bool match = true;
+    for_each_row(frame, [&](const std::string& row) {
+      --rows_;
+      match = match && (!read_line() || row == line_ + '\n');
+    });
+    return match && rows_ == 0;
+  }
+
+  [[nodiscard]] std::uint64_t step() const { return step_; }
+  [[nodiscard]] std::uintmax_t bytes_read() const { return bytes_read_; }
+
+ private:
+  /// A line without its end is cut off.
+  bool read_line() {
+    if (!std::getline(stream_, line_) || stream_.eof()) return false;
+    bytes_read_ += line_.size() + 1;
     return true;
-  });
-}
-
-/// The byte at which `frame` ends in an existing dump, if that holds the same text at the same step.
-std::optional<std::uintmax_t> end_of(const Frame& frame, const fs::path& file) {
-  std::error_code missing;
-  if (!fs::is_regular_file(file, missing)) return std::nullopt;
-  std::ifstream old(file, std::ios::binary);
-  std::string line;
-  const auto comes_next = [&](const std::string& chunk) {
-    line.resize(chunk.size());
-    return old.read(line.data(), std::ssize(line)) && line == chunk;
-  };
-  const std::string step = std::to_string(frame.when.step);
-  while (std::getline(old, line)) {
-    if (line != first_item || !std::getline(old, line) || line != step) continue;
-    if (!for_each_chunk(frame, comes_next)) break;
-    return static_cast<std::uintmax_t>(old.tellg());
   }
-  return std::nullopt;
-}
+
+  void read_number(std::uint64_t& number) {
+    if (read_line()) std::from_chars(line_.data(), line_.data() + line_.size(), number);
+  }
+
+  std::ifstream stream_;
+  std::string line_;
+  std::uint64_t step_ = 0, rows_ = 0;
+  std::uintmax_t bytes_read_ = 0;
+};
 
 class LammpsDump final : public Series {
  public:
-  explicit LammpsDump(fs::path file) : file_(std::move(file)) { check_writable(file_); }
+  explicit LammpsDump(fs::path file) : file_(std::move(file)) {
+    check_writable(file_);
+    if (holds_data(file_) && !(input::begins_with(file_, time_item) && DumpReader(file_).read_head()))
+      refuse_foreign(file_);
+  }
+
+  void check_start(const Frame& frame) const override { static_cast<void>(bytes_before(frame)); }
 
  private:
-  void write_first(const Frame& frame) override {
-    if (const std::optional<std::uintmax_t> end = frame.when.step > 0 ? end_of(frame, file_) : std::nullopt) {
-      std::error_code failed;
-      fs::resize_file(file_, *end, failed);
-      if (failed) throw write_failure(file_, failed.value());
-    } else if (fs::exists(file_) && !fs::is_regular_file(file_)) {
-      write_next(frame);  // A pipe.
-    } else {
-      OutputFile fresh(file_);
-      write_frame(frame, [&](const std::string& chunk) { fresh.write(chunk); });
-      fresh.commit();
+  /// The size of the whole frames that lead up to this one.
+  [[nodiscard]] std::uintmax_t bytes_before(const Frame& frame) const {
+    if (frame.when.step == 0 || !holds_data(file_)) return 0;
+    std::uintmax_t bytes = 0;
+    for (DumpReader old(file_); old.read_head(); bytes = old.bytes_read()) {
+      if (old.step() == frame.when.step && !old.rows_match(frame)) refuse_other_run(file_, frame);
+      if (old.step() >= frame.when.step || !old.skip_rows()) break;
     }
+    return bytes;
+  }
+
+  void write_first(const Frame& frame) override {
+    if (const std::uintmax_t kept = bytes_before(frame); kept > 0) {
+      std::error_code failed;
+      fs::resize_file(file_, kept, failed);
+      if (failed) throw write_failure(file_, failed.value());
+    } else if (!is_stream(file_)) {
+      OutputFile fresh(file_);
+      write_frame(frame, fresh);
+      fresh.commit(Outlasts::kill);
+      return;
+    }
+    write_next(frame);
   }
 
   void write_next(const Frame& frame) override {
-    std::error_code no_size;
-    const std::uintmax_t whole_frames = fs::file_size(file_, no_size);
-    if (!stream_.is_open()) stream_.open(file_, std::ios::binary | std::ios::app);
-    write_frame(frame, [&](const std::string& chunk) { stream_ << chunk; });
-    if (stream_.flush()) return;
-
-    const int cause = errno;
-    stream_.close();
-    if (!no_size) fs::resize_file(file_, whole_frames, no_size);
-    throw write_failure(file_, cause);
+    const std::uintmax_t whole_frames = holds_data(file_) ? fs::file_size(file_) : 0;
+    try {
+      if (!end_) end_.emplace(file_, Writes::at_end);
+      write_frame(frame, *end_);
+      end_->flush();
+    } catch (...) {
+      end_.reset();
+      std::error_code ignored;
+      if (whole_frames > 0) fs::resize_file(file_, whole_frames, ignored);
+      throw;
+    }
   }
 
   fs::path file_;
-  std::ofstream stream_;
+  std::optional<OutputFile> end_;  ///< It stays open, or a pipe's reader would see the data end.
 };
 
 }  // namespace

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <fstream>
 
 #include "core/assert.hpp"
+#include "solver/geometry/input_file.hpp"
 #include "solver/io/exact_number.hpp"
 #include "solver/io/output_file.hpp"
 #include "solver/io/recording/xml.hpp"
@@ -14,38 +16,44 @@ namespace {
 
 constexpr std::size_t page_size = 4096;
 
-std::string as_line(const pugi::xml_node& entry) { return xml_text(entry, pugi::format_raw) + '\n'; }
+constexpr std::string_view opening_tags =
+    "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+
+std::string as_lines(std::span<const PvdFile::Entry> entries) {
+  std::string lines;
+  for (const auto& [time, part, name, file] : entries) {
+    std::string exact_time;
+    append_number(exact_time, time);
+    pugi::xml_document document;
+    add_element(document.root(), "DataSet",
+                {{"timestep", exact_time}, {"part", std::to_string(part)}, {"name", name}, {"file", file}});
+    lines += xml_text(document, pugi::format_raw) + '\n';
+  }
+  return lines;
+}
 
 }  // namespace
 
-std::string PvdFile::entry(double time, int part, std::string_view name, const std::string& part_file) {
-  std::string exact_time;
-  append_number(exact_time, time);
-  pugi::xml_document document;
-  return as_line(add_element(
-      document.root(), "DataSet",
-      {{"timestep", exact_time}, {"part", std::to_string(part)}, {"name", std::string(name)}, {"file", part_file}}));
-}
-
-void PvdFile::start_empty() {
-  rewrite(0, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
-}
-
-bool PvdFile::start_before(std::string_view first_entry) {
-  std::ifstream old(file_, std::ios::binary);
-  std::size_t before = 0;
-  for (std::string line; std::getline(old, line); before += line.size() + 1) {
-    // The line is parsed and written again, since XML can spell the same name in several ways.
-    if (pugi::xml_document entry; entry.load_string(line.c_str()) && as_line(entry) == first_entry) {
-      rewrite(before, "");
-      return true;
-    }
+std::optional<std::vector<PvdFile::Entry>> PvdFile::read() const {
+  std::vector<Entry> entries;
+  if (!holds_data(file_)) return entries;
+  pugi::xml_document list;
+  if (!input::begins_with(file_, opening_tags) || !list.load_file(file_.c_str())) return std::nullopt;
+  for (const pugi::xml_node entry : list.child("VTKFile").child("Collection")) {
+    const std::string_view digits = entry.attribute("timestep").value();
+    double time = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), time);  // pugixml would follow the locale.
+    entries.push_back(
+        {time, entry.attribute("part").as_int(), entry.attribute("name").value(), entry.attribute("file").value()});
   }
-  return false;
+  return entries;
 }
 
-void PvdFile::append(std::string_view entries) {
+void PvdFile::start(std::span<const Entry> entries) { rewrite(0, std::string(opening_tags) + as_lines(entries)); }
+
+void PvdFile::append(std::span<const Entry> frame) {
   THRONG_ASSERT(used_ < room_end_);
+  const std::string entries = as_lines(frame);
   const std::size_t next_page = (used_ / page_size + 1) * page_size;
   const std::size_t start = used_ + entries.size() <= next_page ? used_ : next_page;
   if (start + entries.size() > room_end_ || entries.size() > page_size) {
@@ -76,7 +84,8 @@ void PvdFile::rewrite(std::size_t kept, std::string_view added) {
   const std::size_t room_end = (used + used / 8) / page_size * page_size + page_size;
   copy.write(std::string(room_end - used, ' '));
   copy.write("\n</Collection>\n</VTKFile>\n");
-  copy.commit();
+  // A list that starts may hold the frames of earlier runs. Its later copies are too many to wait for.
+  copy.commit(kept == 0 ? Outlasts::power_cut : Outlasts::kill);
   used_ = used;
   room_end_ = room_end;
 }

@@ -3,9 +3,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace throng::io::recording {
 
@@ -13,19 +16,23 @@ namespace throng::io::recording {
 /// neither a kill nor a full disk can cut. When the room runs out, a roomier copy replaces the file.
 class PvdFile {
  public:
+  /// One part of a frame.
+  struct Entry {
+    double time;
+    int part;
+    std::string name;
+    std::string file;  ///< Relative to the list.
+  };
+
   explicit PvdFile(std::filesystem::path file) : file_(std::move(file)) {}
 
-  /// The line that names one part of a frame. `part_file` is relative to the list.
-  [[nodiscard]] static std::string entry(double time, int part, std::string_view name, const std::string& part_file);
+  /// What the file lists now, which is nothing if it is empty or missing. No value if it is no such list.
+  [[nodiscard]] std::optional<std::vector<Entry>> read() const;
 
-  /// Replaces the file with an empty list.
-  void start_empty();
-  /// Keeps only the frames before the one whose first line is `first_entry`. Returns false, and changes nothing, if
-  /// the file has no such line.
-  [[nodiscard]] bool start_before(std::string_view first_entry);
-
+  /// Replaces the file with a list of these.
+  void start(std::span<const Entry> entries);
   /// The list must have been started.
-  void append(std::string_view entries);
+  void append(std::span<const Entry> frame);
 
  private:
   /// Replaces the file with its first `kept` bytes, then `added`, room and the closing tags.

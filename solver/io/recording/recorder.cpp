@@ -36,4 +36,8 @@ Recorder::~Recorder() = default;
 
 void Recorder::record(const World& world, std::uint64_t step, double time) { series_->record(world, {step, time}); }
 
+void Recorder::check_start(const World& world, std::uint64_t step, double time) const {
+  if (step > 0) series_->check_start(recording::Frame(world, {step, time}));
+}
+
 }  // namespace throng::io

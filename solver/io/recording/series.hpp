@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "solver/io/recording/frame.hpp"
 
@@ -15,14 +16,26 @@ class Series {
 
   /// Throws `InputError` unless `when` is later than the last frame.
   void record(const World& world, Moment when);
+  /// Throws `InputError` if the file holds a run that `frame` does not continue.
+  virtual void check_start(const Frame& frame) const = 0;
 
  private:
-  /// Replaces what the file holds, or resumes it if it already has this frame.
+  /// Keeps the file's frames of earlier steps, and replaces the rest.
   virtual void write_first(const Frame& frame) = 0;
   virtual void write_next(const Frame& frame) = 0;
 
   std::optional<Moment> last_;
 };
+
+[[noreturn]] inline void refuse_foreign(const std::filesystem::path& file) {
+  throw InputError(file.string(),
+                   "is not a recording of throng's, so it is not replaced; remove it, or choose another name");
+}
+
+[[noreturn]] inline void refuse_other_run(const std::filesystem::path& file, const Frame& frame) {
+  throw InputError(file.string(), "holds another run, which step " + std::to_string(frame.when.step) +
+                                      " of this one does not continue; remove it, or choose another name");
+}
 
 /// A .pvd file and its frames. Throws `InputError` if they cannot be written.
 std::unique_ptr<Series> vtk_series(const std::filesystem::path& file);

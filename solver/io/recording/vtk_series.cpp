@@ -1,10 +1,12 @@
 // A recording as a .pvd list of frames. Each has three parts: the bodies as points, moving surfaces, and scenery.
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include <throng/io.hpp>
 
 #include "core/algebra.hpp"
+#include "solver/io/output_file.hpp"
 #include "solver/io/recording/frame_folder.hpp"
 #include "solver/io/recording/pvd_file.hpp"
 #include "solver/io/recording/series.hpp"
@@ -63,7 +65,9 @@ void write_surfaces(const fs::path& file, const World& world, const std::vector<
 
 class VtkSeries final : public Series {
  public:
-  explicit VtkSeries(const fs::path& file) : list_(file), folder_(file) {}
+  explicit VtkSeries(const fs::path& file) : file_(file), list_(file), folder_(file) { static_cast<void>(listed()); }
+
+  void check_start(const Frame& frame) const override { static_cast<void>(entries_before(frame)); }
 
  private:
   /// The surfaces that the last frame had in one part. Frames share a file for as long as they stay the same.
@@ -72,14 +76,36 @@ class VtkSeries final : public Series {
     std::optional<std::uint64_t> step;
   };
 
+  [[nodiscard]] std::vector<PvdFile::Entry> listed() const {
+    std::optional<std::vector<PvdFile::Entry>> entries = list_.read();
+    const auto is_frame = [](const PvdFile::Entry& entry) { return step_in(entry.file).has_value(); };
+    if (!entries || !std::ranges::all_of(*entries, is_frame)) refuse_foreign(file_);
+    return std::move(*entries);
+  }
+
+  /// The entries of the frames that lead up to this one.
+  [[nodiscard]] std::vector<PvdFile::Entry> entries_before(const Frame& frame) const {
+    const auto [step, time] = frame.when;
+    if (step == 0) return {};
+    std::vector<PvdFile::Entry> entries = listed();
+    // A frame begins with its bodies, which have a file for each step.
+    const auto next =
+        std::ranges::find_if(entries, [&](const auto& entry) { return step_in(entry.file) >= frame.when.step; });
+    if (next != entries.end() && step_in(next->file) == step) {
+      const fs::path twin = file_.parent_path() / next->file;
+      if (is_our_vtp(twin) && !is_vtp_of(twin, frame.world.hash())) refuse_other_run(file_, frame);
+    }
+    entries.erase(next, entries.end());
+    if (!entries.empty() && entries.back().time >= time) refuse_other_run(file_, frame);
+    return entries;
+  }
+
   void write_first(const Frame& frame) override {
-    const std::uint64_t step = frame.when.step;
+    const std::vector<PvdFile::Entry> kept = entries_before(frame);
     folder_.make();
     // The list lets go of old frames before they are removed, so that it never names a missing file.
-    const bool resumes = is_vtp_of(folder_.path_of(part_names[0], step), frame.world.hash()) &&
-                         list_.start_before(entry(frame, 0, step));
-    if (!resumes) list_.start_empty();
-    folder_.remove_from(resumes ? step : 0);
+    list_.start(kept);
+    folder_.remove_from(frame.when.step);
     surfaces_.emplace(frame);
     moving_ = scenery_ = {};
     write_next(frame);
@@ -88,14 +114,12 @@ class VtkSeries final : public Series {
   void write_next(const Frame& frame) override {
     write_bodies(folder_.path_of(part_names[0], frame.when.step), frame);
     PlacedSurfaces placed = surfaces_->of(frame);
-    std::string entries = entry(frame, 0, frame.when.step);
-    entries += update(moving_, std::move(placed.moving), frame, 1);
-    entries += update(scenery_, std::move(placed.fixed), frame, 2);
-    list_.append(entries);
+    list_.append(std::array{entry(frame, 0, frame.when.step), update(moving_, std::move(placed.moving), frame, 1),
+                            update(scenery_, std::move(placed.fixed), frame, 2)});
   }
 
   /// Writes the part's surfaces if they have changed, and returns its entry in the list.
-  std::string update(Written& written, std::vector<Placed> surfaces, const Frame& frame, std::size_t part) {
+  PvdFile::Entry update(Written& written, std::vector<Placed> surfaces, const Frame& frame, std::size_t part) {
     if (!written.step || surfaces != written.surfaces) {
       write_surfaces(folder_.path_of(part_names.at(part), frame.when.step), frame.world, surfaces);
       written = {std::move(surfaces), frame.when.step};
@@ -103,11 +127,12 @@ class VtkSeries final : public Series {
     return entry(frame, part, *written.step);
   }
 
-  [[nodiscard]] std::string entry(const Frame& frame, std::size_t part, std::uint64_t file_step) const {
+  [[nodiscard]] PvdFile::Entry entry(const Frame& frame, std::size_t part, std::uint64_t file_step) const {
     const std::string_view name = part_names.at(part);
-    return PvdFile::entry(frame.when.time, static_cast<int>(part), name, folder_.name_of(name, file_step));
+    return {frame.when.time, static_cast<int>(part), std::string(name), folder_.name_of(name, file_step)};
   }
 
+  fs::path file_;
   PvdFile list_;
   FrameFolder folder_;
   std::optional<Surfaces> surfaces_;
@@ -119,7 +144,7 @@ class VtkSeries final : public Series {
 
 std::unique_ptr<Series> vtk_series(const fs::path& file) {
   check_writable(file);
-  if (fs::exists(file) && !fs::is_regular_file(file)) throw InputError(file.string(), "must be a regular file");
+  if (is_stream(file)) throw InputError(file.string(), "must be a regular file");
   return std::make_unique<VtkSeries>(file);
 }
 

@@ -106,7 +106,7 @@ void write_vtp(const std::filesystem::path& file, const World& world, const Tria
   OutputFile output(file);
   output.write(vtp_mark_of(world.hash()));
   write_with_arrays(output, tree, arrays);
-  output.commit();
+  output.commit(Outlasts::kill);
 }
 
 bool is_our_vtp(const std::filesystem::path& file) { return input::begins_with(file, vtp_mark); }

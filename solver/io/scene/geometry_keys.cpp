@@ -25,13 +25,12 @@ bool is_in_file(JsonObject& object, const std::string& key) {
 }
 
 template <class Data>
-Data read_file(JsonObject& object, const std::filesystem::path& folder,
-               Data (*reader)(const std::filesystem::path&, const Vec3d&)) {
+Data read_file(JsonObject& object, ShapeReader& shapes, Data (*reader)(const std::filesystem::path&, const Vec3d&)) {
   const auto name = object.required<std::string>("file");
   if (name.empty()) object.fail("file must name a file");
   const Vec3d scale = read_scale(object);
   try {
-    return reader(folder / name, scale);
+    return reader(shapes.file_named(name), scale);
   } catch (const InputError& error) {
     object.fail(error.what());
   }
@@ -43,15 +42,15 @@ Triangles scaled_by(JsonObject& object, Triangles mesh) {
   return mesh;
 }
 
-std::vector<Vec3d> read_cloud(JsonObject& object, const std::filesystem::path& folder) {
-  if (is_in_file(object, "points")) return read_file(object, folder, read_points);
+std::vector<Vec3d> read_cloud(JsonObject& object, ShapeReader& shapes) {
+  if (is_in_file(object, "points")) return read_file(object, shapes, read_points);
   return scaled_by(object, {object.required<std::vector<Vec3d>>("points"), {}}).vertices;
 }
 
-Triangles read_surface(JsonObject& object, const std::filesystem::path& folder) {
+Triangles read_surface(JsonObject& object, ShapeReader& shapes) {
   if (is_in_file(object, "vertices")) {
     if (object.has("triangles")) object.fail("file and triangles cannot both be given");
-    return read_file(object, folder, read_triangles);
+    return read_file(object, shapes, read_triangles);
   }
   return scaled_by(object, {object.required<std::vector<Vec3d>>("vertices"),
                             object.required<decltype(Triangles::indices)>("triangles")});
@@ -102,24 +101,25 @@ Vec3d read_scale(JsonObject& object) {
   return scale;
 }
 
-Hull read_hull(JsonObject& object, const std::filesystem::path& folder) {
-  const std::vector<Vec3d> points = read_cloud(object, folder);
+Hull read_hull(JsonObject& object, ShapeReader& shapes) {
+  const std::vector<Vec3d> points = read_cloud(object, shapes);
   std::uint32_t max_vertices = Hull::max_vertices;
   object.read("max_vertices", max_vertices);
   return name_errors_with_file(object, [&] { return convex_hull(points, max_vertices); });
 }
 
-Mesh read_mesh(JsonObject& object, const std::filesystem::path& folder) {
-  const Triangles surface = read_surface(object, folder);
+Mesh read_mesh(JsonObject& object, ShapeReader& shapes) {
+  const Triangles surface = read_surface(object, shapes);
   return name_errors_with_file(object, [&] { return Mesh(surface); });
 }
 
-PointSet read_point_set(JsonObject& object, const std::filesystem::path& folder) {
-  std::vector<Vec3d> points = read_cloud(object, folder);
+PointSet read_point_set(JsonObject& object, ShapeReader& shapes) {
+  std::vector<Vec3d> points = read_cloud(object, shapes);
   if (object.has("file")) points = geometry::without_repeats(points);
   const auto radius = object.required<double>("radius");
   double stiffness = 1;
   object.read("stiffness", stiffness);
+  if (stiffness < 1) shapes.source().settings.emplace(point_set_stiffness);
   return name_errors_with_file(object, [&] { return PointSet(points, radius, stiffness); });
 }
 

@@ -43,7 +43,7 @@ std::string place_of(const std::string& file, std::string_view text, std::size_t
 /// list again after each object, which takes quadratic time.
 class DocumentBuilder final : public Json::json_sax_t {
  public:
-  DocumentBuilder(std::string file, std::string_view text, Json& document)
+  DocumentBuilder(std::string file, std::string_view text, JsonDocument& document)
       : file_(std::move(file)), text_(text), document_(&document) {}
 
   bool null() override { return add(nullptr); }
@@ -62,6 +62,7 @@ class DocumentBuilder final : public Json::json_sax_t {
     if (levels_.back().container.contains(name)) {
       throw InputError(file_ + path(), fmt::format("key {} is given twice", in_quotes(name)));
     }
+    if (levels_.size() == 2) document_->keys_in_order[levels_[0].key].push_back(name);
     levels_.back().key = name;
     return true;
   }
@@ -113,7 +114,7 @@ class DocumentBuilder final : public Json::json_sax_t {
 
   bool add(Json value) {
     if (levels_.empty()) {
-      *document_ = std::move(value);
+      *document_->root = std::move(value);
     } else if (auto& [container, key] = levels_.back(); container.is_array()) {
       container.push_back(std::move(value));
     } else {
@@ -124,21 +125,21 @@ class DocumentBuilder final : public Json::json_sax_t {
 
   std::string file_;
   std::string_view text_;
-  Json* document_;
+  JsonDocument* document_;
   std::vector<Level> levels_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Json> parse_json(const std::filesystem::path& file) {
+JsonDocument parse_json(const std::filesystem::path& file) {
   const std::string text = input::read_text(file, scene_limit);
   // The parser would take a zero byte for the end of the file.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     throw InputError(place_of(file.string(), text, zero), input::zero_byte_problem);
   }
   const auto locale = use_c_locale();
-  auto document = std::make_shared<Json>();
-  DocumentBuilder builder(file.string(), text, *document);
+  JsonDocument document{std::make_shared<Json>()};
+  DocumentBuilder builder(file.string(), text, document);
   Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return document;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,9 +17,15 @@
 
 namespace throng::io {
 
+struct JsonDocument {
+  std::shared_ptr<nlohmann::json> root;
+  /// For each of the root's members that is an object: its keys in the file's order, which `root` does not keep.
+  std::map<std::string, std::vector<std::string>> keys_in_order{};
+};
+
 /// Allows comments. Refuses a repeated key, of which a parser would silently keep the last, and very deep nesting.
 /// An `InputError` for bad syntax gives the line, the column and the path of keys that leads there.
-std::shared_ptr<const nlohmann::json> parse_json(const std::filesystem::path& file);
+JsonDocument parse_json(const std::filesystem::path& file);
 
 /// A key is known because somebody asked for it: read every key, then call `refuse_unknown_keys`.
 /// The document and the keys asked for must outlive the object.

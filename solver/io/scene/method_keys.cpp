@@ -35,7 +35,10 @@ Method method_named(std::string_view name) {
   return available_methods()[index_of("method", name, names)];
 }
 
-void read_method(JsonObject& scene, WorldSettings& settings) {
+void read_method(JsonObject& scene, WorldSettings& settings, SceneSource& source) {
+  for (const char* key : {"substeps", "max_substeps", "overlap_tolerance", "restitution_threshold"}) {
+    if (scene.has(key)) source.settings.emplace(key);
+  }
   scene.read("method", settings.method, method_named);
   scene.read_choice("stepping", settings.stepping,
                     {to_string(Stepping::fixed), to_string(Stepping::bisection), to_string(Stepping::predictive)});
@@ -46,6 +49,7 @@ void read_method(JsonObject& scene, WorldSettings& settings) {
     if (!sections.contains(name)) sections.emplace(name, scene.object(name));
     std::optional<JsonObject>& section = sections.at(name);
     if (!section) return;
+    if (section->has(key)) source.settings.emplace(setting.name);
     if constexpr (std::same_as<Value, std::optional<double>>) {
       if (setting.may_be_unlimited && !section->holds_number(key) && section->read(key, value, unlimited_named)) return;
     }

@@ -1,6 +1,7 @@
 // Reads a scene file. To add a key, add a line that reads it.
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -26,16 +27,17 @@ void check_version(JsonObject& scene) {
   if (version != 1) scene.fail(fmt::format("version must be 1, the only one that this build reads, not {}", version));
 }
 
-void read_settings(JsonObject& scene, World& world) {
+void read_settings(JsonObject& scene, World& world, SceneSource& source) {
   WorldSettings settings = world.settings();
   scene.read("gravity", settings.gravity);
   scene.read("substeps", settings.substeps);
   scene.read("max_substeps", settings.max_substeps);
   scene.read("overlap_tolerance", settings.overlap_tolerance);
-  read_method(scene, settings);
+  read_method(scene, settings, source);
   scene.read("sleep", settings.sleep);
   scene.read("restitution_threshold", settings.restitution_threshold);
   scene.read("condition", settings.condition, condition_named);
+  scene.read("contact_memory_limit", settings.contact_memory_limit);
   scene.name_errors([&] { world.set_settings(settings); });
 }
 
@@ -65,13 +67,15 @@ void read_material(const std::string& name, std::optional<MaterialId> existing, 
   });
 }
 
-void read_materials(std::vector<std::pair<std::string, JsonObject>>& materials, World& world) {
+/// The scene's own materials get their numbers in the order of `names`.
+void read_materials(std::map<std::string, JsonObject> materials, const std::vector<std::string>& names, World& world) {
   const auto built_in = static_cast<std::uint16_t>(world.materials().size());
   std::set<MaterialId> edited;
-  for (auto& [name, object] : materials) {
+  for (const std::string& name : names) {
+    JsonObject& object = materials.at(name);
     std::optional<MaterialId> existing;
     for (std::uint16_t i = 0; i < built_in; ++i) {
-      if (input::same_letters(name, world.materials()[i].name)) existing = MaterialId{i};
+      if (same_name(name, world.materials()[i].name)) existing = MaterialId{i};
     }
     if (existing && !edited.insert(*existing).second) object.fail("is given twice, in different letter case");
     read_material(name, existing, object, world);
@@ -138,43 +142,67 @@ std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_vi
   return folder / name;
 }
 
+/// A kinematic body's velocity and spin drive the scene, as a motor does. So where the scene gives them, they are no
+/// state that a table could have. `listed` are the scene's first bodies.
+void read_state_but_drives(const std::filesystem::path& file, const std::vector<JsonObject>& listed, World& world) {
+  std::vector<BodyId> driven;
+  std::vector<Vec3d> velocities;
+  std::vector<Vec3d> spins;
+  for (const BodyId id : world.bodies().ids) {
+    const BodyState state = world.state(id);
+    const bool is_stated =
+        id.index < listed.size() && (listed[id.index].has("velocity") || listed[id.index].has("spin"));
+    if (!is_stated && state.velocity == Vec3d{} && state.spin == Vec3d{}) continue;
+    if (world.definition(id).motion != Motion::kinematic) continue;
+    driven.push_back(id);
+    velocities.push_back(state.velocity);
+    spins.push_back(state.spin);
+  }
+  read_state(file, world);
+  world.set_velocities(driven, velocities);
+  world.set_spins(driven, spins);
+}
+
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
-  Scene scene{World(defaults)};
+  Scene scene{.world = World(defaults), .source = {.files = {file}}};
   if (is_among(file.extension().string(), table_endings)) {
-    ShapeReader plain_shapes(file.parent_path(), defaults.threads, {});
+    ShapeReader plain_shapes(file.parent_path(), scene.source, defaults.threads, {});
     read_bodies_table(file, plain_shapes, scene.world);
     return scene;
   }
-  const auto document = parse_json(file);
-  JsonObject top(*document, file.string());
+  JsonDocument document = parse_json(file);
+  JsonObject top(*document.root, file.string());
   check_version(top);
-  read_settings(top, scene.world);
+  read_settings(top, scene.world, scene.source);
   top.read("dt", scene.dt);
   if (scene.dt < 0) top.fail("dt must not be negative");
   if (double duration = 0; top.read("duration", duration)) {
     if (duration < 0) top.fail("duration must not be negative");
     scene.duration = duration;
   }
-  auto materials = top.members("materials", "material");
+  const auto materials = top.members("materials", "material");
   auto pairs = top.list("pairs", "pair");
   auto planes = top.list("planes", "plane");
   auto named_shapes = top.members("shapes", "shape");
   const auto bodies = top.list("bodies", "body");
   auto fills = top.one_or_list("fill", "fill");
   const auto bodies_file = read_path(top, "bodies_csv", file.parent_path());
-  const auto state_file = read_path(top, "state_csv", file.parent_path());
+  scene.source.state_table = read_path(top, "state_csv", file.parent_path());
   top.refuse_unknown_keys();
 
-  read_materials(materials, scene.world);
+  read_materials({materials.begin(), materials.end()}, document.keys_in_order["materials"], scene.world);
   read_pairs(pairs, scene.world);
   for (JsonObject& plane : planes) read_plane(plane, scene.world);
-  ShapeReader shapes(file.parent_path(), defaults.threads, std::move(named_shapes));
+  ShapeReader shapes(file.parent_path(), scene.source, defaults.threads, std::move(named_shapes));
   read_bodies(bodies, shapes, scene.world);
-  if (bodies_file) read_bodies_table(*bodies_file, shapes, scene.world);
+  if (bodies_file) {
+    scene.source.files.push_back(*bodies_file);
+    read_bodies_table(*bodies_file, shapes, scene.world);
+  }
   for (JsonObject& object : fills) add_fill(object, shapes, scene.world);
-  if (state_file) read_state(*state_file, scene.world);
+  if (scene.source.state_table) read_state_but_drives(*scene.source.state_table, bodies, scene.world);
   return scene;
 }
 

@@ -1,4 +1,4 @@
-// The readers of each part of a scene. Paths are relative to `folder`.
+// The readers of each part of a scene.
 #pragma once
 
 #include <filesystem>
@@ -14,8 +14,11 @@
 
 namespace throng::io {
 
-/// Reads the keys that choose the contact method and set it up.
-void read_method(JsonObject& scene, WorldSettings& settings);
+/// Reads the keys that choose the contact method and set it up, and notes in `source` which of them are stated.
+void read_method(JsonObject& scene, WorldSettings& settings, SceneSource& source);
+
+/// Its name in `SceneSource::settings`.
+inline constexpr const char* point_set_stiffness = "the stiffness of a point set";
 
 // Bodies.
 
@@ -48,9 +51,9 @@ void equip(World& world, BodyId body, const ShipKeys& ship);
 // Shapes.
 
 Vec3d read_scale(JsonObject& object);
-Hull read_hull(JsonObject& object, const std::filesystem::path& folder);
-Mesh read_mesh(JsonObject& object, const std::filesystem::path& folder);
-PointSet read_point_set(JsonObject& object, const std::filesystem::path& folder);
+Hull read_hull(JsonObject& object, ShapeReader& shapes);
+Mesh read_mesh(JsonObject& object, ShapeReader& shapes);
+PointSet read_point_set(JsonObject& object, ShapeReader& shapes);
 Compound read_compound(JsonObject& object, ShapeReader& shapes);
 /// Reads the field that `owner` must have under `key`.
 Field read_field(JsonObject& owner, std::string_view key, ShapeReader& shapes);

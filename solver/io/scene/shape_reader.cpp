@@ -41,14 +41,17 @@ std::vector<std::string_view> keys_of(ShapeKind kind) {
 
 }  // namespace
 
-ShapeReader::ShapeReader(std::filesystem::path folder, int threads,
+ShapeReader::ShapeReader(std::filesystem::path folder, SceneSource& source, int threads,
                          std::vector<std::pair<std::string, JsonObject>> named)
-    : folder_(std::move(folder)), threads_(threads), names_(kind_names.begin(), kind_names.end()) {
+    : folder_(std::move(folder)), source_(&source), threads_(threads), names_(kind_names.begin(), kind_names.end()) {
   for (auto& [name, object] : named) {
     if (is_among(name, kind_names)) object.fail("is the name of a kind of shape; choose another");
     named_.push_back({std::move(name), std::move(object)});
   }
-  for (const Named& entry : named_) names_.emplace_back(entry.name);
+  for (const Named& entry : named_) {
+    spellings_.emplace(entry.name, names_.size());
+    names_.emplace_back(entry.name);
+  }
   for (Named& entry : named_) shape_of(entry);
 }
 
@@ -57,11 +60,8 @@ std::span<const std::string_view> ShapeReader::own_names() const {
 }
 
 std::size_t ShapeReader::index_of_name(std::string_view name) const {
-  // `named_` is sorted, as the members of a JSON object are.
-  const auto exact =
-      std::ranges::lower_bound(named_, name, {}, [](const Named& entry) -> std::string_view { return entry.name; });
-  if (exact == named_.end() || exact->name != name) return index_of("shape", name, names_);
-  return kind_names.size() + static_cast<std::size_t>(exact - named_.begin());
+  const auto known = spellings_.find(name);
+  return (known != spellings_.end() ? known : spellings_.emplace(name, index_of("shape", name, names_)).first)->second;
 }
 
 ShapeKind ShapeReader::kind_named(std::string_view name) const {
@@ -138,9 +138,9 @@ Shape ShapeReader::read_kind(ShapeKind kind, std::string_view name, JsonObject& 
 }
 
 Shape ShapeReader::make(ShapeKind kind, JsonObject& object) {
-  if (kind == ShapeKind::hull) return read_hull(object, folder_);
-  if (kind == ShapeKind::mesh) return read_mesh(object, folder_);
-  if (kind == ShapeKind::points) return read_point_set(object, folder_);
+  if (kind == ShapeKind::hull) return read_hull(object, *this);
+  if (kind == ShapeKind::mesh) return read_mesh(object, *this);
+  if (kind == ShapeKind::points) return read_point_set(object, *this);
   const Shape shape = kind == ShapeKind::sdf ? Shape(read_field(object, "field", *this)) : read_compound(object, *this);
   const Vec3d scale = read_scale(object);
   return object.name_errors([&] { return geometry::scaled(shape, scale); });

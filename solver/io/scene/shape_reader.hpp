@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <throng/geometry.hpp>
+#include <throng/io.hpp>
 
 #include "solver/io/scene/json_object.hpp"
 
@@ -24,12 +25,15 @@ enum class ShapeKind : std::uint8_t { sphere, box, capsule, particle, hull, mesh
 class ShapeReader {
  public:
   /// Paths are relative to `folder`. Reads all the `named` shapes, which may use each other in any order.
-  ShapeReader(std::filesystem::path folder, int threads, std::vector<std::pair<std::string, JsonObject>> named);
+  ShapeReader(std::filesystem::path folder, SceneSource& source, int threads,
+              std::vector<std::pair<std::string, JsonObject>> named);
 
   /// Reads `shape`, and the keys of that kind of shape.
   Shape read(JsonObject& object);
 
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// The path of a file that is about to be read, which it notes in the source.
+  std::filesystem::path file_named(const std::string& name) { return source_->files.emplace_back(folder_ / name); }
+  SceneSource& source() { return *source_; }
   /// For baking, as in `WorldSettings`.
   [[nodiscard]] int threads() const { return threads_; }
   /// The names of the kinds of shape, and those that the scene gives.
@@ -59,9 +63,12 @@ class ShapeReader {
   Shape make(ShapeKind kind, JsonObject& object);
 
   std::filesystem::path folder_;
+  SceneSource* source_;
   int threads_;
   std::vector<Named> named_;
   std::vector<std::string_view> names_;  ///< Those of the kinds, and then those of `named_`.
+  mutable std::map<std::string, std::size_t, std::less<>>
+      spellings_;  ///< Their places in `names_`, once they are found.
   std::vector<const Named*> being_read_;
   std::map<std::pair<ShapeKind, std::string>, Shape> made_;  ///< By the fingerprint of their keys.
 };

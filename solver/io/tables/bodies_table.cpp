@@ -1,12 +1,15 @@
 // Reads a table with one body in each row.
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "solver/bodies/capacity.hpp"
 #include "solver/io/names.hpp"
 #include "solver/io/scene/body_queue.hpp"
 #include "solver/io/scene/scene_keys.hpp"
@@ -75,6 +78,26 @@ std::vector<std::string_view> words_of_rows(const ShapeReader& shapes, const Wor
   return words;
 }
 
+/// A state table has the names of a bodies table, and each of its bodies would pass for the default sphere.
+void refuse_state_table(const TableReader& table, const std::filesystem::path& file) {
+  const auto has_any = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(names, [&](std::string_view name) { return table.has_column(name); });
+  };
+  if (!table.has_column("qw") || !has_any({"id", "wx"}) || has_any({"shape", "radius", "half_x", "half_y", "half_z"}))
+    return;
+  throw InputError(
+      file.string(),
+      "is a state table, which says nothing of shape or size; name it under \"state_csv\" in the scene that "
+      "it came from, or add a column such as shape or radius");
+}
+
+/// Refuses a table that is far too long once its first rows show that, and not when the memory is gone.
+void check_length(const TableReader& table, std::size_t rows, const std::filesystem::path& file) {
+  // The later rows may be longer, or the text may be UTF-16.
+  const auto least_rows = static_cast<std::size_t>(static_cast<double>(rows) / table.share_read() / 2);
+  detail::check_room_for_bodies(file.string(), std::max(rows, least_rows));
+}
+
 /// Refuses an id that the body will not get, since results would then name it otherwise than the table does.
 void check_id(std::optional<std::uint32_t> given, std::size_t due) {
   if (!given || *given == due) return;
@@ -140,11 +163,26 @@ std::optional<Vec3d> inertia_of(const Row& row) {
   return std::nullopt;
 }
 
-Row read_row(TableReader& table, std::size_t id, ShapeReader& shapes, const World& world) {
+/// Remembers each spelling, since to compare it with all names takes far longer than to read a row.
+class MaterialsByName {
+ public:
+  explicit MaterialsByName(const World& world) : world_(&world) {}
+
+  MaterialId operator[](std::string_view name) {
+    const auto known = known_.find(name);
+    return (known != known_.end() ? known : known_.emplace(name, material_named(name, *world_)).first)->second;
+  }
+
+ private:
+  const World* world_;
+  std::map<std::string, MaterialId, std::less<>> known_;
+};
+
+Row read_row(TableReader& table, std::size_t id, ShapeReader& shapes, MaterialsByName& materials) {
   Row row;
   table.read_row(body_columns, row);
   check_id(row.id, id);
-  if (!row.material_name.empty()) row.material = material_named(row.material_name, world);
+  if (!row.material_name.empty()) row.material = materials[row.material_name];
   row.shape = take_shape(row, shapes);
   refuse_sizes_left(row, shapes);
   row.position = position_of(row);
@@ -157,18 +195,23 @@ Row read_row(TableReader& table, std::size_t id, ShapeReader& shapes, const Worl
 
 void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, World& world) {
   TableReader table(file, names_of(body_columns), words_of_rows(shapes, world));
+  refuse_state_table(table, file);
+  MaterialsByName materials(world);
   BodyQueue queue(world, [&](std::size_t line, std::size_t body, std::string_view problem) {
     return fmt::format("{}, body {}", table.place(line, problem), body);
   });
   std::size_t id = world.bodies().size();
   const auto read_body = [&] {
     try {
-      return read_row(table, id++, shapes, world);
+      return read_row(table, id++, shapes, materials);
     } catch (const InputError& error) {
       queue.fail(table.line(), error.problem());
     }
   };
-  while (table.next_row()) queue.push(read_body(), table.line());
+  for (std::size_t rows = 1; table.next_row(); ++rows) {
+    queue.push(read_body(), table.line());
+    if (rows % detail::tuning::body_queue_size == 0) check_length(table, rows, file);
+  }
   queue.flush();
 }
 

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 
 #include "solver/io/names.hpp"
-#include "solver/io/tables/table_cells.hpp"
 
 namespace throng::io {
 namespace {
@@ -67,6 +66,9 @@ bool groups_thousands(std::string_view cell) {
 
 constexpr std::size_t longest_title = 100;  ///< lines
 
+/// pandas calls a column that had no name "Unnamed: 0", and writes it back so.
+bool is_nameless(std::string_view cell) { return cell.empty() || cell.starts_with("Unnamed: "); }
+
 /// A line, split at one separator.
 struct Candidate {
   std::size_t line = 0;
@@ -80,6 +82,18 @@ struct Candidate {
   [[nodiscard]] bool is_header() const { return filled > 0 && names == filled; }
   [[nodiscard]] std::pair<std::size_t, std::size_t> likeness_to_header() const { return {names, filled}; }
 
+  /// Whether it is a comment on the header above it, such as its units, and no other try at a header.
+  [[nodiscard]] bool remarks_on(const Candidate& above) const {
+    if (!is_comment || above.names == 0) return false;
+    return !above.is_comment || (above.is_header() && !is_header() && (names == 0 || filled != above.filled));
+  }
+
+  /// Any title splits at blanks, so that way counts only for a line that plainly is a header or a row.
+  [[nodiscard]] bool is_plainly_tabular(const Candidate& above) const {
+    if (filled < 2) return false;
+    return 2 * names > filled || (above.names > 0 ? 2 * values > filled : filled > 2 && values == filled);
+  }
+
   /// A row is mostly values, or has some and is as wide as a likely header above it.
   [[nodiscard]] bool is_row_below(const Candidate& above) const {
     return !is_comment && (2 * values > filled || (values > 0 && above.names > 0 && above.filled == filled));
@@ -89,7 +103,7 @@ struct Candidate {
 class HeaderSearch {
  public:
   HeaderSearch(TableLines& lines, std::span<const std::string_view> names, std::span<const std::string_view> words)
-      : lines_(&lines), names_(names), words_(words) {}
+      : lines_(&lines), names_(names), words_(words), cells_(words) {}
 
   /// The header, or else the line that was most likely meant to be it.
   Candidate find() {
@@ -97,36 +111,53 @@ class HeaderSearch {
     Candidate last;
     while (lines_->next() && lines_->number() <= longest_title + 1) {
       if (take_separator_line()) continue;
-      Candidate line = best_split();
+      Candidate line = best_split(likeliest);
       if (line.filled == 0) continue;
-      if (line.is_header() && !line.is_comment) return line;
+      if (line.is_header() && !line.is_comment) {
+        if (line.separator == blanks && has_index_before_space(line)) line.separator = ' ';
+        return line;
+      }
       if (line.is_row_below(likeliest)) {
         if (likeliest.filled == 0) fail(line.line, "has values, but no header above it names the columns");
         if (likeliest.names == 0) refuse_if_above_header(line.line);
+        if (last.is_comment && line.values == last.filled && line.filled == last.filled)
+          row_separator_ = line.separator;
         lines_->put_back();
         break;
       }
       if (line.likeness_to_header() > likeliest.likeness_to_header()) likeliest = line;
-      last = std::move(line);
+      if (!line.remarks_on(last)) last = std::move(line);
     }
     if (lines_->number() > longest_title + 1 && (likeliest.names == 0 || likeliest.is_header())) {
       fail(lines_->number(), fmt::format("no header so far, and a title is limited to {} lines", longest_title));
     }
     if (likeliest.filled == 0)
       throw InputError(lines_->file(), "is empty; a table begins with the names of its columns");
-    // NumPy writes the header as a comment. That counts only right above the rows.
-    return likeliest.is_header() ? last : likeliest;
+    // NumPy writes the header as a comment. That counts only if nothing but comments part it from the rows.
+    return likeliest.is_header() || last.is_header() ? last : likeliest;
   }
+
+  /// NumPy writes a header as it is given, whatever separates the rows' cells.
+  [[nodiscard]] std::optional<char> row_separator() const { return row_separator_; }
 
  private:
   [[noreturn]] void fail(std::size_t line, const std::string& problem) const {
     throw InputError(lines_->place(line), problem);
   }
 
+  /// With one space as its separator, pandas begins the header with that, and each row with its index.
+  bool has_index_before_space(const Candidate& header) {
+    if (!header.text.starts_with(' ') || !lines_->next()) return false;
+    lines_->put_back();
+    const std::size_t cells = header.filled + 1;
+    return !lines_->text().starts_with(' ') && cells_.split(header.text, ' ').size() == cells &&
+           cells_.split(lines_->text(), ' ').size() == cells;
+  }
+
   /// Sorting a sheet can move its header down.
   void refuse_if_above_header(std::size_t row) {
     while (lines_->number() <= longest_title && lines_->next()) {
-      if (!best_split().is_header()) continue;
+      if (!best_split({}).is_header()) continue;
       fail(row,
            fmt::format("has values, but lies above the header on line {}; if it is part of a title, begin it with #",
                        lines_->number()));
@@ -147,7 +178,7 @@ class HeaderSearch {
   }
 
   /// Splits the current line at each separator, and keeps the way that gives most names, or else most values.
-  Candidate best_split() {
+  Candidate best_split(const Candidate& above) {
     std::string_view text = lines_->text();
     const bool is_comment = trimmed(text).starts_with('#');
     if (is_comment) text = text.substr(text.find('#') + 1);
@@ -156,6 +187,7 @@ class HeaderSearch {
       Candidate line{.line = lines_->number(), .separator = separator, .is_comment = is_comment};
       for (const std::string_view cell : cells_.split(text, separator)) count(cell, line);
       if (line.filled == 0) return line;
+      if (separator == blanks && !line.is_plainly_tabular(above)) continue;
       const auto sense = [](const Candidate& way) { return std::tuple{way.names, way.values, way.filled}; };
       if (sense(line) > sense(best)) best = line;
     }
@@ -164,7 +196,7 @@ class HeaderSearch {
   }
 
   void count(std::string_view cell, Candidate& line) const {
-    if (cell.empty()) return;
+    if (is_nameless(cell)) return;
     ++line.filled;
     if (is_among(cell, names_)) ++line.names;
     if (looks_like_number(cell) || is_among(cell, words_)) ++line.values;
@@ -173,7 +205,8 @@ class HeaderSearch {
   TableLines* lines_;
   std::span<const std::string_view> names_;
   std::span<const std::string_view> words_;
-  std::string separators_ = ",;\t";
+  std::string separators_{',', ';', '\t', blanks};
+  std::optional<char> row_separator_;
   TableCells cells_;
 };
 
@@ -181,7 +214,7 @@ std::size_t column_named(std::string_view cell, std::span<const std::string_view
   const std::size_t gap = cell.find_first_of(" |");
   const std::string_view last_word = cell.substr(cell.find_last_of(" |") + 1);
   if (gap != std::string_view::npos && is_among(cell.substr(0, gap), names) && is_among(last_word, names)) {
-    refuse("unknown column {}; separate cells with commas, semicolons or tabs", in_quotes(cell));
+    refuse("unknown column {}; separate all cells with commas, semicolons, tabs or spaces", in_quotes(cell));
   }
   return index_of("column", cell, names);
 }
@@ -190,14 +223,15 @@ std::size_t column_named(std::string_view cell, std::span<const std::string_view
 
 TableHeader read_header(TableLines& lines, std::span<const std::string_view> names,
                         std::span<const std::string_view> words) {
-  const Candidate found = HeaderSearch(lines, names, words).find();
-  TableHeader header{.separator = found.separator, .columns = {}};
-  TableCells cells;
+  HeaderSearch search(lines, names, words);
+  const Candidate found = search.find();
+  TableHeader header{.separator = search.row_separator().value_or(found.separator), .columns = {}};
+  TableCells cells(words);
   const auto row = cells.split(found.text, found.separator);
   if (cells.open_quote()) throw InputError(lines.place(found.line, *cells.open_quote()), open_quote_problem);
   for (const std::string_view cell : row) {
     try {
-      const auto column = cell.empty() ? std::nullopt : std::optional(column_named(cell, names));
+      const auto column = is_nameless(cell) ? std::nullopt : std::optional(column_named(cell, names));
       if (column && std::ranges::count(header.columns, column) > 0) {
         refuse("column {} is given twice", in_quotes(names[*column]));
       }
@@ -207,6 +241,13 @@ TableHeader read_header(TableLines& lines, std::span<const std::string_view> nam
     }
   }
   return header;
+}
+
+bool is_row_label(std::string_view cell, bool was_quoted, std::span<const std::string_view> words) {
+  if (!looks_like_number(cell)) return !is_among(cell, words);
+  // R calls the copies of row 7 "7.1" and "7.2".
+  return std::ranges::all_of(without_sign(cell),
+                             [&](char letter) { return is_digit(letter) || (was_quoted && letter == '.'); });
 }
 
 double TableNumbers::read(std::string_view name, std::string_view cell) {

@@ -8,13 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "solver/io/tables/table_cells.hpp"
 #include "solver/io/tables/table_lines.hpp"
 
 namespace throng::io {
 
 struct TableHeader {
   char separator = ',';
-  /// For each column, its place among the known names. Spreadsheets leave columns behind that have none.
+  /// For each column, its place among the known names. It has none if it is a data frame's index, or if a spreadsheet
+  /// has left it behind.
   std::vector<std::optional<std::size_t>> columns;
 };
 
@@ -23,12 +25,16 @@ struct TableHeader {
 TableHeader read_header(TableLines& lines, std::span<const std::string_view> names,
                         std::span<const std::string_view> words);
 
+/// Whether a cell could be a label in a data frame's index, and is no measure or word that has lost its column's name.
+bool is_row_label(std::string_view cell, bool was_quoted, std::span<const std::string_view> words);
+
 /// A table keeps to one decimal mark, and has none for thousands. So "1,234" is read as 1.234, which is in doubt until
 /// some other cell, such as "0,5", shows that the comma is the decimal mark.
 class TableNumbers {
  public:
-  /// A point is never in doubt if commas separate the cells: nobody who writes those groups thousands with points.
-  explicit TableNumbers(char separator) : trusts_points_(separator == ',') {}
+  /// A point is never in doubt if commas or blanks separate the cells: nothing that writes those groups thousands with
+  /// points.
+  explicit TableNumbers(char separator) : trusts_points_(separator == ',' || separator == blanks) {}
 
   /// An error calls the number `name`, and the caller adds the place.
   double read(std::string_view name, std::string_view cell);

@@ -46,6 +46,7 @@ bool TableLines::next() {
   if (line_.size() > longest_line) {
     throw InputError(place(number_), fmt::format("is longer than the limit of {} bytes for a row", longest_line));
   }
+  given_ += line_.size() + 1;
   taken_ = std::min(end + (rest.starts_with("\r\n") ? 2 : 1), buffer_.size());
   return true;
 }

@@ -24,6 +24,8 @@ class TableLines {
   [[nodiscard]] std::string_view text() const { return line_; }
   /// Counted from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
+  /// The bytes of the lines so far, as UTF-8, over those of the file.
+  [[nodiscard]] double share_read() const { return static_cast<double>(given_) / static_cast<double>(file_.size()); }
   [[nodiscard]] const std::string& file() const { return file_.name(); }
   /// Such as "bodies.csv, line 4", and "bodies.csv, line 4, column 1" for the cell at index 0.
   [[nodiscard]] std::string place(std::size_t line) const;
@@ -35,6 +37,7 @@ class TableLines {
   input::TextFile file_;
   std::string buffer_;
   std::size_t taken_ = 0;  ///< Bytes of `buffer_` that have been given out as lines.
+  std::size_t given_ = 0;  ///< The same of the whole file.
   std::string_view line_;
   std::size_t number_ = 0;
   bool is_put_back_ = false;

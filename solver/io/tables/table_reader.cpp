@@ -22,16 +22,45 @@ std::uint32_t Cell::whole_number() const {
 }
 
 TableReader::TableReader(const std::filesystem::path& file, std::vector<std::string_view> names,
-                         std::span<const std::string_view> words)
+                         std::vector<std::string_view> words)
     : names_(std::move(names)),
+      words_(std::move(words)),
       lines_(file),
-      header_(read_header(lines_, names_, words)),
-      numbers_(header_.separator) {}
+      header_(read_header(lines_, names_, words_)),
+      numbers_(header_.separator),
+      cells_(words_) {}
+
+bool TableReader::has_column(std::string_view name) const {
+  return std::ranges::any_of(header_.columns, [&](const auto& column) { return column && names_[*column] == name; });
+}
+
+/// R's `write.table` puts each row's name before it, in quotes, and leaves that column out of the header.
+void TableReader::allow_for_row_names() {
+  const bool has_one_more = row_.size() == header_.columns.size() + 1 && !row_.back().empty();
+  if (has_one_more && cells_.was_quoted(0) && is_row_label(row_[0], true, words_)) {
+    header_.columns.insert(header_.columns.begin(), std::nullopt);
+  }
+}
+
+/// Empties the cells that say nothing of the body: those of a data frame's index, and R's mark for a missing value.
+void TableReader::clear_labels_and_gaps() {
+  bool in_index = true;
+  for (std::size_t i = 0; i < row_.size(); ++i) {
+    in_index = in_index && !header_.columns[i];
+    const bool is_gap = row_[i] == "NA" && std::ranges::count(words_, row_[i]) == 0;
+    if (is_gap || (in_index && is_row_label(row_[i], cells_.was_quoted(i), words_))) row_[i] = {};
+  }
+}
 
 bool TableReader::next_row() {
+  const auto is_blank = [&] { return std::ranges::all_of(row_, &std::string_view::empty); };
   while (lines_.next()) {
-    row_ = cells_.split(lines_.text(), header_.separator);
-    if (!std::ranges::all_of(row_, &std::string_view::empty)) return true;
+    const auto cells = cells_.split(lines_.text(), header_.separator);
+    row_.assign(cells.begin(), cells.end());
+    if (is_blank()) continue;
+    if (!std::exchange(has_had_row_, true)) allow_for_row_names();
+    if (row_.size() == header_.columns.size()) clear_labels_and_gaps();
+    if (!is_blank()) return true;
   }
   if (!numbers_.doubt().empty()) throw InputError(place_of_doubt_, numbers_.doubt());
   return false;

@@ -46,9 +46,13 @@ class TableReader {
  public:
   /// Reads as far as the header, which may have only these `names`. `words` are what a row may hold besides numbers.
   TableReader(const std::filesystem::path& file, std::vector<std::string_view> names,
-              std::span<const std::string_view> words = {});
+              std::vector<std::string_view> words = {});
 
-  /// Moves to the next row that is not blank. Returns false at the end of the file.
+  [[nodiscard]] bool has_column(std::string_view name) const;
+  /// The share of the file that is behind the row, or down to half of that for UTF-16.
+  [[nodiscard]] double share_read() const { return lines_.share_read(); }
+
+  /// Moves to the next row that is not blank or a comment. Returns false at the end of the file.
   bool next_row();
 
   /// Gives each cell that is not empty to its column, of those that `names` came from. Text in `row` is valid until the
@@ -70,16 +74,20 @@ class TableReader {
   [[nodiscard]] std::string place(std::size_t line, std::string_view problem) const;
 
  private:
+  void allow_for_row_names();
+  void clear_labels_and_gaps();
   void check_cells();
   std::size_t enter_cell(std::size_t cell);
   void leave_cell(std::size_t cell);
 
   std::vector<std::string_view> names_;
+  std::vector<std::string_view> words_;
   TableLines lines_;
   TableHeader header_;
   TableNumbers numbers_;
   TableCells cells_;
-  std::span<const std::string_view> row_;
+  std::vector<std::string_view> row_;
+  bool has_had_row_ = false;
   std::optional<std::size_t> open_cell_;  ///< The one being read, which an error is about.
   std::string place_of_doubt_;            ///< Of the first number whose mark could be for decimals or thousands.
 };

@@ -4,12 +4,21 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <throng/world.hpp>
 
 namespace throng::io {
+
+/// What `load_scene` made a scene from. No checkpoint holds it.
+struct SceneSource {
+  std::vector<std::filesystem::path> files{};          ///< The scene file, its bodies table and its meshes.
+  std::optional<std::filesystem::path> state_table{};  ///< The file under `state_csv`.
+  std::set<std::string> settings{};  ///< Those stated that some method ignores, as "classic.iterations".
+};
 
 /// A world, and the step that it is meant to take.
 struct Scene {
@@ -22,6 +31,7 @@ struct Scene {
   std::function<std::string()> describe_script{};
   std::optional<double> duration{};  ///< s that a run should last, if the scene says. No checkpoint holds it.
   double time_offset = 0;            ///< s by which earlier steps, at another `dt`, were longer in all.
+  SceneSource source{};
 
   /// The simulated seconds so far, if `change_dt` has made every change of `dt` since the first step.
   [[nodiscard]] double time() const { return static_cast<double>(world.steps_taken()) * dt + time_offset; }
@@ -41,6 +51,9 @@ struct Scene {
 /// that no file holds, such as `threads`. Throws `InputError`, which names the file, the place in it and the field.
 /// A file that ends in .csv or .tsv is a bodies table, and stands for a scene that has nothing else.
 [[nodiscard]] Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
+
+/// A sentence for each stated setting that has no effect under the world's present ones, and on what would give it one.
+[[nodiscard]] std::vector<std::string> ignored_settings(const Scene& scene);
 
 /// Gives bodies of `world` the states that a table such as `write_state`'s has for their ids. What the table leaves out
 /// stays as it is. Throws `InputError`, which names the line and the column, and then changes nothing.

@@ -17,7 +17,7 @@ class Series;
 class Recorder {
  public:
   /// `file` ends in .pvd for a VTK series, whose frames go in the folder `file`.frames, or in .dump for a LAMMPS dump.
-  /// Throws `InputError` if it cannot be written. Changes nothing.
+  /// Throws `InputError` if it cannot be written, or holds anything but a recording. Changes nothing.
   explicit Recorder(const std::filesystem::path& file);
   Recorder(const Recorder&) = delete;
   Recorder(Recorder&& other) noexcept;
@@ -26,9 +26,13 @@ class Recorder {
   ~Recorder();
 
   /// Adds the world as it is after `step` steps, at `time` seconds. Both must rise from frame to frame.
-  /// The first frame replaces what the file held, unless it is one of the file's own: then it goes on from there.
+  /// The first frame follows the file's frames of earlier steps, and replaces the others. Past step 0, it throws
+  /// `InputError` and changes nothing if the file shows that it is of another run.
   /// Throws `Error` if a write fails, and the frames before stay whole.
   void record(const World& world, std::uint64_t step, double time);
+
+  /// Throws now what `record` would throw if this were the first frame and the file of another run. Changes nothing.
+  void check_start(const World& world, std::uint64_t step, double time) const;
 
  private:
   std::unique_ptr<recording::Series> series_;

@@ -222,12 +222,101 @@ TEST_F(Recording, ReplacesAnOlderRecordingAndNothingElse) {
   const io::Recorder unused(folder / "run.pvd");
   EXPECT_EQ(read_series(folder / "run.pvd").size(), 6);
 
-  record("run.pvd", 3, 4);
-  record("run.dump", 3, 4);
+  write("run.pvd.frames/bodies_000009.vtp", "");  // As a power cut leaves it.
+  record("run.pvd", 0, 1);
+  record("run.dump", 0, 1);
   EXPECT_EQ(read_series(folder / "run.pvd").size(), 2);
-  EXPECT_THAT(steps_in(read_dump(folder / "run.dump")), ElementsAre(3, 4));
-  EXPECT_THAT(names_in(folder / "run.pvd.frames"), ElementsAre("best.vtp", "bodies_000003.vtp", "bodies_000004.vtp",
-                                                               "moving_000003.vtp", "notes.txt", "scenery_000003.vtp"));
+  EXPECT_THAT(steps_in(read_dump(folder / "run.dump")), ElementsAre(0, 1));
+  EXPECT_THAT(names_in(folder / "run.pvd.frames"), ElementsAre("best.vtp", "bodies_000000.vtp", "bodies_000001.vtp",
+                                                               "moving_000000.vtp", "notes.txt", "scenery_000000.vtp"));
+}
+
+TEST_F(Recording, RefusesAFileThatItDidNotWrite) {
+  const std::string list = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"notes.pvd", "mine"},
+           {"other.pvd", list + R"(<DataSet timestep="0" file="flow_0.vtu"/></Collection></VTKFile>)"},
+           {"heap.dump", std::string(5000, '\0')},
+           {"lammps.dump",
+            "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 1\n0 1\n0 1\nITEM: ATOMS id "
+            "type x y z\n1 1 0 0 0\n"},
+       }) {
+    write(name, text);
+    const std::filesystem::path file = folder / name;
+    EXPECT_THAT(message_of([&] { return io::Recorder(file); }), HasSubstr("is not a recording of throng's"));
+    EXPECT_EQ(read(name), text);
+    write(name, "");
+    record(name, 0, 0);
+    EXPECT_NE(read(name), "");
+  }
+}
+
+TEST_F(Recording, RefusesToGoOnFromAnotherRunsFrame) {
+  world.add({.velocity = {1, 0, 0}});
+  for (const char* name : {"run.pvd", "run.dump"}) {
+    record(name, 0, 5);
+    const std::string whole = read(name);
+    io::Recorder recorder(folder / name);
+    EXPECT_THROW(recorder.check_start(world, 3, 0.375), InputError);
+    EXPECT_THROW(recorder.record(world, 3, 0.375), InputError);
+    EXPECT_EQ(read(name), whole);
+  }
+  EXPECT_THROW(io::Recorder(folder / "run.pvd").record(world, 9, 0.1), InputError);  // Time would run backwards.
+}
+
+TEST_F(Recording, GoesOnFromADumpThatIsCutAnywhereInItsLastFrame) {
+  world.add(BodyDefinition{});
+  record("run.dump", 0, 0);
+  const std::size_t first_frame = read("run.dump").size();
+  record("run.dump", 0, 1);
+  const std::string whole = read("run.dump");
+  for (std::size_t size = first_frame; size < whole.size(); size += 7) {
+    for (const std::uint64_t step : {1U, 4U}) {
+      write("run.dump", whole.substr(0, size));
+      record("run.dump", step, step);
+      ASSERT_THAT(steps_in(read_dump(folder / "run.dump")), ElementsAre(0, step)) << size;
+    }
+  }
+}
+
+TEST_F(Recording, GoesOnFromADumpWithNoTimesAndNoNames) {
+  world.add({.position = {1, 2, 3}});
+  const auto frame = [](const std::string& step) {
+    return "ITEM: TIMESTEP\n" + step +
+           "\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS ss ss ss\n0.5 1.5\n1.5 2.5\n2.5 3.5\n"
+           "ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax omegay "
+           "omegaz material\n"
+           "0 1 1 2 3 0.5 1 1 1 1 0 0 0 0 0 0 0 0 0 0\n";
+  };
+  write("run.dump", frame("0") + frame("5"));
+  record("run.dump", 5, 5);
+  EXPECT_THAT(read("run.dump"), testing::StartsWith(frame("0") + "ITEM: TIME\n0.625\nITEM: TIMESTEP\n5\n"));
+}
+
+TEST_F(Recording, ADumpHasItsTimesAndNamesItsMaterialsInTheScenesOrder) {
+  write("scene.json", R"({"materials": {"zinc": {}, "Gr\u00FCn \"2\"\nITEM: ATOMS": {}, "alum": {}, "unused": {}},
+    "bodies": [{"material": "alum"}, {"material": "zinc", "position": [2, 0, 0]}, {"material": "wood", "position": [4, 0, 0]},
+               {"material": "Gr\u00FCn \"2\"\nITEM: ATOMS", "position": [6, 0, 0]}]})");
+  world = io::load_scene(folder / "scene.json").world;
+  record("run.dump", 0, 2);
+  const DumpFrame last = read_dump(folder / "run.dump").at(2);
+  EXPECT_EQ(last.time, 0.25);
+  EXPECT_THAT(last.materials,
+              ElementsAre(R"(1 "wood")", R"(9 "zinc")", "10 \"Gr\u00FCn \\\"2\\\"\\nITEM: ATOMS\"", R"(11 "alum")"));
+  EXPECT_EQ(last.rows.at(0).back(), 11);
+}
+
+TEST_F(Recording, TheListIsXmlWhateverBytesItsNameHas) {
+  for (const auto& [name, frames] :
+       std::vector<std::pair<std::string, std::string>>{{"caf\xE9.pvd", "caf%E9.pvd.frames"},
+                                                        {"a\1\nb.pvd", "a%01%0Ab.pvd.frames"},
+                                                        {"caf\u00E9 50%.pvd", "caf\u00E9 50%.pvd.frames"}}) {
+    record(name, 0, 1);
+    record(name, 1, 2);
+    const std::vector<ListedFrame> listed = read_series(folder / name);
+    ASSERT_EQ(listed.size(), 3);
+    EXPECT_EQ(listed[2].parts[0], folder / frames / "bodies_000002.vtp");
+  }
 }
 
 TEST_F(Recording, GoesOnFromAFrameThatTheFileHolds) {

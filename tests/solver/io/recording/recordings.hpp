@@ -92,6 +92,8 @@ inline std::vector<ListedFrame> read_series(const std::filesystem::path& file) {
 
 struct DumpFrame {
   std::uint64_t step = 0;
+  double time = 0;
+  std::vector<std::string> materials;  ///< Their lines.
   std::array<double, 6> bounds{};
   std::vector<std::array<double, 20>> rows;
 };
@@ -108,12 +110,16 @@ inline std::vector<DumpFrame> read_dump(const std::filesystem::path& file) {
   while (text.peek() == 'I') {
     DumpFrame& frame = frames.emplace_back();
     std::size_t count = 0;
+    skip_item("ITEM: TIME");
+    text >> frame.time;
     skip_item("ITEM: TIMESTEP");
     text >> frame.step;
     skip_item("ITEM: NUMBER OF ATOMS");
     text >> count;
     skip_item("ITEM: BOX BOUNDS");
     for (double& bound : frame.bounds) text >> bound;
+    skip_item("ITEM: MATERIALS");
+    while (text && text.peek() != 'I') std::getline(text, frame.materials.emplace_back());
     skip_item("ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax");
     frame.rows.resize(count);
     for (auto& row : frame.rows) {

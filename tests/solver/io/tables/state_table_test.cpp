@@ -36,12 +36,39 @@ TEST_F(StateTable, GivesEveryKindOfBodyItsExactStateBack) {
   EXPECT_EQ(body_at(second.world, 0).inertia, body_at(first.world, 0).inertia);
 }
 
-TEST_F(StateTable, ServesAsABodiesTable) {
+TEST_F(StateTable, ServesAsABodiesTableOnlyOnceItHasSizes) {
   const io::Scene first =
       settle(R"("bodies": [{"spin": [1, 2, 3]}, {"position": [0.9, 0.3, 0], "velocity": [-1, 0, 0]}])");
-  EXPECT_EQ(load(R"({"bodies_csv": "state.csv"})").world.hash(), first.world.hash());
-  std::filesystem::rename(folder / "state.csv", folder / "STATE.CSV");
+  EXPECT_THAT(refusal(R"({"bodies_csv": "state.csv"})"),
+              testing::AllOf(HasSubstr("is a state table"), HasSubstr("state_csv")));
+  std::istringstream lines(read("state.csv"));
+  std::string sized;
+  for (std::string line; std::getline(lines, line);) sized += line + (sized.empty() ? ",radius\n" : ",0.5\n");
+  write("STATE.CSV", sized);
   EXPECT_EQ(io::load_scene(folder / "STATE.CSV").world.hash(), first.world.hash());
+
+  for (const char* header : {"id,x,y,z,qw,qx,qy,qz", "X;Y;Z;QW;QX;QY;QZ;VX;VY;VZ;WX;WY;WZ", ",id,qw,qx,qy,qz,mass"}) {
+    write("state.csv", header);
+    EXPECT_THAT(message_of([&] { return io::load_scene(folder / "state.csv"); }), HasSubstr("state_csv"));
+  }
+  write("places.csv", "id,x,y,z,vx\n0,1,2,3,4\n");
+  EXPECT_EQ(io::load_scene(folder / "places.csv").world.bodies().size(), 1);
+}
+
+TEST_F(StateTable, LeavesAKinematicBodyTheDriveThatTheSceneGivesIt) {
+  write("bodies.csv", "motion,vx\nkinematic,4\n");
+  write("state.csv", "id,y,vx,wz\n0,1,7,7\n1,2,7,7\n2,3,7,7\n3,4,7,7\n4,5,7,7\n");
+  const World world = load(R"({"state_csv": "state.csv", "bodies_csv": "bodies.csv", "bodies": [
+    {"motion": "kinematic", "spin": [0, 0, 2]}, {"motion": "kinematic", "spin": [0, 0, 0]}, {"motion": "kinematic"},
+    {"spin": [0, 0, 2]}]})")
+                          .world;
+  const std::vector<std::pair<double, double>> drives{{0, 2}, {0, 0}, {7, 7}, {7, 7}, {4, 0}};
+  for (std::uint32_t id = 0; id < drives.size(); ++id) {
+    const BodyDefinition body = body_at(world, id);
+    EXPECT_EQ(body.position.y, id + 1);
+    EXPECT_EQ(body.velocity.x, drives[id].first) << id;
+    EXPECT_NEAR(body.spin.z, drives[id].second, 1e-5) << id;
+  }
 }
 
 TEST_F(StateTable, FindsBodiesByIdAndKeepsWhatItLeavesOut) {

@@ -92,7 +92,7 @@ TEST_F(TableVariants, NoColumnAndNoRowIsTakenForATitle) {
       {"# x,y\npx,py\n1,2\n", R"(line 2, column 1: unknown column "px")"},
       {"# x,colour\n1,2\n", R"(line 1, column 2: unknown column "colour")"},
       {"x (mm),y\n1,2\n", R"*(unknown column "x (mm)")*"},
-      {"x y z\n1 2 3\n", "separate cells with commas, semicolons or tabs"},
+      {"x|y|z\n1|2|3\n", "separate all cells with commas, semicolons, tabs or spaces"},
       {"\nx,y,X\n", R"(bodies.csv, line 2, column 3: column "x" is given twice)"},
       {"1,2,3\n", "line 1: has values, but no header above it"},
       {"box,,ice\n" + plain, "line 1: has values, but no header above it"},

@@ -1,0 +1,15 @@
+// How much memory the system lets this process have.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace throng::detail {
+
+/// In bytes: the least of the machine's memory with its swap, a container's limit, and the limits that `ulimit` sets.
+std::uint64_t usable_memory();
+
+/// Such as "3.7 GiB", for a message.
+std::string in_binary_units(double bytes);
+
+}  // namespace throng::detail
