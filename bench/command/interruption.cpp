@@ -5,6 +5,8 @@
 #include <csignal>
 #include <cstdint>
 
+#include <sys/resource.h>
+
 namespace throng::bench {
 namespace {
 
@@ -23,10 +25,9 @@ void note_signal(int signal) {
   const std::int64_t now_ms = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   std::int64_t first_ms = 0;
   if (noted_at_ms.compare_exchange_strong(first_ms, now_ms)) {
-    // Ctrl-C also ends whatever reads our output through a pipe, and that must not cost the files.
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     noted_signal = signal;
-  } else if (now_ms - first_ms >= echo_time.count()) {
+  } else if (now_ms - first_ms >= echo_time.count() && (signal == SIGINT || signal == SIGTERM)) {
+    // The others repeat with nobody asking: SIGXCPU comes every second.
     end_by(signal);
   }
 }
@@ -37,13 +38,20 @@ void defer_interruptions() {
   struct sigaction action{};
   action.sa_handler = note_signal;
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU}) {
+    struct sigaction inherited{};
+    ::sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) ::sigaction(signal, &action, nullptr);
+  }
 }
 
 bool interrupted() { return noted_signal != 0; }
 
 void end_if_interrupted() {
-  if (interrupted()) end_by(noted_signal);
+  if (!interrupted()) return;
+  const rlimit none{};
+  ::setrlimit(RLIMIT_CORE, &none);  // SIGXCPU would dump all memory to the disk.
+  end_by(noted_signal);
 }
 
 }  // namespace throng::bench

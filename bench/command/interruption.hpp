@@ -1,9 +1,10 @@
-// Lets Ctrl-C end a run in good order.
+// Lets Ctrl-C, a batch system or a closed terminal end a run in good order.
 #pragma once
 
 namespace throng::bench {
 
-/// From now on, the first SIGINT or SIGTERM is only noted. The second ends the program at once.
+/// From now on, the first SIGINT, SIGTERM, SIGHUP or SIGXCPU is only noted. A SIGINT or SIGTERM after it ends the
+/// program at once. A signal that the program was started to ignore, as by `nohup`, stays ignored.
 void defer_interruptions();
 
 [[nodiscard]] bool interrupted();

@@ -36,8 +36,12 @@ void add_run(CLI::App& app, int& status) {
   add_option(command, "--state", "FILE.csv", options->state_file, as_given, "Write each body's final state");
   add_option(command, "--contacts", "FILE.csv", options->contacts_file, as_given,
              "Write the last step's contact points and forces");
-  add_option(command, "--save", "FILE.throng", options->checkpoint_file, as_given,
-             "Write a checkpoint of the final state, which `throng run FILE.throng` goes on from");
+  CLI::Option* save = add_option(command, "--save", "FILE.throng", options->checkpoint_file, as_given,
+                                 "Write a checkpoint of the final state, which `throng run FILE.throng` goes on from");
+  add_option(
+      command, "--save-every", "SECONDS", options->seconds_between_saves, seconds_from(0, 1e9),
+      fmt::format("The wall time between checkpoints during the run (default {})", options->seconds_between_saves))
+      ->needs(save);
   CLI::Option* record = add_option(command, "--record", "FILE.pvd|FILE.dump", options->record_file, as_given,
                                    "Record the run, for ParaView (.pvd) or OVITO (.dump)");
   add_option(command, "--every", "K", options->steps_per_frame, whole_number<std::size_t>(1, 1'000'000'000'000),

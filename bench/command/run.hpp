@@ -18,12 +18,13 @@ struct RunOptions : SceneOptions {
   std::optional<std::string> state_file;
   std::optional<std::string> contacts_file;
   std::optional<std::string> checkpoint_file;
+  double seconds_between_saves = 600;  ///< Of wall time.
   std::optional<std::string> record_file;
   std::size_t steps_per_frame = 1;
   bool json = false;
 };
 
-/// Returns false if a file could not be written. The cause has then been printed.
+/// Returns false if a step failed, or a file could not be written. The cause has then been printed.
 [[nodiscard]] bool run(const RunOptions& options);
 
 }  // namespace throng::bench

@@ -1,6 +1,7 @@
 // The files that a run writes.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,29 +15,41 @@ namespace throng::bench {
 /// A file that fails is reported at once, and keeps no other from being written.
 class RunOutputs {
  public:
-  /// Throws `InputError` if a file cannot be written, or would replace another or the scene file. Changes nothing.
-  /// A checkpoint may replace the one that the run starts from.
+  /// Throws `InputError` if a file cannot be written, or would replace another. Changes nothing.
   explicit RunOutputs(const RunOptions& options);
 
-  /// Steps count from the making of the world, so a resumed run keeps the rhythm of its frames.
-  void record_if_due(const io::Scene& scene);
-  /// Records a frame, unless the last one was of this step.
-  void record(const io::Scene& scene);
-  /// Writes the files that hold the end of the run.
-  void write_results(const io::Scene& scene);
+  /// Throws `InputError` if a file would replace one of the scene's, or if the recording is of another run.
+  void check_against(const io::Scene& scene) const;
+
+  /// Records the first frame.
+  void begin(const io::Scene& scene);
+  /// Records a frame and saves a checkpoint, each if it is due. Steps count from the making of the world, so a resumed
+  /// run keeps the rhythm of its frames.
+  void after_step(const io::Scene& scene);
+  /// Writes the last frame, and the files that hold the end of the run.
+  void end(const io::Scene& scene);
+
+  /// For a run that got nowhere, and so has nothing that is worth an earlier result.
+  void keep_old_files() { keeps_old_files_ = true; }
 
   [[nodiscard]] bool any_failed() const { return any_failed_; }
   /// Whether files were asked for, and none of them can be written any more.
   [[nodiscard]] bool all_failed() const;
 
  private:
-  /// Returns whether `write` succeeded.
-  template <class Write>
-  bool attempt(const std::string& file, const Write& write);
+  using Clock = std::chrono::steady_clock;
+
+  /// Records a frame, unless the last one was of this step.
+  void record(const io::Scene& scene);
+  /// Whether the file is asked for, and need not be kept as it is.
+  [[nodiscard]] bool is_due(const std::optional<std::string>& file) const;
 
   const RunOptions& options_;
   std::optional<io::Recorder> recorder_;
   std::optional<std::uint64_t> recorded_step_;
+  Clock::time_point saved_at_;
+  bool saves_on_the_way_;
+  bool keeps_old_files_ = false;
   bool any_failed_ = false;
 };
 

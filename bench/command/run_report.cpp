@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 
 #include "bench/common/text.hpp"
+#include "solver/geometry/text_file.hpp"
 
 namespace throng::bench {
 namespace {
@@ -24,29 +25,6 @@ double peak_rss_mib() {
   rusage usage{};
   ::getrusage(RUSAGE_SELF, &usage);
   return static_cast<double>(usage.ru_maxrss) / 1024;
-}
-
-/// Whether a body whose centre is `depth` behind a plane has got through it.
-bool got_through(const BodyDefinition& body, const PlaneDefinition& plane, double depth) {
-  const bool collides = (body.filter.layers & plane.filter.mask) != 0 && (plane.filter.layers & body.filter.mask) != 0;
-  // A point that rests on a plane is just behind it.
-  const double allowance = std::holds_alternative<Particle>(body.shape) ? 0.01 : 0;
-  return body.motion == Motion::dynamic && collides && depth > allowance;
-}
-
-std::size_t lost_bodies(const World& world) {
-  std::vector<PlaneDefinition> planes;
-  for (const PlaneId id : world.planes()) planes.push_back(world.plane(id));
-  const BodyColumns bodies = world.bodies();
-  std::size_t lost = 0;
-  for (std::size_t row = 0; row < bodies.size(); ++row) {
-    const auto is_behind = [&](const PlaneDefinition& plane) {
-      const double depth = plane.offset - dot(plane.normal, bodies.positions[row]);
-      return depth > 0 && got_through(world.definition(bodies.ids[row]), plane, depth);
-    };
-    if (std::ranges::any_of(planes, is_behind)) ++lost;
-  }
-  return lost;
 }
 
 double length(const Vec3d& v) { return std::hypot(v.x, v.y, v.z); }
@@ -130,9 +108,10 @@ std::vector<std::string> warnings_of(const RunRecord& record, const World& world
 
 std::string text_report(const RunRecord& record, const io::Scene& scene) {
   const World& world = scene.world;
-  std::string text = fmt::format(
-      "{}: {}, {}, {:.4g} s simulated in {:.2f} s\n", record.scene, counted(world.bodies().size(), "body", "bodies"),
-      counted(record.steps, "step", "steps"), static_cast<double>(record.steps) * scene.dt, record.seconds);
+  std::string text =
+      fmt::format("{}: {}, {}, {:.4g} s simulated in {:.2f} s\n", input::percent_escaped(record.scene),
+                  counted(world.bodies().size(), "body", "bodies"), counted(record.steps, "step", "steps"),
+                  static_cast<double>(record.steps) * scene.dt, record.seconds);
   text += fmt::format("{} method, {}, {}, {}\n\n", to_string(world.settings().method),
                       counted(static_cast<std::size_t>(world.settings().substeps), "substep", "substeps"),
                       to_string(world.isa()), counted(static_cast<std::size_t>(world.threads()), "thread", "threads"));
@@ -147,7 +126,13 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
                     fmt::format("{:.2f}", 100 * overlap.max));
   text += table_row("touching pairs", grouped(world.touching_pairs()));
   text += table_row("bodies awake", grouped(world.statistics().awake_bodies));
-  text += table_row("bodies lost", grouped(lost_bodies(world)));
+  const LostBodies& lost = record.lost;
+  text += table_row("bodies lost", grouped(lost.total()));
+  for (const auto& [cause, count] : {std::pair{"  behind a plane", lost.behind_planes},
+                                     {"  in or through a wall", lost.through_walls},
+                                     {"  falling for ever", lost.falling}}) {
+    if (count > 0) text += table_row(cause, grouped(count));
+  }
   text += table_row("RMS speed, m/s", fmt::format("{:.3g}", rms_speed(world)));
   text += table_row("peak memory, MiB", fmt::format("{:.0f}", peak_rss_mib()));
   return text + table_row("state hash", hash_text(world));
@@ -176,13 +161,17 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   const OverlapStatistics overlap = world.overlap_statistics();
   report["overlap"] = {{"mean", overlap.mean}, {"p99", overlap.p99}, {"max", overlap.max}};
   report["awake"] = world.statistics().awake_bodies;
-  report["lost"] = lost_bodies(world);
+  const LostBodies& lost = record.lost;
+  report["lost"] = lost.total();
+  report["lost_by"] = {
+      {"behind_planes", lost.behind_planes}, {"through_walls", lost.through_walls}, {"falling", lost.falling}};
   report["speed_rms"] = rms_speed(world);
   report["totals_start"] = to_json(record.at_start);
   report["totals_end"] = to_json(world.totals());
   report["peak_rss_mib"] = peak_rss_mib();
   report["hash"] = hash_text(world);
-  report["warnings"] = warnings_of(record, world);
+  report["warnings"] = record.warnings;
+  report["error"] = record.error ? Json(*record.error) : Json();
   // A file's name need not be valid UTF-8.
   return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -3,10 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <throng/io.hpp>
+
+#include "bench/command/losses.hpp"
 
 namespace throng::bench {
 
@@ -22,6 +25,9 @@ struct RunRecord {
   std::uint64_t substeps = 0;       ///< The most that any body took in each step, summed.
   int most_substeps = 0, most_rounds = 0;
   std::size_t limited_steps = 0;
+  LostBodies lost{};
+  std::vector<std::string> warnings{};
+  std::optional<std::string> error{};  ///< Why the step after the last one failed.
 
   void add_step(double step_seconds, const StepStatistics& statistics);
   /// A time that was summed over the run, as milliseconds a step.
@@ -34,7 +40,7 @@ double rms_speed(const World& world);
 /// The state hash, as 16 hexadecimal digits.
 std::string hash_text(const World& world);
 
-/// What the user must know before trusting the result.
+/// What the user must know of the steps before trusting the result.
 std::vector<std::string> warnings_of(const RunRecord& record, const World& world);
 
 std::string text_report(const RunRecord& record, const io::Scene& scene);

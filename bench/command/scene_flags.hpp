@@ -95,6 +95,9 @@ inline void add_scene_options(CLI::App& command, SceneOptions& options) {
              "The least number of substeps in a step, in place of the scene's");
   add_option(command, "--max-substeps", "S", options.max_substeps, whole_number(1, 10'000'000),
              "The most that any group of bodies gets in a step, in place of the scene's");
+  add_option(command, "--contact-memory-limit", "BYTES", options.contact_memory_limit,
+             whole_number<std::uint64_t>(0, UINT64_MAX),
+             "The most that a step's contacts may need, in place of the scene's");
   add_option(command, "--method", "NAME", options.method, io::method_named,
              "The contact method, in place of the scene's: " +
                  joined(available_methods(), [](Method method) { return to_string(method); }));

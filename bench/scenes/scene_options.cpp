@@ -6,6 +6,7 @@
 
 #include "bench/common/text.hpp"
 #include "bench/scenes/scenes.hpp"
+#include "solver/bodies/capacity.hpp"
 
 namespace throng::bench {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 io::Scene make_or_load(const SceneOptions& options) {
   const WorldSettings settings{.threads = options.threads, .isa = options.isa};
   if (const BuiltInScene* built_in = find_built_in_scene(options.scene)) {
+    if (options.bodies) detail::check_room_for_bodies("--bodies", *options.bodies);
     return make_scene(*built_in, options.bodies.value_or(built_in->default_bodies), options.seed.value_or(1), settings);
   }
   std::error_code unreadable;
@@ -40,7 +42,10 @@ io::Scene open_scene(const SceneOptions& options) {
   settings.method = options.method.value_or(settings.method);
   settings.stepping = options.stepping.value_or(settings.stepping);
   settings.sleep = options.sleep.value_or(settings.sleep);
+  settings.contact_memory_limit = options.contact_memory_limit.value_or(settings.contact_memory_limit);
   scene.world.set_settings(settings);
+  if (options.substeps) scene.source.settings.emplace("substeps");
+  if (options.max_substeps) scene.source.settings.emplace("max_substeps");
   return scene;
 }
 

@@ -22,6 +22,7 @@ struct SceneOptions {
   std::optional<Method> method;
   std::optional<Stepping> stepping;
   std::optional<bool> sleep;
+  std::optional<std::uint64_t> contact_memory_limit;
 };
 
 io::Scene open_scene(const SceneOptions& options);

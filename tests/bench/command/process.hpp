@@ -25,11 +25,15 @@ template <class Condition>
 
 class Process {
  public:
-  /// Starts `throng ARGUMENTS` in `folder`, with its streams in the files stdout and stderr there.
-  Process(const std::filesystem::path& folder, const std::string& arguments) {
-    const std::string line = "cd '" + folder.string() + "' && exec '" THRONG_COMMAND "' >stdout 2>stderr " + arguments;
+  /// Starts `throng ARGUMENTS` in `folder`, with its streams in the files stdout and stderr there, after the shell has
+  /// run `prelude`.
+  Process(const std::filesystem::path& folder, const std::string& arguments, const std::string& prelude = "true") {
+    const std::string line =
+        "cd '" + folder.string() + "' && " + prelude + " && exec '" THRONG_COMMAND "' >stdout 2>stderr " + arguments;
     id_ = ::fork();
     if (id_ != 0) return;
+    // The tests themselves may run in the background, or under nohup.
+    for (const int signal : {SIGHUP, SIGINT}) static_cast<void>(std::signal(signal, SIG_DFL));
     ::execl("/bin/sh", "sh", "-c", line.c_str(), nullptr);
     ::_exit(127);
   }

@@ -40,7 +40,8 @@ TEST_F(Command, ChecksARecordingBeforeItRuns) {
   expect_failure(endless_run + "--record absent/run.pvd", 2, "cannot be written");
   expect_failure(endless_run + "--record old.dump --state old.dump", 2, "both --state and --record");
   expect_failure(endless_run + "--record run.pvd --state run.pvd.frames", 2, "where the frames of --record go");
-  expect_failure("run absent.json --record old.dump", 2, "no such file");
+  expect_failure(endless_run + "--record old.dump", 2, "old.dump: is not a recording of throng's");
+  expect_failure("run absent.json --record new.dump", 2, "no such file");
   EXPECT_EQ(read("old.dump"), "old");
   EXPECT_THAT(names_in(folder), ElementsAre("old.dump", "stderr", "stdout"));
 }
@@ -74,7 +75,7 @@ TEST_F(Command, AKilledRunLeavesAReadableSeries) {
 }
 
 TEST_F(Command, AnInterruptedRunEndsItsStepAndWritesItsOutputs) {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU}) {
     std::filesystem::remove(folder / "run.dump");
     Process run(folder, endless_run + "--record run.dump --every 1000000 --state state.csv --json");
     ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "run.dump"); }));

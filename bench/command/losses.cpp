@@ -1,0 +1,116 @@
+#include "bench/command/losses.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "core/algebra.hpp"
+#include "solver/geometry/shape_tools.hpp"
+#include "solver/shapes/shape_summary.hpp"
+#include "solver/support/union_find.hpp"
+
+namespace throng::bench {
+namespace {
+
+/// How far a shape reaches from its body's position along a unit direction, or somewhat more.
+double extent_along(const BodyDefinition& body, const Vec3d& direction) {
+  const Vec3d way = detail::frame_of(body.orientation).to_local(direction);
+  if (const Mesh* mesh = std::get_if<Mesh>(&body.shape)) {
+    return dot(way,
+               std::ranges::max(mesh->triangles().vertices, {}, [&](const Vec3d& vertex) { return dot(way, vertex); }));
+  }
+  const detail::Subject subject("body");
+  const detail::ShapeSummary summary = std::visit(detail::Summarize{subject}, body.shape);
+  return detail::largest(summary.half) >= detail::boundless ? unlimited
+                                                            : dot(detail::abs(way), summary.half) + summary.radius;
+}
+
+/// What could still catch a body that falls.
+class Ground {
+ public:
+  explicit Ground(const World& world) : world_(&world) {
+    const Vec3d gravity = world.settings().gravity;
+    if (gravity != Vec3d{}) down_ = gravity / detail::length(gravity);
+    for (const PlaneId id : world.planes()) planes_.push_back(world.plane(id));
+    for (const BodyId id : world.bodies().ids) {
+      const BodyDefinition body = world.definition(id);
+      if (body.motion == Motion::dynamic) continue;
+      const double depth = dot(down_, body.position) + extent_along(body, down_);
+      const auto alike = std::ranges::find(levels_, body.filter, &Level::filter);
+      double& deepest = (alike != levels_.end() ? *alike : levels_.emplace_back(Level{body.filter, depth})).depth;
+      deepest = std::max(deepest, depth);
+    }
+  }
+
+  [[nodiscard]] bool is_behind_plane(const BodyDefinition& body) const {
+    return std::ranges::any_of(planes_, [&](const PlaneDefinition& plane) {
+      return collide(body.filter, plane.filter) &&
+             plane.offset - dot(plane.normal, body.position) > resting_depth(body);
+    });
+  }
+
+  /// Whether the body is on its way down, below all that it could hit, and with nothing to pull it up again.
+  [[nodiscard]] bool falls_for_ever(BodyId id, const BodyDefinition& body) {
+    const Vec3d pull = world_->settings().gravity + body.force / body.mass.value_or(1);
+    if (dot(body.velocity, down_) <= 0 || dot(pull, down_) <= 0) return false;
+    const auto is_floor = [&](const PlaneDefinition& plane) {
+      return dot(plane.normal, down_) < 0 && collide(body.filter, plane.filter);
+    };
+    const double top = dot(down_, body.position) - geometry::reach_of(body.shape);
+    const auto is_below = [&](const Level& level) { return level.depth >= top && collide(body.filter, level.filter); };
+    return std::ranges::none_of(planes_, is_floor) && std::ranges::none_of(levels_, is_below) &&
+           world_->thrusters(id).empty() && !hangs(id);
+  }
+
+ private:
+  /// How far down the static and kinematic bodies of one filter reach.
+  struct Level {
+    CollisionFilter filter;
+    double depth;
+  };
+
+  /// Whether contacts link the body to one that is not dynamic, as in a chain from a hook.
+  bool hangs(BodyId id) {
+    const auto scenery = static_cast<std::uint32_t>(world_->bodies().size());
+    const auto node = [&](BodyId body) { return static_cast<std::uint32_t>(world_->row(body)); };
+    if (levels_.empty()) return false;
+    if (!links_) {
+      links_.emplace().reset(scenery + 1);
+      for (const Contact& contact : world_->contacts()) {
+        if (!contact.plane) links_->join(node(contact.a), node(contact.b));
+      }
+      for (const BodyId body : world_->bodies().ids) {
+        if (world_->definition(body).motion != Motion::dynamic) links_->join(node(body), scenery);
+      }
+    }
+    return links_->find(node(id)) == links_->find(scenery);
+  }
+
+  const World* world_;
+  Vec3d down_{};
+  std::vector<PlaneDefinition> planes_;
+  std::vector<Level> levels_;
+  std::optional<detail::UnionFind> links_;
+};
+
+}  // namespace
+
+LostBodies count_lost(const World& world, WallWatch& walls) {
+  walls.finish(world);
+  Ground ground(world);
+  LostBodies lost;
+  for (const BodyId id : world.bodies().ids) {
+    const BodyDefinition body = world.definition(id);
+    if (body.motion != Motion::dynamic) continue;
+    if (ground.is_behind_plane(body)) {
+      ++lost.behind_planes;
+    } else if (walls.got_through(id)) {
+      ++lost.through_walls;
+    } else if (ground.falls_for_ever(id, body)) {
+      ++lost.falling;
+    }
+  }
+  return lost;
+}
+
+}  // namespace throng::bench

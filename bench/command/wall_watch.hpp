@@ -1,0 +1,52 @@
+// Follows a run from outside, and notes the bodies that get into or through its walls.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <throng/world.hpp>
+
+namespace throng::bench {
+
+inline bool collide(const CollisionFilter& a, const CollisionFilter& b) {
+  return (a.layers & b.mask) != 0 && (b.layers & a.mask) != 0;
+}
+
+/// m. How far the body's centre may lie behind a surface that it rests on. A point has no size to keep it in front.
+inline double resting_depth(const BodyDefinition& body) {
+  return std::holds_alternative<Particle>(body.shape) ? 0.01 : 0;
+}
+
+/// Each body leaves a trail of straight legs, each at least as long as the body is wide. One that a static body blocks,
+/// with no way round nearby, went through it. Rays are cast only when a leg is complete, so a pile at rest costs none.
+class WallWatch {
+ public:
+  explicit WallWatch(const World& world);
+
+  /// Call it after each step.
+  void follow(const World& world);
+  /// Ends all legs, and looks for the bodies that lie inside a static or kinematic one.
+  void finish(const World& world);
+
+  [[nodiscard]] bool got_through(BodyId id) const { return id.index < trails_.size() && trails_[id.index].got_through; }
+
+ private:
+  struct Trail {
+    Vec3d start{};  ///< Of the present leg.
+    Vec3f mark{};   ///< A point within the body, in its axes. A compound's centre may lie outside its parts.
+    float leg = 0;  ///< m. 0 for a body that is not followed.
+    BodyId id{};
+    bool got_through = false;
+  };
+
+  static Trail trail_of(const World& world, BodyId id);
+  void end_legs(const World& world, std::size_t first_row, bool however_short);
+  void judge_leg(const BodyDefinition& body, Trail& trail, const Vec3d& end) const;
+  [[nodiscard]] bool blocks(const Vec3d& from, const Vec3d& to, const CollisionFilter& filter) const;
+  [[nodiscard]] bool is_in_wall(const Vec3d& point, const CollisionFilter& filter, double depth = 0) const;
+
+  World walls_;                ///< Copies of the static bodies, so that no ray has to search the crowd.
+  std::vector<Trail> trails_;  ///< By `BodyId::index`.
+};
+
+}  // namespace throng::bench
