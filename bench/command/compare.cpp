@@ -51,6 +51,7 @@ std::vector<Entrant> one_for_each_isa(SceneOptions options) {
     options.isa = isa;
     entrants.push_back({std::string(to_string(isa)), open_scene(options)});
   }
+  for (const std::string& warning : io::ignored_settings(entrants[0].scene)) ProgressBar::say("warning: " + warning);
   return entrants;
 }
 

@@ -88,8 +88,7 @@ void predict_ends(const Piece& piece) {
   const auto [x, y, z] = get(bodies.position, row);
   throw ContactLimitError(fmt::format(
       "the contacts could need more than contact_memory_limit, {}: body {}, at ({:g}, {:g}, {:g}), overlaps or nears "
-      "at "
-      "least {} others; give the bodies positions further apart, or raise the limit",
+      "at least {} others; give the bodies positions further apart, or raise the limit",
       in_binary_units(static_cast<double>(world.settings.contact_memory_limit)), bodies.id[row].index, x, y, z, *most));
 }
 
