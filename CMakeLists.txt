@@ -94,7 +94,7 @@ add_subdirectory(solver/geometry)
 set(extra_libraries geometry)
 
 # A parent project gets throng::io if all of these are there, and needs them for nothing else.
-set(io_packages libicu-dev libcsv-dev libpugixml-dev nettle-dev)
+set(io_packages libicu-dev libpugixml-dev nettle-dev)
 throng_find_libraries(missing ${io_packages})
 find_package(nlohmann_json 3.11 QUIET)
 if(NOT nlohmann_json_FOUND)

@@ -53,6 +53,6 @@ awk '
   END {print code "int main() {\n" calls "}"}
 ' "${pages[@]}" >manual.cpp
 ${CXX:-c++} -std=c++20 -Werror -Wunused-result -include "$root/tests/manual/given.hpp" -I "$work/include" manual.cpp \
-  -o manual -L "$work/lib" -lthrong_io -lthrong_geometry -lthrong -lqhull_r -licuuc -lcsv -lpugixml -lnettle -ltbb
+  -o manual -L "$work/lib" -lthrong_io -lthrong_geometry -lthrong -lqhull_r -licuuc -lpugixml -lnettle -ltbb
 ./manual >/dev/null
 echo "The manual's examples run: $(grep -c '^struct' manual.cpp) in C++, and $(find . -name '*.json' | wc -l) scenes"

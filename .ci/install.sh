@@ -24,7 +24,7 @@ unpack_for_arm() (
   for package in *.deb; do dpkg -x "$package" "$arm_sysroot"; done
   echo "$*" >unpacked
 )
-unpack_for_arm libqhull-dev libicu-dev libcsv-dev libpugixml-dev nettle-dev
+unpack_for_arm libqhull-dev libicu-dev libpugixml-dev nettle-dev
 
 from_conda=()
 [[ -d $conda_tools/include/xsimd ]] || from_conda+=(xsimd=14)

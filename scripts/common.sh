@@ -16,7 +16,6 @@ build_needs=(
   libqhull-dev=libqhull_r/libqhull_r.h
   libtinyobjloader-dev=tiny_obj_loader.h
   libicu-dev=unicode/ucnv.h
-  libcsv-dev=csv.h
   libpugixml-dev=pugixml.hpp
   nettle-dev=nettle/base64.h
   libcli11-dev=CLI/CLI.hpp

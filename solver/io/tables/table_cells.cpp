@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <new>
 
 #include "solver/io/names.hpp"
 
@@ -43,14 +42,7 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// With no separator and no spaces, a strict parser stops right behind the closing quote.
-TableCells::TableCells(std::span<const std::string_view> words) : words_(words) {
-  csv_init(&parser_, CSV_STRICT);
-  csv_set_delim(&parser_, '\0');
-  csv_set_space_func(&parser_, [](unsigned char /*byte*/) { return 0; });
-}
-
-// libcsv cannot have the whole line. It would miss a quote behind a no-break space, and read on past `"big" rock`.
+// A library for CSV would miss a quote behind a no-break space, and read on past `"big" rock`.
 std::span<const std::string_view> TableCells::split(std::string_view line, char separator) {
   cells_.clear();
   quoted_.clear();
@@ -98,15 +90,17 @@ std::size_t TableCells::comment_in(std::string_view cell, char separator) const 
 
 /// Keeps what is in the quotes that `text` begins with. Returns the bytes that they span, or 0 if they are not closed.
 std::size_t TableCells::unquote(std::string_view text) {
-  const std::size_t size = csv_parse(&parser_, text.data(), text.size(), nullptr, nullptr, nullptr);
-  if (csv_error(&parser_) == CSV_ENOMEM) throw std::bad_alloc();
-  const bool is_closed = std::ranges::count(text.substr(0, size), '"') % 2 == 0;
-  if (!is_closed && !open_quote_) open_quote_ = cells_.size();
-  const auto keep = [](void* cell, std::size_t count, void* kept) {
-    static_cast<std::string*>(kept)->append(static_cast<const char*>(cell), count);
-  };
-  csv_fini(&parser_, is_closed ? +keep : nullptr, nullptr, &unquoted_);
-  return is_closed ? size : 0;
+  const std::size_t kept = unquoted_.size();
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    if (text[i] == '"') {
+      ++i;
+      if (!text.substr(i).starts_with('"')) return i;  // Two quotes stand for one.
+    }
+    unquoted_ += text[i];
+  }
+  unquoted_.resize(kept);
+  if (!open_quote_) open_quote_ = cells_.size();
+  return 0;
 }
 
 }  // namespace throng::io

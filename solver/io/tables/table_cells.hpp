@@ -1,4 +1,4 @@
-// Splits a line of a table into cells, and drops its comment. libcsv reads those that are in quotes.
+// Splits a line of a table into cells, and drops its comment.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <csv.h>
 
 namespace throng::io {
 
@@ -23,10 +21,7 @@ std::string_view trimmed(std::string_view text);
 class TableCells {
  public:
   /// No comment begins within one of the `words`, which must outlive this.
-  explicit TableCells(std::span<const std::string_view> words);
-  TableCells(const TableCells&) = delete;
-  TableCells& operator=(const TableCells&) = delete;
-  ~TableCells() { csv_free(&parser_); }
+  explicit TableCells(std::span<const std::string_view> words) : words_(words) {}
 
   /// The cells lose the spaces and quotes around them. They are valid until the next split, while `line` is.
   std::span<const std::string_view> split(std::string_view line, char separator);
@@ -41,7 +36,6 @@ class TableCells {
   [[nodiscard]] std::size_t comment_in(std::string_view cell, char separator) const;
 
   std::span<const std::string_view> words_;
-  csv_parser parser_{};
   std::vector<std::string_view> cells_;
   std::vector<bool> quoted_;
   std::string unquoted_;  ///< The text of the cells that were in quotes, end to end.
