@@ -9,9 +9,6 @@ cd "$root"
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
 export CMAKE_GENERATOR=Ninja
-CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}
-export CMAKE_BUILD_PARALLEL_LEVEL
-export CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL
 
 # A second compiler must give the same bits too, and this one is the quicker by far under a sanitizer.
 export clang=clang++-19

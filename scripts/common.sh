@@ -2,6 +2,12 @@
 # shellcheck shell=bash disable=SC2034 # The lists of needs are for the scripts that source this one.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=scripts/cores.sh
+source "$root/scripts/cores.sh"
+
+# One job for each core that a CPU quota leaves, unless the user has chosen.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores /proc/self)}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
 
 # Each need is a Debian package and the sign that it is there: a program or a header.
 build_needs=(
@@ -70,8 +76,4 @@ install_missing() {
 # Configures build/release with the given CMake options.
 configure_release() {
   cmake -S "$root" --preset release --log-level=WARNING "$@" >/dev/null
-}
-
-cores() {
-  nproc 2>/dev/null || getconf _NPROCESSORS_ONLN
 }

@@ -10,7 +10,6 @@ import argparse
 import hashlib
 import itertools
 import json
-import os
 import re
 import subprocess
 import sys
@@ -140,7 +139,7 @@ def main() -> int:
         sys.exit(f"--only: no case matches {arguments.only}")
 
     same = refused = different = 0
-    with ThreadPoolExecutor(1 if arguments.quick else os.cpu_count()) as pool:
+    with ThreadPoolExecutor(1 if arguments.quick else info["threads"]) as pool:
         for name, old, new in itertools.chain.from_iterable(pool.map(run_both, jobs)):
             if old != new:
                 different += 1

@@ -45,7 +45,7 @@ throng_add_tests(shapes
   LIBRARIES test_support throng_scenes
 )
 throng_add_tests(world
-  FOLDERS solver/broad_phase solver/sleep solver/reports solver/averaged solver/step solver/world
+  FOLDERS solver/support solver/broad_phase solver/sleep solver/reports solver/averaged solver/step solver/world
   LIBRARIES test_support ${threads_library}
 )
 throng_add_tests(thrusters FOLDERS solver/thrusters LIBRARIES throng_scenes)

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 
+#include "solver/support/cpu_quota.hpp"
 #include "solver/support/function_ref.hpp"
 
 namespace throng::detail {
@@ -11,8 +13,9 @@ namespace throng::detail {
 /// Runs on oneTBB, or with THRONG_STD_THREADS on a twin that ThreadSanitizer can follow.
 class Executor {
  public:
-  /// `threads` is 0 for one on each core.
-  explicit Executor(int threads);
+  /// `threads` is 0 for one on each core, but no more than `quota`. More would use up the quota early in each period,
+  /// and then all stand still.
+  explicit Executor(int threads, std::optional<int> quota = cpu_quota());
   Executor(const Executor&) = delete;
   Executor(Executor&&) noexcept;
   Executor& operator=(const Executor&) = delete;

@@ -16,9 +16,10 @@ struct Executor::Pool {
   tbb::task_arena arena;
 };
 
-Executor::Executor(int threads) {
+Executor::Executor(int threads, std::optional<int> quota) {
   const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  const int wanted = threads > 0 ? threads : tbb::info::default_concurrency();
+  const int cores = tbb::info::default_concurrency();
+  const int wanted = threads > 0 ? threads : std::min(cores, quota.value_or(cores));
   threads_ = static_cast<int>(std::min(static_cast<std::size_t>(wanted), allowed));
   if (threads_ > 1) pool_ = std::make_unique<Pool>(threads_);
 }

@@ -49,8 +49,9 @@ struct Executor::Pool {
   std::vector<std::thread> workers;
 };
 
-Executor::Executor(int threads)
-    : threads_(threads > 0 ? threads : std::max(1, static_cast<int>(std::thread::hardware_concurrency()))) {
+Executor::Executor(int threads, std::optional<int> quota) {
+  const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  threads_ = threads > 0 ? threads : std::min(cores, quota.value_or(cores));
   if (threads_ > 1) pool_ = std::make_unique<Pool>(threads_);
 }
 

@@ -48,7 +48,7 @@ struct WorldSettings {
   bool events = false;  ///< Whether steps fill `World::events()`.
 
   // These two change the speed and never the result.
-  int threads = 0;  ///< The most threads that a step uses; 0 for one on each core.
+  int threads = 0;  ///< The most threads that a step uses; 0 for one on each core, within any CPU quota.
   Isa isa = Isa::automatic;
 
   /// Bytes. A step whose pairs and contacts could need more fails, since no contact is ever dropped.
