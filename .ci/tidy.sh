@@ -9,7 +9,7 @@ rm -rf "$work" && mkdir -p "$work"
 read -ra flags <<<"$(pkg-config --cflags eigen3 imgui stb | sed 's/-I/-isystem/g')"
 flags+=(-std=c++20 -fno-caret-diagnostics -I"$root" -I"$root"/{core,kernels,solver,solver/io,solver/geometry}/include
   -DTHRONG_HAS_{SCALAR,AVX512,BENCHMARKS} -DTHRONG_{VERSION,TEST_DATA,COMMAND}'=""' -DTHRONG_STD_THREADS=0 -DTHRONG_ASSERTIONS=1
-  -DEIGEN_DONT_VECTORIZE -DFMT_HEADER_ONLY -DGL_GLEXT_PROTOTYPES -DGLFW_INCLUDE_NONE)
+  -DEIGEN_DONT_VECTORIZE -DFMT_HEADER_ONLY -DGL_GLEXT_PROTOTYPES -DGLFW_INCLUDE_NONE -DTHRONG_MIN_TIME_HAS_UNIT=1)
 avx512=(-DTHRONG_TARGET=avx512 -DTHRONG_LANES=16 -mbmi -mpopcnt -mavx512{f,cd,dq,vl})
 
 jobs=()
@@ -47,7 +47,7 @@ else
     tests/solver/{shapes,broad_phase,queries,narrow_phase,continuous,sleep,reports,methods,step,world}
   unit collision bench/peers tests/{kernels/collision,bench/peers}
   unit programs bench
-  unit files tests/solver/{geometry,io,thrusters} tests/bench/{command,scenes} tests/{fuzz,packaging}
+  unit files tests/solver/{geometry,io,thrusters} tests/bench/{benchmarks,command,scenes} tests/{fuzz,packaging}
   unit other_tests '*.cpp'
   for name in library physics programs files other_tests collision stand_ins; do job "$work/$name.cpp"; done
   job "$work/kernels.cpp" "${avx512[@]}"

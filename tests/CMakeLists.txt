@@ -54,7 +54,7 @@ throng_add_tests(checkpoint FOLDERS solver/checkpoint LIBRARIES throng_scenes ${
 throng_add_tests(io FOLDERS solver/geometry solver/io LIBRARIES throng::io)
 throng_add_tests(physics FOLDERS physics LIBRARIES test_support)
 
-throng_add_tests(command FOLDERS bench/scenes bench/command LIBRARIES throng_benchmarks)
+throng_add_tests(command FOLDERS bench/scenes bench/benchmarks bench/command LIBRARIES throng_benchmarks)
 target_compile_definitions(command_tests PRIVATE THRONG_COMMAND="$<TARGET_FILE:throng_command>")
 add_dependencies(command_tests throng_command)
 throng_add_tests(peers FOLDERS bench/peers LIBRARIES throng_overlap throng_scenes)

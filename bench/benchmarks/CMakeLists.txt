@@ -7,7 +7,10 @@ if(benchmark_FOUND)
   list(FILTER sources EXCLUDE REGEX "not_built.cpp$")
   target_sources(throng_benchmarks PRIVATE ${sources})
   target_link_libraries(throng_benchmarks PRIVATE benchmark::benchmark)
-  target_compile_definitions(throng_benchmarks INTERFACE THRONG_HAS_BENCHMARKS)
+  target_compile_definitions(throng_benchmarks
+    INTERFACE THRONG_HAS_BENCHMARKS
+    PRIVATE THRONG_MIN_TIME_HAS_UNIT=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>
+  )
 else()
   message(STATUS "throng: Google Benchmark was not found, so `throng bench` is left out")
   target_sources(throng_benchmarks PRIVATE not_built.cpp)

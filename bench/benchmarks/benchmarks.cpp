@@ -1,5 +1,9 @@
 #include "bench/benchmarks/benchmarks.hpp"
 
+#include <iostream>
+#include <memory>
+#include <streambuf>
+
 #include <throng/throng.hpp>
 
 #include "bench/benchmarks/stock.hpp"
@@ -43,6 +47,36 @@ std::vector<std::size_t> allowed(const BenchOptions& options, std::initializer_l
 
 namespace {
 
+/// From 1.8 on, Google Benchmark warns at each benchmark about seconds without an "s". Before, it refuses the "s".
+void spell_min_time(std::string& flag) {
+  if (!flag.starts_with("--benchmark_min_time=")) return;
+  if (flag.ends_with('s')) flag.pop_back();
+  if (THRONG_MIN_TIME_HAS_UNIT && !flag.ends_with('x')) flag += 's';
+}
+
+/// Standard error, less one line. Debian builds Google Benchmark without NDEBUG, so it warns that timings may be
+/// affected. But the loop that it times is compiled here.
+class WithoutDebugWarning : public std::streambuf {
+  int_type overflow(int_type letter) override {
+    line_ += traits_type::to_char_type(letter);
+    if (letter != '\n') return letter;
+    if (!line_.starts_with("***WARNING*** Library was built as DEBUG")) std::cerr << line_;
+    line_.clear();
+    return letter;
+  }
+
+  std::string line_;
+};
+
+/// Returns how many benchmarks matched the filter.
+std::size_t run_and_report() {
+  WithoutDebugWarning filter;
+  std::ostream errors(&filter);
+  const std::unique_ptr<benchmark::BenchmarkReporter> reporter(benchmark::CreateDefaultDisplayReporter());
+  reporter->SetErrorStream(&errors);
+  return benchmark::RunSpecifiedBenchmarks(reporter.get());
+}
+
 /// Google Benchmark keeps a pointer to the first word, and removes those that it knows.
 void pass_flags(const BenchOptions& options, const std::vector<std::string>& flags) {
   // With hundreds of benchmarks, the usual half second for each is too long. A later flag overrides this one.
@@ -50,6 +84,7 @@ void pass_flags(const BenchOptions& options, const std::vector<std::string>& fla
   words = {"throng bench", "--benchmark_min_time=0.1"};
   words.insert(words.end(), flags.begin(), flags.end());
   if (options.json) words.emplace_back("--benchmark_format=json");
+  std::ranges::for_each(words, spell_min_time);
 
   std::vector<char*> arguments(words.size());
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -80,7 +115,7 @@ void run_benchmarks(const BenchOptions& options, const std::vector<std::string>&
   add_stages(options);
   add_whole_steps(options);
   add_cases(options);
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  const std::size_t matched = run_and_report();
   empty_stock();
   benchmark::Shutdown();
   if (matched == 0) throw InputError("--benchmark_filter", "matches no benchmark: --benchmark_list_tests lists them");
