@@ -58,12 +58,51 @@ check_window() {
   (($(orange_in throng-1.png) >= 3)) || fail "The picture that P saved shows no bodies."
 }
 
+# The percentage of a window of size $1 that the panels cover.
+panels_in() {
+  local view=("$throng" view tower --bodies 3 --size "$1")
+  "${view[@]}" --screenshot bare.png
+  "${view[@]}" --screenshot panels.png --show-panel
+  pamarith -difference <(pngtopnm bare.png) <(pngtopnm panels.png) | ppmhist -noheader |
+    awk '{all += $5} $1 + $2 + $3 > 0 {covered += $5} END {print int(100 * covered / all)}'
+}
+
+check_desktop_scale() {
+  local usual small large
+  usual=$(panels_in 1280x800)
+  xprop -root -format RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: 144'
+  small=$(panels_in 1280x800)
+  large=$(panels_in 1920x1200)
+  xprop -root -remove RESOURCE_MANAGER
+  ((usual >= 10 && small <= 25 && large >= usual - 2 && large <= usual + 2)) ||
+    fail "The panels cover $usual% of the window. At a scale of 150%, they cover $small%, and $large% of a larger one."
+}
+
+# A number of bodies counts when Enter is pressed, and not before.
+check_typing() {
+  timeout 60 "$throng" view tower --bodies 3 --steps 2 --size 640x240 &
+  local viewer=$!
+  wait_for_title 'paused at step 2$'
+  xdotool mousemove 100 123 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5 key 7 sleep 0.5
+  wait_for_title 'paused at step 2$'
+  xdotool keydown Return
+  wait_for_title 'paused at step 0$'
+  xdotool keyup Return sleep 0.5 key ctrl+q
+  wait "$viewer" || fail "The viewer did not end cleanly."
+}
+
 if [[ ${1:-} == --on-display ]]; then
   cd "$work"
   check_pictures
+  check_desktop_scale
   check_window
+  check_typing
   exit
 fi
+
+# Of the builds of ImGui that these checks can install, those that are new enough to assert this have no assertions.
+! grep -zoP 'ImGui::Input(Int|Float|Double|Scalar)[^;]*EnterReturnsTrue' bench/viewer/window/*.cpp ||
+  fail "ImGui 1.91.4 to 1.92.7 abort on EnterReturnsTrue in a field for numbers."
 
 rm -rf "$work"
 cmake --install build/release --prefix "$work/prefix" >/dev/null
@@ -75,4 +114,4 @@ expect_refusal 2 "--size" tower --size 100
 expect_refusal 2 "--camera" tower --camera 0,91
 expect_refusal 2 "must end in .png" tower --screenshot tower.jpg
 expect_refusal 2 "$work/missing" tower --screenshot "$work/missing/tower.png"
-xvfb-run --auto-servernum --server-args='-screen 0 320x240x24 -noreset' bash .ci/viewer.sh --on-display
+xvfb-run --auto-servernum --server-args='-screen 0 640x240x24 -noreset' bash .ci/viewer.sh --on-display

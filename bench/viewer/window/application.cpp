@@ -17,7 +17,6 @@ void prepare(State& state, const ViewOptions& options) {
     if (!state.player.step()) throw Error(state.player.problem);
   }
   state.player.paused = options.steps || options.screenshot;
-  state.size = options.size;
   state.view.colouring = options.colouring;
   state.view.show_contacts = options.show_contacts;
   state.introduce({.yaw = options.camera.yaw, .pitch = options.camera.pitch});
@@ -27,7 +26,7 @@ void prepare(State& state, const ViewOptions& options) {
 
 void take_screenshot(State& state, const ViewOptions& options) {
   Renderer renderer;
-  renderer.draw(state.view.compose(state.player), options.size, 2);
+  renderer.draw(state.view.compose(state.player), state.size, 2);
   // ImGui takes one frame to measure the panel, and shows it in the next.
   for (int frame = 0; options.show_panel && frame < 2; ++frame) {
     Window::begin_widgets();
@@ -97,7 +96,9 @@ void run_window(Window& window, State& state) {
 void view(const ViewOptions& options) {
   if (options.screenshot) io::check_writable(*options.screenshot);
   State state(options);
-  Window window(options.size, !options.screenshot);
+  const Size picture = options.size.value_or(usual_size);
+  Window window(options.screenshot ? picture : options.size, !options.screenshot);
+  state.size = options.screenshot ? picture : window.size();
   prepare(state, options);
   if (options.screenshot) {
     take_screenshot(state, options);

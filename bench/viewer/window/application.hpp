@@ -21,7 +21,7 @@ struct Angles {
 struct ViewOptions : bench::SceneOptions {
   std::optional<std::string> screenshot;
   std::optional<std::size_t> steps;
-  Size size{1280, 800};
+  std::optional<Size> size;
   Colouring colouring = Colouring::body;
   Angles camera;
   bool show_contacts = false;

@@ -4,15 +4,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "bench/viewer/screen.hpp"
+
 namespace throng::viewer {
-
-struct Size {
-  int width = 0;
-  int height = 0;
-
-  [[nodiscard]] double aspect() const { return static_cast<double>(width) / height; }
-  friend bool operator==(const Size&, const Size&) = default;
-};
 
 struct Image {
   Size size;

@@ -61,7 +61,8 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
              "Save one picture and end, showing no window");
   add_option(app, "--steps", "N", options.steps, bench::whole_number<std::size_t>(0, 1'000'000'000'000),
              "Take so many steps first, and then pause");
-  add_option(app, "--size", "WxH", options.size, size_in, "Of the window or the picture, in pixels (default 1280x800)");
+  add_option(app, "--size", "WxH", options.size, size_in,
+             "Of the window or the picture, in pixels (default 1280x800, which a window scales like the desktop)");
   add_option(app, "--colour", "NAME", options.colouring, bench::one_of(colourings),
              "Colour by body (the default), speed, material, sleep or load");
   add_option(app, "--camera", "YAW,PITCH[,ZOOM]", options.camera, angles_in,

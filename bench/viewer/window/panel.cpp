@@ -1,5 +1,7 @@
 #include "bench/viewer/window/panel.hpp"
 
+#include <array>
+#include <charconv>
 #include <filesystem>
 #include <string_view>
 #include <vector>
@@ -11,7 +13,7 @@
 namespace throng::viewer {
 namespace {
 
-ImVec4 to_imgui(Colour colour) { return ImColor(colour.red, colour.green, colour.blue); }
+ImColor to_imgui(Colour colour) { return {colour.red, colour.green, colour.blue}; }
 float em(float count) { return count * ImGui::GetFontSize(); }
 
 /// Returns whether the user changed the choice.
@@ -19,8 +21,10 @@ template <class Choice, class Choices, class NameOf>
 bool choose(const char* label, Choice& chosen, const Choices& choices, NameOf name_of) {
   const Choice before = chosen;
   if (ImGui::BeginCombo(label, std::string(name_of(chosen)).c_str(), ImGuiComboFlags_HeightLarge)) {
-    for (const Choice& choice : choices) {
+    for (int place = 0; const Choice& choice : choices) {
+      ImGui::PushID(place++);  // A file may have the name of a built-in scene, and ImGui refuses equal ids.
       if (ImGui::Selectable(std::string(name_of(choice)).c_str(), choice == before)) chosen = choice;
+      ImGui::PopID();
     }
     ImGui::EndCombo();
   }
@@ -32,8 +36,28 @@ bool choose(const char* label, Choice& chosen, const Choices& choices) {
   return choose(label, chosen, choices, [](Choice choice) { return to_string(choice); });
 }
 
+/// Returns whether the user has typed a count and pressed Enter. It is read as text, since ImGui 1.91.4 to 1.92.7 abort
+/// if a field for numbers is to wait for Enter.
+bool enter_count(const char* label, std::size_t& count) {
+  std::array<char, 10> text{};
+  std::to_chars(text.data(), &text.back(), count);
+  if (!ImGui::InputText(label, text.data(), text.size(),
+                        ImGuiInputTextFlags_CharsDecimal | ImGuiInputTextFlags_AutoSelectAll |
+                            ImGuiInputTextFlags_EnterReturnsTrue)) {
+    return false;
+  }
+  const auto [end, error] = std::from_chars(text.data(), &text.back(), count);
+  return error == std::errc{} && *end == '\0';
+}
+
+/// Drawn, and no widget: ImGui would take its name, which may be the user's, for an id that must be unique.
+void show_patch(Colour colour, ImVec2 corner, float width) {
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + width, corner.y + em(1)}, to_imgui(colour));
+}
+
 void show_key(Colour colour, const std::string& meaning) {
-  ImGui::ColorButton(meaning.c_str(), to_imgui(colour), ImGuiColorEditFlags_NoTooltip, {em(1), em(1)});
+  show_patch(colour, ImGui::GetCursorScreenPos(), em(1));
+  ImGui::Dummy({em(1), em(1)});
   ImGui::SameLine();
   ImGui::TextUnformatted(meaning.c_str());
 }
@@ -44,8 +68,7 @@ void show_scale(double top, const char* unit) {
   const float width = ImGui::CalcItemWidth();
   for (int band = 0; band < bands; ++band) {
     const float left = corner.x + width * static_cast<float>(band) / bands;
-    ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + width / bands + 1, corner.y + em(1)},
-                                              ImColor(to_imgui(heat(band / (bands - 1.0)))));
+    show_patch(heat(band / (bands - 1.0)), {left, corner.y}, width / bands + 1);
   }
   ImGui::Dummy({width, em(1)});
   ImGui::SameLine();
@@ -215,11 +238,8 @@ void Panel::show_scene(State& state) const {
 
   const bench::BuiltInScene* built_in = bench::find_built_in_scene(player.options().scene);
   if (built_in == nullptr) return;
-  auto bodies = static_cast<int>(player.options().bodies.value_or(built_in->default_bodies));
-  if (ImGui::InputInt("bodies", &bodies, 0, 0, ImGuiInputTextFlags_EnterReturnsTrue) &&
-      player.open(player.options().scene, static_cast<std::size_t>(std::max(bodies, 0)))) {
-    state.introduce();
-  }
+  std::size_t bodies = player.options().bodies.value_or(built_in->default_bodies);
+  if (enter_count("bodies", bodies) && player.open(player.options().scene, bodies)) state.introduce();
 }
 
 }  // namespace throng::viewer

@@ -1,5 +1,6 @@
 #include "bench/viewer/window/window.hpp"
 
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -21,6 +22,26 @@ std::string last_glfw_error() {
 
 Window& owner_of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
+/// How much is left for the program to magnify. Wayland does it all, by giving a window more pixels than its size says.
+double desktop_scale(GLFWwindow* handle) {
+  float scale = 1;
+  int width = 1;
+  int pixels = 1;
+  glfwGetWindowContentScale(handle, &scale, nullptr);
+  glfwGetWindowSize(handle, &width, nullptr);
+  glfwGetFramebufferSize(handle, &pixels, nullptr);
+  return double{scale} * width / pixels;
+}
+
+void suit_desktop(GLFWwindow* handle) {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return;
+  Size screen;
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+  const Size size = window_size_for(desktop_scale(handle), screen);
+  glfwSetWindowSize(handle, size.width, size.height);
+}
+
 void start_widgets(GLFWwindow* handle) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
@@ -32,16 +53,19 @@ void start_widgets(GLFWwindow* handle) {
   style.FrameRounding = style.GrabRounding = 3;
   style.WindowBorderSize = 0;
   style.Colors[ImGuiCol_WindowBg] = {0.09F, 0.11F, 0.14F, 0.93F};
-  float scale = 1;
-  glfwGetWindowContentScale(handle, &scale, nullptr);
-  scale = std::max(1.0F, std::round(scale));  // The built-in font is a bitmap.
-  ImGui::GetIO().FontGlobalScale = scale;
+
+  Size size;
+  glfwGetWindowSize(handle, &size.width, &size.height);
+  const auto scale = static_cast<float>(panel_scale_for(desktop_scale(handle), size));
   style.ScaleAllSizes(scale);
+  ImFontConfig font;
+  font.SizePixels = std::floor(13 * scale);
+  ImGui::GetIO().Fonts->AddFontDefault(&font);
 }
 
 }  // namespace
 
-Window::Window(Size size, bool visible) {
+Window::Window(std::optional<Size> size, bool visible) {
   if (glfwInit() != GLFW_TRUE) {
     throw Error("there is no display to open a window on (" + last_glfw_error() +
                 ")\nWithout one, `xvfb-run throng view SCENE --screenshot FILE.png` saves a picture, and `throng run "
@@ -50,18 +74,21 @@ Window::Window(Size size, bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
-  handle_ = glfwCreateWindow(size.width, size.height, "throng", nullptr, nullptr);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  const auto [width, height] = size.value_or(usual_size);
+  handle_ = glfwCreateWindow(width, height, "throng", nullptr, nullptr);
   if (handle_ == nullptr) {
     const std::string reason = last_glfw_error();
     glfwTerminate();
     throw Error("the display has no OpenGL 3.3 (" + reason +
                 ")\nDebian's libgl1-mesa-dri provides it, with or without a graphics card.");
   }
+  if (!size) suit_desktop(handle_);
   glfwMakeContextCurrent(handle_);
   glfwSwapInterval(1);
   listen();  // First, for ImGui passes events on to the listeners that it finds.
   start_widgets(handle_);
+  if (visible) glfwShowWindow(handle_);
 }
 
 Window::~Window() {

@@ -1,6 +1,7 @@
 // A window with an OpenGL context and Dear ImGui in it. There can be one at a time.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,8 @@ struct Event {
 
 class Window {
  public:
-  /// Throws `Error` if there is no display, or no OpenGL 3.3 on it.
-  Window(Size size, bool visible);
+  /// Without a size, it suits the desktop. Throws `Error` if there is no display, or no OpenGL 3.3 on it.
+  Window(std::optional<Size> size, bool visible);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
