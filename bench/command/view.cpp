@@ -30,7 +30,7 @@ void start_viewer(std::span<char* const> arguments) {
   }
   throw Error(
       "the viewer was not built: there is no throng-view beside this program or on PATH.\n"
-      "Install GLFW, OpenGL and Dear ImGui (on Debian: pkgconf libglfw3-dev libgl-dev libimgui-dev libstb-dev),\n"
+      "Install GLFW, OpenGL and Dear ImGui (on Debian: pkgconf libglfw3-dev libgl-dev libimgui-dev libpng-dev),\n"
       "and build again.");
 }
 
