@@ -33,7 +33,7 @@ viewer_needs=(
   libglfw3-dev=GLFW/glfw3.h
   libgl-dev=GL/glcorearb.h
   libimgui-dev=imgui/imgui.h
-  libstb-dev=stb/stb_image_write.h
+  libpng-dev=png.h
 )
 test_needs=(
   libgtest-dev=gtest/gtest.h

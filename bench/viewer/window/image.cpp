@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include <stb_image_write.h>
+#include <png.h>
 
 #include <throng/error.hpp>
 
@@ -12,15 +12,18 @@
 namespace throng::viewer {
 
 void write_png(const std::filesystem::path& file, const Image& image) {
-  // stb's own writer to a file does not notice a full disk.
-  const auto append = [](void* png, void* bytes, int count) {
-    static_cast<std::string*>(png)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(count));
-  };
-  std::string png;
-  stbi_flip_vertically_on_write(1);
-  if (stbi_write_png_to_func(append, &png, image.size.width, image.size.height, 3, image.rgb.data(), 0) == 0) {
-    throw Error(file.string() + ": writing failed: out of memory");
+  png_image format{};
+  format.version = PNG_IMAGE_VERSION;
+  format.width = static_cast<png_uint_32>(image.size.width);
+  format.height = static_cast<png_uint_32>(image.size.height);
+  format.format = PNG_FORMAT_RGB;
+  const int upward_stride = -3 * image.size.width;
+  std::size_t size = PNG_IMAGE_PNG_SIZE_MAX(format);
+  std::string png(size, '\0');
+  if (png_image_write_to_memory(&format, png.data(), &size, 0, image.rgb.data(), upward_stride, nullptr) == 0) {
+    throw Error(file.string() + ": writing failed: " + format.message);
   }
+  png.resize(size);
   io::OutputFile output(file);
   output.write(png);
   output.commit();
