@@ -18,6 +18,7 @@ export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
 export python=/usr/bin/python3 # Debian's own, which sees its packages.
 export conda_tools=$root/build/conda
+export newest=$root/build/environment # What environment.yml gives: the newest version of each library.
 export arm_sysroot=$root/build/arm64/sysroot
 release_command=$root/build/release/bin/throng
 
@@ -36,6 +37,13 @@ configure() {
   local name=$1
   shift
   configure_release -B "build/$name" -DTHRONG_WARNINGS_AS_ERRORS=ON -DTHRONG_PEERS=OFF "$@"
+}
+
+# Fails if the build in the folder $1 found one of throng's dependencies outside conda-forge's environment.
+# CMake also looks for stb and for parts of OpenGL that such a build does not use.
+expect_newest_libraries() {
+  ! grep -E '^\w+_(DIR|LIBRARY\w*):(FILE)?PATH=/usr/' "$1/CMakeCache.txt" | grep -vE '^(STB|OPENGL)_' ||
+    fail "$1 takes these from the system. If it is an old build, remove it."
 }
 
 # The words in one list of `throng info`.

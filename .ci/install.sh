@@ -27,11 +27,16 @@ unpack_for_arm() (
 )
 unpack_for_arm libqhull-dev libicu-dev libpugixml-dev nettle-dev
 
-from_conda=()
-[[ -d $conda_tools/include/xsimd ]] || from_conda+=(xsimd=14)
-[[ -z $(files '*.py') || -x $conda_tools/bin/mypy ]] || from_conda=(xsimd=14 ruff mypy)
-if ((${#from_conda[@]} > 0)); then
-  has micromamba || fail "Please install micromamba, which fetches from conda-forge: ${from_conda[*]}"
-  echo "Installing from conda-forge: ${from_conda[*]}"
-  micromamba create --quiet --yes --prefix "$conda_tools" --channel conda-forge "${from_conda[@]}"
-fi
+# from_conda PREFIX ARGUMENT... Makes the environment again whenever environment.yml or the arguments have changed.
+from_conda() {
+  local wanted
+  wanted=$(echo "${*:2}" | cat - environment.yml)
+  [[ $(cat "$1/wanted" 2>/dev/null) != "$wanted" ]] || return 0
+  has micromamba || fail "Please install micromamba, which fetches from conda-forge: ${*:2}"
+  echo "Installing from conda-forge: ${*:2}"
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
+  echo "$wanted" >"$1/wanted"
+}
+from_conda "$conda_tools" ruff mypy
+from_conda "$newest" --file environment.yml

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # The tests under AddressSanitizer and UndefinedBehaviorSanitizer, and a short run of each fuzzer.
-# This is also the build against xsimd 14.
+# This build takes the newest version of each library.
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# The wide kernels share their source, so one will do.
-cmake --preset asan -DCMAKE_CXX_COMPILER="$clang" -Dxsimd_ROOT="$conda_tools" -DTHRONG_SKIP_ISAS="sse2;avx512" \
+# The wide kernels share their source, so one will do. conda-forge's libraries need its C++ library too.
+cmake --preset asan -DCMAKE_CXX_COMPILER="$clang" -DTHRONG_SKIP_ISAS="sse2;avx512" \
+  -DCMAKE_PREFIX_PATH="$newest" -DCMAKE_EXE_LINKER_FLAGS="-L$newest/lib -Wl,-rpath,$newest/lib" \
   -DTHRONG_PEERS=OFF -DTHRONG_VIEWER=OFF -DTHRONG_FUZZ=ON >/dev/null
-grep -q "$conda_tools/include" build/asan/compile_commands.json || fail "The build did not find xsimd 14."
+expect_newest_libraries build/asan
 cmake --build --preset asan
 ctest --preset asan
 expect_same_bits build/asan/bin/throng run
@@ -25,7 +26,3 @@ fuzz table 1500 tests/fuzz/seeds/table/*
 fuzz scene 3000 tests/fuzz/seeds/scene/*
 fuzz mesh 3000 tests/fuzz/seeds/mesh/*
 fuzz checkpoint 1000 tests/data/*.throng
-
-# Only the lane layer names xsimd.
-configure xsimd14 -Dxsimd_ROOT="$conda_tools"
-cmake --build build/xsimd14 --target lane_probe_sse2 lane_probe_avx512

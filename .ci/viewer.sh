@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The viewer as it is installed: without a display, in pictures, and in a window that is sent keys.
+# Its argument is the build, by default build/release.
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
@@ -105,9 +106,10 @@ fi
   fail "ImGui 1.91.4 to 1.92.7 abort on EnterReturnsTrue in a field for numbers."
 
 rm -rf "$work"
-cmake --install build/release --prefix "$work/prefix" >/dev/null
+cmake --install "${1:-build/release}" --prefix "$work/prefix" >/dev/null
 
 unset DISPLAY WAYLAND_DISPLAY
+export XDG_RUNTIME_DIR=$work # Where newer GLFW looks for Wayland, even so.
 expect_refusal 1 "there is no display" tower
 expect_refusal 2 "no such file" missing.json
 expect_refusal 2 "--size" tower --size 100

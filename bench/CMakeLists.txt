@@ -3,7 +3,6 @@ add_library(throng_scenes STATIC ${scene_sources})
 target_include_directories(throng_scenes PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(throng_scenes PUBLIC throng::io)
 
-find_package(CLI11 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(throng_command ${command_sources})
 target_link_libraries(throng_command PRIVATE throng_scenes CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 # Optimising the tests' own code takes longer than it saves, above all under a sanitizer.
