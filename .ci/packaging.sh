@@ -25,10 +25,26 @@ expect_same_state() {
   [[ $("$1/final_hash" project/scene.json 120) == "$expected" ]] || fail "The $1 library changes the bits."
 }
 
-build_without installed "xsimd Eigen3 nlohmann_json CLI11 GTest" -DCMAKE_PREFIX_PATH="$outside/prefix"
+build_without installed "xsimd Eigen3 nlohmann_json CLI11 GTest" -DCMAKE_PREFIX_PATH="$outside/prefix" \
+  -DTHRONG_COMPONENTS="COMPONENTS;geometry;io"
 installed/readme
 installed/rocks project/wedge.obj
 expect_same_state installed
+
+# Configures the project with the arguments $1 of find_package, where throng::io lacks a library that it links.
+find_without_io() {
+  cmake -S project -B components -DCMAKE_PREFIX_PATH="$outside/prefix" -DCMAKE_DISABLE_FIND_PACKAGE_pugixml=ON \
+    -DTHRONG_COMPONENTS="$1" 2>&1 | tr -s ' \n' ' '
+}
+# expect_not_found COMPONENT REASON
+expect_not_found() {
+  local said
+  ! said=$(find_without_io "COMPONENTS;$1") || fail "find_package finds the component $1, which is not there."
+  [[ $said == *"Reason given by package: $2"* ]] || fail "For the component $1, find_package says: $said"
+}
+find_without_io "COMPONENTS;geometry;OPTIONAL_COMPONENTS;io" >/dev/null || fail "An optional component is demanded."
+expect_not_found io "there is no throng::io; for that, install libpugixml-dev"
+expect_not_found joints "this install has no component joints"
 
 # A parent with no build type and reckless flags must get an optimised engine that gives the same bits.
 build_without fetched "nlohmann_json CLI11 GTest benchmark" "${fetch[@]}" -DTHRONG_SKIP_ISAS="sse2;avx2;avx512" \

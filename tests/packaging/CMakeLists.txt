@@ -7,7 +7,7 @@ if(THRONG_URL)
   FetchContent_Declare(throng GIT_REPOSITORY ${THRONG_URL} GIT_TAG ${THRONG_COMMIT})
   FetchContent_MakeAvailable(throng)
 else()
-  find_package(throng 0.1 REQUIRED)
+  find_package(throng 0.1 REQUIRED ${THRONG_COMPONENTS})
 endif()
 
 add_executable(readme readme.cpp)
