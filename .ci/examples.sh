@@ -52,7 +52,7 @@ awk '
   inside {sub(/^int main\(\) /, ""); code = code $0 "\n"}
   END {print code "int main() {\n" calls "}"}
 ' "${pages[@]}" >manual.cpp
-${CXX:-c++} -std=c++20 -Werror -Wunused-result -include "$root/tests/manual/given.hpp" -I "$work/include" manual.cpp \
-  -o manual -L "$work/lib" -lthrong_io -lthrong_geometry -lthrong -lqhull_r -licuuc -lpugixml -lnettle -ltbb
+read -ra flags <<<"$(PKG_CONFIG_PATH=$work/lib/pkgconfig pkg-config --cflags --libs throng-io)"
+${CXX:-c++} -std=c++20 -Werror -Wunused-result -include "$root/tests/manual/given.hpp" manual.cpp -o manual "${flags[@]}"
 ./manual >/dev/null
 echo "The manual's examples run: $(grep -c '^struct' manual.cpp) in C++, and $(find . -name '*.json' | wc -l) scenes"

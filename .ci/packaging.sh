@@ -31,6 +31,17 @@ installed/readme
 installed/rocks project/wedge.obj
 expect_same_state installed
 
+# link_with_pkg_config MODULE PROGRAM. examples.sh compiles and links with the module throng-io.
+link_with_pkg_config() {
+  local flags
+  read -ra flags <<<"$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --libs "$1")"
+  ${CXX:-c++} "installed/CMakeFiles/$2.dir/$2.cpp.o" -o "$2" "${flags[@]}"
+}
+link_with_pkg_config throng readme
+./readme
+link_with_pkg_config throng-geometry rocks
+./rocks project/wedge.obj
+
 # Configures the project with the arguments $1 of find_package, where throng::io lacks a library that it links.
 find_without_io() {
   cmake -S project -B components -DCMAKE_PREFIX_PATH="$outside/prefix" -DCMAKE_DISABLE_FIND_PACKAGE_pugixml=ON \
