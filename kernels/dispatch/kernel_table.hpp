@@ -1,6 +1,7 @@
 // The kernels of one instruction set, chosen at run time.
 #pragma once
 
+#include <throng/export.hpp>
 #include <throng/isa.hpp>
 
 namespace throng::detail {
@@ -39,7 +40,9 @@ struct KernelTable {
 /// Turns `automatic` into the widest instruction set here. Throws `InputError` for one that this CPU lacks.
 Isa resolve(Isa isa);
 
+THRONG_BEGIN_PRIVATE_EXPORT
 /// Throws as `resolve` does.
 const KernelTable& kernels_for(Isa isa);
+THRONG_END_EXPORT
 
 }  // namespace throng::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <throng/body.hpp>
+#include <throng/export.hpp>
 
 #include "core/material_table.hpp"
 #include "solver/bodies/population.hpp"
@@ -27,8 +28,11 @@ struct BodyRecord {
   }
 };
 
+THRONG_BEGIN_PRIVATE_EXPORT
 /// Throws unless `state` suits a body that moves and is shaped like this.
 void check_state(const Subject& subject, const BodyRecord& record, const BodyState& state);
+THRONG_END_EXPORT
+
 void check_velocity(const Subject& subject, const BodyRecord& record, const Vec3d& velocity);
 void check_spin(const Subject& subject, const BodyRecord& record, const Vec3d& spin);
 

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include <throng/export.hpp>
+
 #include "kernels/dispatch/kernel_table.hpp"
 #include "solver/casts/convex.hpp"
 #include "solver/shapes/mesh.hpp"
@@ -19,11 +21,13 @@ bool overlaps_geometry(const Geometry& shape, const PlacedConvex& probe, const K
 double time_to_reach(const Geometry& shape, const Vec3d& start, const Vec3d& travel, double radius,
                      const KernelTable& kernels);
 
+THRONG_BEGIN_PRIVATE_EXPORT
 // A mesh is a surface with two sides, and has no inside.
 std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, const QueryKernels& kernels);
 bool overlaps_mesh(const MeshData& mesh, const PlacedConvex& probe, const QueryKernels& kernels);
 /// Whether a point lies in the volume of a closed mesh. It must be clear of the surface.
 bool mesh_encloses(const MeshData& mesh, const Vec3d& point, const QueryKernels& kernels);
+THRONG_END_EXPORT
 
 /// A ball touches a field where the field's distance is its radius or less.
 std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels);

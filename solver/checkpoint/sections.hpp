@@ -12,9 +12,13 @@
 #include <string_view>
 #include <vector>
 
+#include <throng/export.hpp>
+
 #include "core/bytes.hpp"
 
 namespace throng::detail {
+
+THRONG_BEGIN_PRIVATE_EXPORT
 
 inline constexpr std::string_view checkpoint_signature = "\x89throng\n";
 inline constexpr std::uint32_t format_version = 2;
@@ -103,5 +107,7 @@ class SectionReader {
   std::array<std::optional<std::span<const std::byte>>, section_tags.size()> contents_;
   std::uint32_t version_;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng::detail

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <throng/error.hpp>
+#include <throng/export.hpp>
 #include <throng/material.hpp>
 #include <throng/math.hpp>
 
@@ -18,6 +19,7 @@
 
 namespace throng::detail {
 
+THRONG_BEGIN_PRIVATE_EXPORT
 /// What is being checked, such as "body 3". It costs nothing until a check fails.
 class Subject {
  public:
@@ -62,6 +64,7 @@ class Subject {
   std::string_view noun_;
   std::optional<std::size_t> number_, row_;
 };
+THRONG_END_EXPORT
 
 /// The settings that a world and the solver on its own have in common.
 template <class Settings>

@@ -5,9 +5,12 @@
 #include <span>
 #include <type_traits>
 
+#include <throng/export.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 template <class T>
 struct Vec3Span {
@@ -35,5 +38,7 @@ struct Sym3Span {
   Sym3<std::remove_const_t<T>> operator[](std::size_t i) const { return {xx[i], yy[i], zz[i], xy[i], xz[i], yz[i]}; }
   operator Sym3Span<const T>() const { return {xx, yy, zz, xy, xz, yz}; }
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -6,9 +6,12 @@
 #include <stdexcept>
 #include <string>
 
+#include <throng/export.hpp>
 #include <throng/ids.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 class Error : public std::runtime_error {
  public:
@@ -50,5 +53,7 @@ class ContactLimitError : public StepError {
  public:
   using StepError::StepError;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -6,7 +6,11 @@
 #include <cstdint>
 #include <functional>
 
+#include <throng/export.hpp>
+
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// Names a body until it is removed; after that the id is stale, and never names another body.
 /// Until a world's first removal, indices count from 0 in the order of adding. The default id names no body.
@@ -30,6 +34,8 @@ struct MaterialId {
 
   friend auto operator<=>(const MaterialId&, const MaterialId&) = default;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng
 

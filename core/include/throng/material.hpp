@@ -6,9 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include <throng/export.hpp>
 #include <throng/ids.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// As a `restitution_threshold`: 0.25 m/s for a pair whose thinner body is 1 m thick, and in proportion to the root of
 /// that thickness for any other.
@@ -45,5 +48,7 @@ inline constexpr MaterialId metal{5};
 inline constexpr MaterialId rubber{6};
 inline constexpr MaterialId velcro{7};
 inline constexpr MaterialId meat{8};
+
+THRONG_END_EXPORT
 
 }  // namespace throng

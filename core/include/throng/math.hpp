@@ -5,7 +5,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <throng/export.hpp>
+
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// Infinity, spelled so that it is the same under -ffast-math.
 inline constexpr auto unlimited = std::bit_cast<double>(std::uint64_t{0x7FF} << 52U);
@@ -115,5 +119,7 @@ constexpr Vec3<T> operator*(const Sym3<T>& m, const Vec3<T>& v) {
   return {m.xx * v.x + m.xy * v.y + m.xz * v.z, m.xy * v.x + m.yy * v.y + m.yz * v.z,
           m.xz * v.x + m.yz * v.y + m.zz * v.z};
 }
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -5,7 +5,11 @@
 #include <span>
 #include <string_view>
 
+#include <throng/export.hpp>
+
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 enum class Isa : std::uint8_t {
   automatic,  ///< The widest that this CPU runs.
@@ -21,5 +25,7 @@ enum class Isa : std::uint8_t {
 
 /// "auto", "scalar", "sse2", "avx2", "avx512" or "neon".
 [[nodiscard]] std::string_view to_string(Isa isa);
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -11,9 +11,12 @@
 
 #include <throng/columns.hpp>
 #include <throng/error.hpp>
+#include <throng/export.hpp>
 #include <throng/isa.hpp>
 
 namespace throng::kernels {
+
+THRONG_BEGIN_EXPORT
 
 /// Completes each unit normal to the right-handed orthonormal basis (normal, tangent, bitangent).
 void contact_bases(Vec3Span<const float> normals, Vec3Span<float> tangents, Vec3Span<float> bitangents,
@@ -55,5 +58,7 @@ struct Friction {
 /// friction could not hold, and otherwise 0.
 void friction_impulses(const Collisions& collisions, const Friction& friction, Vec3Span<float> impulses,
                        std::span<std::uint8_t> sliding = {}, Isa isa = Isa::automatic);
+
+THRONG_END_EXPORT
 
 }  // namespace throng::kernels

@@ -9,6 +9,7 @@
 
 #include <throng/columns.hpp>
 #include <throng/compound.hpp>
+#include <throng/export.hpp>
 #include <throng/field.hpp>
 #include <throng/hull.hpp>
 #include <throng/ids.hpp>
@@ -18,6 +19,8 @@
 #include <throng/primitives.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// Later versions add shapes, so give a visitor a catch-all.
 using Shape = std::variant<Sphere, Box, Capsule, Particle, Hull, Compound, PointSet, Mesh, Field>;
@@ -103,5 +106,7 @@ struct Impulse {
   std::optional<Vec3d> point{};  ///< As in `Force`.
   Axes axes = Axes::world;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

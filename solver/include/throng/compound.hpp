@@ -6,10 +6,13 @@
 #include <span>
 #include <variant>
 
+#include <throng/export.hpp>
 #include <throng/hull.hpp>
 #include <throng/primitives.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 struct Part {
   std::variant<Sphere, Box, Capsule, Hull> shape{};
@@ -31,5 +34,7 @@ class Compound : public detail::SharedShape {
   /// Each part counts with its relative density, and in full even where it overlaps another.
   [[nodiscard]] const MassProperties& mass_properties() const;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -9,10 +9,13 @@
 
 #include <throng/columns.hpp>
 #include <throng/error.hpp>
+#include <throng/export.hpp>
 #include <throng/isa.hpp>
 #include <throng/material.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 struct SolverSettings {
   Vec3d gravity{0, -9.81, 0};                   ///< m/s^2
@@ -69,5 +72,7 @@ class ContactSolver {
   class Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -8,11 +8,14 @@
 #include <vector>
 
 #include <throng/columns.hpp>
+#include <throng/export.hpp>
 #include <throng/isa.hpp>
 #include <throng/mesh.hpp>
 #include <throng/shared_shape.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// Signed distances, sampled at the corners of cubic cells.
 struct FieldGrid {
@@ -80,5 +83,7 @@ class Field : public detail::SharedShape {
 
   explicit Field(std::shared_ptr<const detail::Geometry> geometry) : SharedShape(std::move(geometry)) {}
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -3,9 +3,12 @@
 
 #include <cstddef>
 
+#include <throng/export.hpp>
 #include <throng/shared_shape.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// A convex polyhedron. A body's position is where the hull's centre of mass lies.
 class Hull : public detail::SharedShape {
@@ -22,5 +25,7 @@ class Hull : public detail::SharedShape {
   /// The shape that collides, about its centre of mass. Triangles are anticlockwise as seen from outside.
   [[nodiscard]] Triangles surface() const;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -3,9 +3,12 @@
 
 #include <cstddef>
 
+#include <throng/export.hpp>
 #include <throng/shared_shape.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// A surface that stops bodies from both sides. A body's position is where the mesh's origin lies.
 class Mesh : public detail::SharedShape {
@@ -29,5 +32,7 @@ class Mesh : public detail::SharedShape {
 
   explicit Mesh(std::shared_ptr<const detail::Geometry> geometry) : SharedShape(std::move(geometry)) {}
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

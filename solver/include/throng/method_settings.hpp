@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <optional>
 
+#include <throng/export.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 enum class FrictionModel : std::uint8_t {
   coulomb,   ///< Sticks or slides, by the materials' coefficients.
@@ -79,5 +82,7 @@ struct ImpactSearchSettings {
   double min_step = 1e-7;  ///< s. Impacts are timed to within it.
   int max_events = 16;     ///< In one step. After so many, the rest of it is taken as a fixed step.
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -6,9 +6,12 @@
 #include <span>
 #include <vector>
 
+#include <throng/export.hpp>
 #include <throng/shared_shape.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// From 1 to 4,096 little balls of equal mass. A body's position is where their mean lies.
 class PointSet : public detail::SharedShape {
@@ -41,5 +44,7 @@ struct ShapeFit {
 /// Fits points of equal mass, as shape matching does. Throws `InputError` unless there are as many of each, at least
 /// one, and all are finite.
 [[nodiscard]] ShapeFit fit_shape(std::span<const Vec3d> rest, std::span<const Vec3d> moved);
+
+THRONG_END_EXPORT
 
 }  // namespace throng

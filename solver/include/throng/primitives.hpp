@@ -1,9 +1,12 @@
 // The shapes that a few numbers describe. Lengths are in metres.
 #pragma once
 
+#include <throng/export.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 struct Sphere {
   double radius = 0.5;
@@ -23,5 +26,7 @@ struct Capsule {
 struct Particle {
   double radius = 0;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -6,8 +6,11 @@
 #include <optional>
 
 #include <throng/body.hpp>
+#include <throng/export.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// What a query sees: the bodies and planes whose `layers` share a bit with `mask`, but for one body.
 struct QueryFilter {
@@ -60,5 +63,7 @@ struct Overlap {
 
   friend bool operator==(const Overlap&, const Overlap&) = default;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -6,10 +6,13 @@
 #include <span>
 #include <string_view>
 
+#include <throng/export.hpp>
 #include <throng/ids.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// A body and what it touches. Of two bodies, `a` has the lower index.
 struct ContactPair {
@@ -80,5 +83,7 @@ struct StepStatistics {
   int rounds = 0;        ///< The most rounds of collision detection that any body took.
   bool limited = false;  ///< Whether `max_substeps` kept some group from the substeps that it needed.
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -5,12 +5,15 @@
 #include <span>
 #include <string_view>
 
+#include <throng/export.hpp>
 #include <throng/isa.hpp>
 #include <throng/material.hpp>
 #include <throng/math.hpp>
 #include <throng/method_settings.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// How contacts are solved. docs/methods.md compares them.
 enum class Method : std::uint8_t {
@@ -69,5 +72,7 @@ struct WorldSettings {
   int max_substeps = 100'000;       ///< The most that any group gets in a step. Equal to `substeps`, it fixes the cost.
   double overlap_tolerance = 0.02;  ///< What steps aim to stay under, as a share of the thinner body's thickness.
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

@@ -7,15 +7,20 @@
 #include <utility>
 #include <vector>
 
+#include <throng/export.hpp>
 #include <throng/mass_properties.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// A surface as plain data.
 struct Triangles {
   std::vector<Vec3d> vertices;
   std::vector<std::array<std::uint32_t, 3>> indices;  ///< Into `vertices`.
 };
+
+THRONG_END_EXPORT
 
 namespace detail {
 

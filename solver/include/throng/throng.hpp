@@ -4,12 +4,17 @@
 #include <string_view>
 
 #include <throng/contact_solver.hpp>
+#include <throng/export.hpp>
 #include <throng/kernels.hpp>
 #include <throng/world.hpp>
 
 namespace throng {
 
+THRONG_BEGIN_EXPORT
+
 /// The library's version, as "major.minor.patch".
 [[nodiscard]] std::string_view version();
+
+THRONG_END_EXPORT
 
 }  // namespace throng

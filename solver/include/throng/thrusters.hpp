@@ -5,9 +5,12 @@
 #include <vector>
 
 #include <throng/body.hpp>
+#include <throng/export.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
+
+THRONG_BEGIN_EXPORT
 
 /// A nozzle on a hardpoint, in body axes.
 struct Thruster {
@@ -40,5 +43,7 @@ struct Steering {
 
   friend bool operator==(const Steering&, const Steering&) = default;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng

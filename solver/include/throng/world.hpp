@@ -11,6 +11,7 @@
 
 #include <throng/body.hpp>
 #include <throng/error.hpp>
+#include <throng/export.hpp>
 #include <throng/material.hpp>
 #include <throng/queries.hpp>
 #include <throng/report.hpp>
@@ -22,6 +23,8 @@ namespace throng {
 namespace detail {
 struct Simulation;
 }
+
+THRONG_BEGIN_EXPORT
 
 /// Bad arguments throw `InputError` and change nothing, even if only one entry of a span is bad.
 /// Any number of threads may call the const functions at once; every other call needs the world to itself.
@@ -162,5 +165,7 @@ class World {
  private:
   std::unique_ptr<detail::Simulation> simulation_;
 };
+
+THRONG_END_EXPORT
 
 }  // namespace throng
