@@ -14,6 +14,7 @@
 
 #include <throng/error.hpp>
 
+THRONG_BEGIN_PRIVATE_EXPORT
 namespace throng::input {
 
 struct SizeLimit {
@@ -51,3 +52,4 @@ inline char lower(char letter) {
 inline bool same_letters(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower, lower); }
 
 }  // namespace throng::input
+THRONG_END_EXPORT

@@ -7,6 +7,7 @@
 
 #include <throng/geometry.hpp>
 
+THRONG_BEGIN_PRIVATE_EXPORT
 namespace throng::geometry {
 
 /// Whether it is a mesh or a field.
@@ -33,3 +34,4 @@ void apply_scale(const std::string& subject, const Vec3d& scale, Triangles& mesh
 std::vector<Vec3d> without_repeats(std::span<const Vec3d> points);
 
 }  // namespace throng::geometry
+THRONG_END_EXPORT

@@ -10,6 +10,7 @@
 #include "core/aabb.hpp"
 #include "core/tuning/geometry.hpp"
 
+THRONG_BEGIN_PRIVATE_EXPORT
 namespace throng::geometry {
 
 /// A circle about the y axis.
@@ -42,3 +43,4 @@ Triangles surface_of(const PlaneDefinition& plane, std::span<const PlaneDefiniti
                      const detail::Aabb<double>& region);
 
 }  // namespace throng::geometry
+THRONG_END_EXPORT

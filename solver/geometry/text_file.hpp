@@ -11,6 +11,7 @@
 
 struct UConverter;
 
+THRONG_BEGIN_PRIVATE_EXPORT
 namespace throng::input {
 
 inline constexpr const char* zero_byte_problem =
@@ -49,3 +50,4 @@ std::string percent_escaped(std::string_view bytes);
 std::string_view marked_encoding(std::string_view bytes);
 
 }  // namespace throng::input
+THRONG_END_EXPORT

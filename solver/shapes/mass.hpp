@@ -7,9 +7,11 @@
 
 namespace throng::detail {
 
+THRONG_BEGIN_PRIVATE_EXPORT
 /// The solid inside a closed surface whose triangles are anticlockwise as seen from outside. If they run the other way,
 /// the volume is negative.
 MassProperties enclosed_mass(const Triangles& surface);
+THRONG_END_EXPORT
 
 /// Stores the mass, and finds the principal axes by Jacobi's method: those nearest to the shape's own.
 void set_mass(Geometry& geometry, const MassProperties& mass);

@@ -8,6 +8,7 @@
 
 #include <throng/world.hpp>
 
+THRONG_BEGIN_EXPORT
 namespace throng {
 
 /// Of a body's greatest extent along one of its own axes: a sphere's diameter, or a box's longest edge.
@@ -36,3 +37,4 @@ struct Fill {
 std::vector<BodyId> fill(World& world, const Fill& request);
 
 }  // namespace throng
+THRONG_END_EXPORT

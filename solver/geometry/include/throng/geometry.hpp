@@ -10,6 +10,7 @@
 #include <throng/body.hpp>
 #include <throng/error.hpp>
 
+THRONG_BEGIN_EXPORT
 namespace throng {
 
 /// The smallest convex shape around the points, whatever their order. If that has more than `max_vertices`, it keeps
@@ -45,3 +46,4 @@ inline constexpr std::uintmax_t max_mesh_file_size = std::uintmax_t{1} << 30U;  
 }
 
 }  // namespace throng
+THRONG_END_EXPORT

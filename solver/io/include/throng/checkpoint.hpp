@@ -5,6 +5,7 @@
 
 #include <throng/io.hpp>
 
+THRONG_BEGIN_EXPORT
 namespace throng::io {
 
 /// Writes the whole world, `dt`, and what `describe_script` says. The file is replaced only once the new one is
@@ -19,3 +20,4 @@ void save_checkpoint(const std::filesystem::path& file, const Scene& scene);
 [[nodiscard]] bool is_checkpoint(const std::filesystem::path& file);
 
 }  // namespace throng::io
+THRONG_END_EXPORT

@@ -11,6 +11,7 @@
 
 #include <throng/world.hpp>
 
+THRONG_BEGIN_EXPORT
 namespace throng::io {
 
 /// What `load_scene` made a scene from. No checkpoint holds it.
@@ -76,3 +77,4 @@ void check_writable(const std::filesystem::path& file);
 [[nodiscard]] Condition condition_named(std::string_view name);
 
 }  // namespace throng::io
+THRONG_END_EXPORT

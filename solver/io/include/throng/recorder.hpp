@@ -13,6 +13,7 @@ namespace recording {
 class Series;
 }
 
+THRONG_BEGIN_EXPORT
 /// Writes each frame as it comes, so there is nothing to close and memory does not grow.
 class Recorder {
  public:
@@ -38,4 +39,5 @@ class Recorder {
   std::unique_ptr<recording::Series> series_;
 };
 
+THRONG_END_EXPORT
 }  // namespace throng::io
