@@ -20,6 +20,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Only what <throng/export.hpp> marks leaves a library.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+if(BUILD_SHARED_LIBS)
+  add_compile_definitions(THRONG_SHARED)
+endif()
+
 # A parent project that names no kind of build still wants a fast engine.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 

@@ -21,13 +21,6 @@ install(FILES ${PROJECT_BINARY_DIR}/throng-config.cmake ${PROJECT_BINARY_DIR}/th
   throng-libraries.cmake DESTINATION ${package_dir}
 )
 
-if(TARGET throng_command)
-  install(TARGETS throng_command)
-  if(BUILD_SHARED_LIBS)
-    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_property(TARGET throng_command APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
-  endif()
-endif()
 if(BUILD_SHARED_LIBS)
   set_property(TARGET ${libraries} APPEND PROPERTY INSTALL_RPATH $ORIGIN)
 endif()

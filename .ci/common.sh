@@ -46,6 +46,12 @@ expect_newest_libraries() {
     fail "$1 takes these from the system. If it is an old build, remove it."
 }
 
+# check_exports [--private] LIBRARY... by their full paths.
+check_exports() (
+  cd "$root"
+  "$python" -B .ci/check_exports.py "$@"
+)
+
 # The words in one list of `throng info`.
 listed_in_info() {
   "$release_command" info --json | grep -oP "\"$1\":\\[\\K[^]]+" | tr '",' ' '

@@ -17,5 +17,6 @@ fi
 
 micromamba run --prefix "$newest" bash .ci/newest.sh --inside
 expect_newest_libraries build/newest
+check_exports --private "$root"/build/newest/{,solver/*/}libthrong*.so
 expect_same_bits build/newest/bin/throng run
 bash .ci/viewer.sh build/newest

@@ -42,6 +42,10 @@ link_with_pkg_config throng readme
 link_with_pkg_config throng-geometry rocks
 ./rocks project/wedge.obj
 
+# A user's shared library that holds all of the static ones.
+${CXX:-c++} -shared -o libuser.so -Wl,--whole-archive prefix/lib/libthrong*.a -Wl,--no-whole-archive
+check_exports "$outside/libuser.so"
+
 # Configures the project with the arguments $1 of find_package, where throng::io lacks a library that it links.
 find_without_io() {
   cmake -S project -B components -DCMAKE_PREFIX_PATH="$outside/prefix" -DCMAKE_DISABLE_FIND_PACKAGE_pugixml=ON \
@@ -67,5 +71,7 @@ grep '"command".*throng\.dir' fetched/compile_commands.json >commands
 ! grep -qv -e ' -O3 ' commands || fail "The engine is not optimised in a parent with no build type."
 build_without fetched "CLI11 GTest benchmark"
 expect_same_state fetched
+mapfile -t libraries < <(find "$outside/fetched" -name 'libthrong*.so')
+check_exports --private "${libraries[@]}"
 programs=$(find fetched/_deps/throng-build -type f -executable -not -name '*.so.*')
 [[ -z $programs ]] || fail "As a subproject, throng built programs: $programs"

@@ -22,7 +22,7 @@ function(throng_add_tests name)
     THRONG_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" THRONG_STD_THREADS=$<BOOL:${THRONG_STD_THREADS}>
   )
   target_link_libraries(${name}_tests PRIVATE
-    throng::throng GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ${program_LIBRARIES}
+    throng_internals GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json ${program_LIBRARIES}
   )
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
@@ -50,7 +50,7 @@ throng_add_tests(world
 throng_add_tests(thrusters FOLDERS solver/thrusters LIBRARIES throng_scenes)
 throng_add_tests(methods FOLDERS solver/methods LIBRARIES test_support throng_scenes)
 throng_add_tests(checkpoint FOLDERS solver/checkpoint LIBRARIES throng_scenes ${threads_library})
-throng_add_tests(io FOLDERS solver/geometry solver/io LIBRARIES throng::io)
+throng_add_tests(io FOLDERS solver/geometry solver/io)
 throng_add_tests(physics FOLDERS physics LIBRARIES test_support)
 
 throng_add_tests(command FOLDERS bench/scenes bench/benchmarks bench/command LIBRARIES throng_benchmarks)

@@ -1,6 +1,6 @@
 add_library(throng_overlap STATIC overlap.cpp)
 target_include_directories(throng_overlap PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(throng_overlap PUBLIC throng::geometry)
+target_link_libraries(throng_overlap PUBLIC throng_internals)
 
 # throng-peers holds throng and each peer that is installed. With none, it is built only on request.
 add_executable(throng_peers EXCLUDE_FROM_ALL main.cpp)

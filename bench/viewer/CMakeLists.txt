@@ -43,8 +43,4 @@ set_target_properties(throng_view PROPERTIES OUTPUT_NAME throng-view RUNTIME_OUT
 if(THRONG_INSTALL)
   include(GNUInstallDirs)
   install(TARGETS throng_view)
-  if(BUILD_SHARED_LIBS)
-    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_property(TARGET throng_view APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
-  endif()
 endif()
