@@ -122,7 +122,7 @@ TEST_F(Command, DrawsProgressOnATerminal) {
 
 TEST_F(Command, BadUsageExitsWithTwo) {
   write("scene.json", "{}");
-  expect_failure("", 2, "Usage");
+  expect_failure("", 2, "throng [OPTIONS] [SUBCOMMAND]");
   expect_failure("walk", 2, "walk");
   expect_failure("run", 2, "scene is required");
   expect_failure("run gas --stpes 3", 2, "--stpes");
