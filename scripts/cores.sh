@@ -1,4 +1,4 @@
-# How many jobs to run at once. solver/support/cpu_quota.cpp reads the control groups in the same way, and explains them.
+# How many jobs to run at once. solver/support/control_groups.cpp reads the control groups in the same way, and explains them.
 # shellcheck shell=bash
 
 # Prints, in cores, the quota of the group whose folder is $1, if it has one.

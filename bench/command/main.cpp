@@ -74,7 +74,7 @@ void add_bench(CLI::App& app) {
   add_option(command, "--bodies", "N", options->most_bodies, whole_number<std::size_t>(100, 1'000'000),
              "The most bodies in any scene (default 1000000)");
   add_option(command, "--threads", "T", options->threads, whole_number(0, 4096),
-             "The most threads to use (default 0: one on each core)");
+             "The most threads to use (default 0: one on each core, within any CPU quota)");
   command.add_flag("--json", options->json, "Print Google Benchmark's JSON report");
   command.allow_extras();
   command.footer(

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "solver/support/cpu_quota.hpp"
+#include "solver/support/control_groups.hpp"
 #include "solver/support/function_ref.hpp"
 
 namespace throng::detail {

@@ -6,12 +6,17 @@
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
+#include "solver/support/control_groups.hpp"
+
 namespace throng::detail {
 
 std::uint64_t usable_memory() {
   struct sysinfo machine{};
-  std::uint64_t bytes =
-      ::sysinfo(&machine) == 0 ? (machine.totalram + machine.totalswap) * machine.mem_unit : UINT64_MAX;
+  std::uint64_t bytes = UINT64_MAX;
+  if (::sysinfo(&machine) == 0) {
+    bytes = std::min<std::uint64_t>(machine.totalram * machine.mem_unit, memory_limit().value_or(UINT64_MAX)) +
+            machine.totalswap * machine.mem_unit;
+  }
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; ::getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
   }

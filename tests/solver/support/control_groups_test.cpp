@@ -1,4 +1,4 @@
-#include "solver/support/cpu_quota.hpp"
+#include "solver/support/control_groups.hpp"
 
 #include <optional>
 #include <string>
@@ -12,7 +12,7 @@ namespace throng::test {
 namespace {
 
 /// The test's folder stands for /proc/self, and holds the trees of groups too.
-class CpuQuota : public WithFiles {
+class ControlGroups : public WithFiles {
  protected:
   void mount(const std::string& top_group, const std::string& name, const std::string& type_and_options) const {
     write("mountinfo", read("mountinfo") + "37 36 0:33 " + top_group + " " + (folder / name).string() +
@@ -26,6 +26,9 @@ class CpuQuota : public WithFiles {
 
   [[nodiscard]] std::optional<int> quota() const { return detail::read_cpu_quota(folder); }
 };
+
+using CpuQuota = ControlGroups;
+using MemoryLimit = ControlGroups;
 
 TEST_F(CpuQuota, IsRoundedUpToWholeCores) {
   mount("/", "v2", "cgroup2 cgroup2 rw");
@@ -78,6 +81,27 @@ TEST_F(CpuQuota, IsFoundInAContainerThatSeesOnlyItsOwnGroups) {
   EXPECT_EQ(quota(), 2);
   write("cgroup", "4:cpu:/docker/abcd\n");
   EXPECT_EQ(quota(), std::nullopt);
+}
+
+TEST_F(MemoryLimit, IsTheLeastOfNestedGroups) {
+  mount("/", "v2", "cgroup2 cgroup2 rw");
+  write("cgroup", "0::/pods/job\n");
+  write("v2/pods/job/memory.max", "max\n");
+  EXPECT_EQ(detail::read_memory_limit(folder), std::nullopt);
+  write("v2/pods/memory.max", "8589934592\n");
+  EXPECT_EQ(detail::read_memory_limit(folder), 8589934592U);
+  write("v2/pods/job/memory.max", "4294967296\n");
+  EXPECT_EQ(detail::read_memory_limit(folder), 4294967296U);
+}
+
+TEST_F(MemoryLimit, ComesFromTheMemoryControllerInVersion1) {
+  mount("/", "cpu", "cgroup cgroup rw,cpu,cpuacct");
+  mount("/", "memory", "cgroup cgroup rw,memory");
+  write("cgroup", "5:memory:/job\n4:cpu,cpuacct:/other\n");
+  write("memory/memory.limit_in_bytes", "9223372036854771712\n");
+  write("memory/other/memory.limit_in_bytes", "1048576\n");
+  write("memory/job/memory.limit_in_bytes", "4294967296\n");
+  EXPECT_EQ(detail::read_memory_limit(folder), 4294967296U);
 }
 
 TEST_F(CpuQuota, IsAbsentWithoutControlGroups) { EXPECT_EQ(quota(), std::nullopt); }
