@@ -214,7 +214,6 @@ void BodyTable::swap_rows(std::uint32_t a, std::uint32_t b) {
 
 void BodyTable::awaken(std::uint32_t row) {
   THRONG_ASSERT(row < resting_ && !focused());
-  leavers.push_back({id[row].index, colliders[row], frames[row]});
   const std::uint32_t last = --resting_;
   swap_rows(row, last);
   colliders[row] = colliders[last];

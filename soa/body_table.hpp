@@ -97,15 +97,6 @@ class BodyTable : public BodyFields<Column> {
   Column<Collider<float>> colliders;
   Column<ColliderFrame<float>> frames;
 
-  /// A body that has woken or gone since the tree of resting bodies was built, as it lay at rest.
-  struct Leaver {
-    std::uint32_t slot;
-    Collider<float> collider;
-    ColliderFrame<float> frame;
-  };
-  /// The tree still holds them, so a checkpoint needs them to build it again to the same bits.
-  Column<Leaver> leavers;
-
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] std::uint32_t resting_count() const { return resting_; }
   [[nodiscard]] bool sleeping(std::uint32_t row) const { return row < resting_ && tag[row].dynamic(); }

@@ -115,6 +115,7 @@ void run_benchmarks(const BenchOptions& options, const std::vector<std::string>&
   add_stages(options);
   add_whole_steps(options);
   add_cases(options);
+  add_resting(options);
   const std::size_t matched = run_and_report();
   empty_stock();
   benchmark::Shutdown();

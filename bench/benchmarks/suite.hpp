@@ -70,5 +70,6 @@ void add_vertex_methods(const BenchOptions& options);
 void add_stages(const BenchOptions& options);
 void add_whole_steps(const BenchOptions& options);
 void add_cases(const BenchOptions& options);
+void add_resting(const BenchOptions& options);
 
 }  // namespace throng::bench

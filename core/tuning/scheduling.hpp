@@ -20,6 +20,11 @@ inline constexpr std::uint32_t most_sort_buckets = 1024;
 inline constexpr std::uint32_t bodies_per_misplaced = 256;
 /// Bodies that lie so many times their extent from the sort's origin get a nearer one, or floats would blur them.
 inline constexpr float furthest_sort_origin = 4096;
+/// A tree of resting bodies stays apart from a new one if it has so many times the members. Each tree costs every
+/// search.
+inline constexpr std::size_t resting_tree_ratio = 4;
+/// A smaller tree is sorted again whenever bodies come to rest, which takes some tens of microseconds.
+inline constexpr std::size_t least_resting_tree = 256;
 /// Groups of impacts are bundled into tasks of about so many, which fill a few blocks.
 inline constexpr std::size_t impacts_per_task = 64;
 

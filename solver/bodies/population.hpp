@@ -25,7 +25,7 @@ struct Population {
   BodyTable bodies;
   std::vector<Plane> planes;
   ShapeStore shapes;
-  std::uint64_t revision = 0;  ///< Changes whenever any body may have.
+  std::uint64_t revision = 0;  ///< Changes whenever a body is added, or its pose, shape or layers may have changed.
   // Until some body needs them, steps skip the work that these stand for.
   bool has_frames = false;   ///< Some body is not a sphere.
   bool has_fields = false;   ///< Some body is a distance field.

@@ -95,38 +95,6 @@ void BroadPhase::sort_awake(BodyTable& bodies, const Machine& machine) {
   just_sorted_ = true;
 }
 
-void BroadPhase::bound_resting(BodyTable& bodies, const Machine& machine) {
-  bodies.leavers.clear();
-  make_resting_colliders(bodies, machine);
-  bound_in_order(sort_.order(bodies, 0, bodies.first_awake(), machine), bodies.size(), bodies, machine);
-}
-
-void BroadPhase::make_resting_colliders(BodyTable& bodies, const Machine& machine) {
-  machine.for_each_tile(bodies.first_awake(), [&](const Tile& tile, std::size_t /*worker*/) {
-    machine.kernels->integration.make_colliders(bodies.run(tile.first, tile.count), StepTerms{},
-                                                bodies.colliders.data() + tile.first,
-                                                bodies.frames.data() + tile.first);
-  });
-}
-
-void BroadPhase::bound_in_order(std::span<const std::uint32_t> rows, std::uint32_t first_leaver,
-                                const BodyTable& bodies, const Machine& machine) {
-  const auto count = static_cast<std::uint32_t>(rows.size());
-  const BoundsInput input{bodies.colliders.data(), bodies.frames.data(), {}, 0};
-  resting_.resize(count);
-  machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
-    TileBounds& bounds =
-        resting_.bound(tile, [&](std::uint32_t i) { return rows[i]; }, input, machine.kernels->broad_phase);
-    // Rows move when other bodies wake, but slots do not.
-    for (int leaf = 0; leaf < bounds.leaf_count; ++leaf) {
-      for (std::uint32_t& name : bounds.leaves[leaf].names.lanes) {
-        name = name < first_leaver ? bodies.id[name].index : bodies.leavers[name - first_leaver].slot;
-      }
-    }
-  });
-  resting_.join_tiles();
-}
-
 bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                             const Machine& machine) {
   const std::uint32_t count = population.bodies.awake_count();

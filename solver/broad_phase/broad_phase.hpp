@@ -33,8 +33,12 @@ class BroadPhase {
   /// Call `bound_awake` again afterwards.
   void sort_awake(BodyTable& bodies, const Machine& machine);
 
-  /// Call it when bodies have joined the resting rows. Those that leave them need no notice.
-  void bound_resting(BodyTable& bodies, const Machine& machine);
+  /// Call it when `count` bodies have joined the resting rows, and now and then with 0. Those that leave need no
+  /// notice.
+  void bound_resting(std::uint32_t count, BodyTable& bodies, const Machine& machine) {
+    resting_.take_in(count, bodies, sort_, machine);
+  }
+  [[nodiscard]] const RestingTrees& resting() const { return resting_; }
 
   /// Returns false, and gives up early, if the pairs and their contacts could need more than `memory_limit` bytes.
   [[nodiscard]] bool find_pairs(const Population& population, const StepTerms& terms, std::uint64_t memory_limit,
@@ -63,15 +67,12 @@ class BroadPhase {
   void take_memory(BroadPhase& other) noexcept { pairs_.swap(other.pairs_); }
 
  private:
-  /// Makes the resting tree over rows of colliders, in this order. Those from `first_leaver` on are `bodies.leavers`.
-  void bound_in_order(std::span<const std::uint32_t> rows, std::uint32_t first_leaver, const BodyTable& bodies,
-                      const Machine& machine);
-  static void make_resting_colliders(BodyTable& bodies, const Machine& machine);
   const TileBounds& bound_tile(const Tile& tile, const Population& population, const StepTerms& terms,
                                const Machine& machine);
   PairSearch search_of(const Tile& tile, const Population& population, const Machine& machine, std::size_t worker);
 
-  BoundsTree awake_, resting_, waiting_;
+  BoundsTree awake_, waiting_;
+  RestingTrees resting_;
   Column<std::uint32_t> waiting_neighbours_;
   SpatialSort sort_;
 

@@ -1,4 +1,7 @@
-// The broad phase in a checkpoint: when the awake rows will next be sorted, and the order of the resting bodies' tree.
+// The broad phase in a checkpoint: when the awake rows will next be sorted, and the order of the resting bodies' trees.
+#include <algorithm>
+#include <map>
+#include <utility>
 
 #include "solver/broad_phase/broad_phase.hpp"
 
@@ -6,28 +9,80 @@ namespace throng::detail {
 namespace {
 
 /// A leaver lay still, so it has no velocity or spin.
-void leaver_fields(auto& stream, auto& leaver) {
-  auto& [slot, collider, frame] = leaver;
-  stream(slot, collider.coarse, collider.fine, collider.radius, collider.margin, frame.orientation, frame.half,
-         frame.reach);
+void leaver_fields(auto& stream, auto& collider, auto& frame) {
+  stream(collider.coarse, collider.fine, collider.radius, collider.margin, frame.orientation, frame.half, frame.reach);
 }
 
-constexpr std::size_t leaver_bytes = 68;
-
 }  // namespace
+
+void RestingTrees::save(ByteWriter& out, const BodyTable& bodies) const {
+  out.count(trees_.size());
+  for (const RestingTree& tree : trees_) {
+    out.count(tree.size());
+    for (std::uint32_t member = 0; member < tree.size(); ++member) {
+      const bool has_left = row_of(tree, member, bodies) == BodyTable::no_row;
+      out(tree.slots[member], has_left);
+      if (has_left) leaver_fields(out, tree.colliders[member], tree.frames[member]);
+    }
+  }
+}
+
+void RestingTrees::load_member(std::uint32_t slot, const BodyTable& bodies) {
+  const std::uint32_t row = bodies.row_of_slot(slot);
+  ByteReader::require(row < bodies.resting_count() && places_[slot] == no_place,
+                      "a body is out of place among the resting ones");
+  add_member(row, bodies);
+}
+
+/// One tree, with its leavers listed before it.
+void RestingTrees::load_version_1(ByteReader& in, const BodyTable& bodies) {
+  constexpr std::size_t leaver_bytes = 68;
+  std::map<std::uint32_t, std::pair<Collider<float>, ColliderFrame<float>>> leavers;
+  const std::size_t leaver_count = in.count(leaver_bytes, bodies.slot_count());
+  for (std::size_t i = 0; i < leaver_count; ++i) {
+    auto& [collider, frame] = leavers[in.index_below(bodies.slot_count())];
+    leaver_fields(in, collider, frame);
+  }
+  if (bodies.resting_count() + leaver_count == 0) return;
+  RestingTree& tree = begin_tree();
+  while (tree.size() < bodies.resting_count() + leaver_count) {
+    const std::uint32_t slot = in.index_below(bodies.slot_count());
+    if (const auto leaver = leavers.extract(slot)) {
+      tree.add(slot, leaver.mapped().first, leaver.mapped().second);
+    } else {
+      load_member(slot, bodies);
+    }
+  }
+}
+
+void RestingTrees::load(ByteReader& in, BodyTable& bodies, const Machine& machine) {
+  constexpr std::size_t most_trees = 32;
+  make_colliders(0, bodies, machine);
+  places_.assign(bodies.slot_count(), no_place);
+  if (in.version() < 2) load_version_1(in, bodies);
+  for (std::size_t left = in.version() < 2 ? 0 : in.count(8, most_trees); left > 0; --left) {
+    RestingTree& tree = begin_tree();
+    for (const std::size_t size = in.count(5, bodies.slot_count()); tree.size() < size;) {
+      const std::uint32_t slot = in.index_below(bodies.slot_count());
+      if (in.next<bool>()) {
+        Collider<float> collider{};
+        ColliderFrame<float> frame{};
+        leaver_fields(in, collider, frame);
+        tree.add(slot, collider, frame);
+      } else {
+        load_member(slot, bodies);
+      }
+    }
+  }
+  const auto placed = places_.size() - static_cast<std::size_t>(std::ranges::count(places_, no_place));
+  ByteReader::require(placed == bodies.resting_count(), "a resting body is in no tree");
+  for (RestingTree& tree : trees_) bound(tree, machine);
+}
 
 void BroadPhase::save(ByteWriter& out, const BodyTable& bodies) const {
   out(just_sorted_);
   for (const float volume : bodies.least_volume.first(bodies.size())) out(volume);
-
-  // A tree that all have left finds nothing.
-  const auto leavers = bodies.leavers.first(bodies.first_awake() == 0 ? 0 : bodies.leavers.size());
-  out.count(leavers.size());
-  for (const BodyTable::Leaver& leaver : leavers) leaver_fields(out, leaver);
-  for (std::size_t i = 0; i < bodies.first_awake() + leavers.size(); ++i) {
-    const auto [leaf, lane] = Place(i % tile_size);
-    out(resting_.tile(i / tile_size).leaves[static_cast<int>(leaf)].names[lane]);
-  }
+  resting_.save(out, bodies);
 }
 
 void BroadPhase::load(ByteReader& in, Population& population, const Machine& machine) {
@@ -45,29 +100,8 @@ void BroadPhase::load(ByteReader& in, Population& population, const Machine& mac
   for (const float volume : bodies.least_volume.first(bodies.size()))
     ByteReader::require(volume >= 0, "a volume is negative");
 
-  // The leavers' colliders borrow the rows of the planes', which each step writes anew.
-  const std::uint32_t first_leaver = population.first_plane_row();
-  bodies.leavers.assign(in.count(leaver_bytes, bodies.slot_count()), {});
-  bodies.colliders.resize(first_leaver + bodies.leavers.size());
-  bodies.frames.resize(bodies.colliders.size());
-  make_resting_colliders(bodies, machine);
-
-  std::vector<std::uint32_t> unplaced_rows(bodies.slot_count(), BodyTable::no_row);
-  for (std::uint32_t row = 0; row < bodies.first_awake(); ++row) unplaced_rows[bodies.id[row].index] = row;
-  for (std::uint32_t row = first_leaver; BodyTable::Leaver & leaver : bodies.leavers) {
-    leaver_fields(in, leaver);
-    ByteReader::require(leaver.slot < unplaced_rows.size() && unplaced_rows[leaver.slot] == BodyTable::no_row,
-                        "a body cannot have left the resting ones");
-    bodies.colliders[row] = leaver.collider;
-    bodies.frames[row] = leaver.frame;
-    unplaced_rows[leaver.slot] = row++;
-  }
-  std::vector<std::uint32_t> rows(bodies.first_awake() + bodies.leavers.size());
-  for (std::uint32_t& row : rows) {
-    row = std::exchange(unplaced_rows[in.index_below(unplaced_rows.size())], BodyTable::no_row);
-    ByteReader::require(row != BodyTable::no_row, "a body is out of place among the resting ones");
-  }
-  bound_in_order(rows, first_leaver, bodies, machine);
+  population.write_plane_colliders();
+  resting_.load(in, bodies, machine);
 }
 
 }  // namespace throng::detail

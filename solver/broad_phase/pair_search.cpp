@@ -53,13 +53,14 @@ void PairSearch::against_awake(const TileBounds& other_tile) {
   found_ += count;
 }
 
-void PairSearch::against_resting(const TileBounds& other_tile, const Vec3d& drift) {
+void PairSearch::against_resting(const RestingTrees& resting, const RestingTree& tree, const TileBounds& other_tile,
+                                 const Vec3d& drift) {
   const BodyTable& bodies = population_.bodies;
   const std::size_t count = overlaps(other_tile, drift);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t own = names_.own[i];
-    const std::uint32_t other = bodies.row_of_slot(names_.other[i]);
-    if (other >= bodies.resting_count()) continue;  // It has woken or gone since the tree was made.
+    const std::uint32_t other = resting.row_of(tree, names_.other[i], bodies);
+    if (other == BodyTable::no_row) continue;
     if (bodies.tag[other].dynamic()) {
       add(own, other, pairs_.with_sleepers);
     } else if (bodies.tag[own].dynamic()) {

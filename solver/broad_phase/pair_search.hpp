@@ -8,7 +8,7 @@
 #include "kernels/bodies/integration.hpp"
 #include "soa/pair_table.hpp"
 #include "solver/bodies/population.hpp"
-#include "solver/broad_phase/bounds_tree.hpp"
+#include "solver/broad_phase/resting_trees.hpp"
 
 namespace throng::detail {
 
@@ -32,7 +32,7 @@ class PairSearch {
 
   /// Lists the pairs, unless `go_on()` says to stop.
   template <class GoOn>
-  void everything(const BoundsTree& awake, const BoundsTree& resting, const StepTerms& terms, const GoOn& go_on) {
+  void everything(const BoundsTree& awake, const RestingTrees& resting, const StepTerms& terms, const GoOn& go_on) {
     pairs_.table.clear();
     pairs_.with_sleepers.clear();
     awake.for_each_tile_in(world_box(own_), [&](const TileBounds& other) {
@@ -40,9 +40,11 @@ class PairSearch {
     });
     // Awake bodies are swept as seen from the moving frame, in which everything at rest sweeps backwards.
     const Vec3d drift = terms.frame_velocity * (0.5 * terms.dt);
-    resting.for_each_tile_in(world_box(own_, drift, abs(drift)), [&](const TileBounds& other) {
-      if (go_on()) against_resting(other, drift);
-    });
+    for (const RestingTree& tree : resting.trees()) {
+      tree.bounds.for_each_tile_in(world_box(own_, drift, abs(drift)), [&](const TileBounds& other) {
+        if (go_on()) against_resting(resting, tree, other, drift);
+      });
+    }
     against_planes(drift);
     pairs_.table.pad();
     pairs_.with_sleepers.pad();
@@ -55,7 +57,8 @@ class PairSearch {
 
  private:
   void against_awake(const TileBounds& other);
-  void against_resting(const TileBounds& other, const Vec3d& drift);
+  void against_resting(const RestingTrees& resting, const RestingTree& tree, const TileBounds& other,
+                       const Vec3d& drift);
   void against_planes(const Vec3d& drift);
 
   /// Fills `names_`, and returns the number of overlaps.

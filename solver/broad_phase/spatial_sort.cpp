@@ -134,15 +134,16 @@ void permute(const RawColumn& column, std::uint32_t first, std::span<const std::
 
 }  // namespace
 
-std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::uint32_t first, std::uint32_t count,
-                                                  const Machine& machine) {
+template <class RowOf>
+std::span<const std::uint32_t> SpatialSort::order_by(const BodyTable& bodies, std::uint32_t count, RowOf row_of,
+                                                     const Machine& machine) {
   if (count == 0) return {};
   auto* const items = machine.scratch<Item>(2 * std::size_t{count});
   order_.resize(count);
   const Divider divider(bodies, items, items + count);
-  const Vec3d origin = get(bodies.position, first + count / 2);
+  const Vec3d origin = get(bodies.position, row_of(count / 2));
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
-    for (std::uint32_t i = tile.first; i < tile.first + tile.count; ++i) items[i].row = first + i;
+    for (std::uint32_t i = tile.first; i < tile.first + tile.count; ++i) items[i].row = row_of(i);
     divider.locate({tile.first, tile.count}, origin);
   });
 
@@ -162,6 +163,16 @@ std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::
     for (std::uint32_t k = range.first; k < range.first + range.count; ++k) order_[k] = items[k].row;
   });
   return order_.first(count);
+}
+
+std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::uint32_t first, std::uint32_t count,
+                                                  const Machine& machine) {
+  return order_by(bodies, count, [&](std::uint32_t i) { return first + i; }, machine);
+}
+
+std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::span<const std::uint32_t> rows,
+                                                  const Machine& machine) {
+  return order_by(bodies, static_cast<std::uint32_t>(rows.size()), [&](std::uint32_t i) { return rows[i]; }, machine);
 }
 
 void SpatialSort::sort_awake(BodyTable& bodies, const Machine& machine) {

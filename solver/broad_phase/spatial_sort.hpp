@@ -18,6 +18,10 @@ class SpatialSort {
   std::span<const std::uint32_t> order(const BodyTable& bodies, std::uint32_t first, std::uint32_t count,
                                        const Machine& machine);
 
+  /// The same for any rows.
+  std::span<const std::uint32_t> order(const BodyTable& bodies, std::span<const std::uint32_t> rows,
+                                       const Machine& machine);
+
   /// Moves the awake rows into spatial order.
   void sort_awake(BodyTable& bodies, const Machine& machine);
 
@@ -31,6 +35,10 @@ class SpatialSort {
   };
 
  private:
+  template <class RowOf>
+  std::span<const std::uint32_t> order_by(const BodyTable& bodies, std::uint32_t count, RowOf row_of,
+                                          const Machine& machine);
+
   Column<std::uint32_t> order_;
   Column<Range> ranges_, halves_;
 };

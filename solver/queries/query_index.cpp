@@ -4,10 +4,6 @@
 
 namespace throng::detail {
 
-std::array<QueryIndex::Rows, 2> QueryIndex::rows_of(const BodyTable& bodies) {
-  return {Rows{0, bodies.first_awake()}, Rows{bodies.first_awake(), bodies.awake_count()}};
-}
-
 void QueryIndex::run(const Call& call) const {
   if (call.count == 0) return;
   refresh(call);
@@ -30,12 +26,11 @@ void QueryIndex::run(const Call& call) const {
 void QueryIndex::run_task(const Call& call, std::size_t index) const {
   const std::size_t first = index * tuning::queries_per_task;
   const std::size_t last = std::min(first + tuning::queries_per_task, call.count);
-  QuerySearch search(call.population.bodies, call.kernels.queries, groups_[0].best(), groups_[1].best());
+  QuerySearch search(call.population.bodies, call.kernels.queries, resting_,
+                     is_sorted_ ? awake_sorted_ : awake_as_stored_);
   for (std::size_t query = first; query < last; ++query) call.answer(query, search);
   const std::size_t fair = tuning::fair_tests_per_query * (last - first);
-  for (std::size_t i = 0; i < groups_.size(); ++i) {
-    if (search.tested_[i] > fair && !groups_[i].is_sorted) groups_[i].wasted += search.tested_[i] - fair;
-  }
+  if (search.tested_awake_ > fair && !is_sorted_) wasted_ += search.tested_awake_ - fair;
 }
 
 void QueryIndex::refresh(const Call& call) const {
@@ -43,32 +38,41 @@ void QueryIndex::refresh(const Call& call) const {
   if (revision_ == population.revision) return;
   const std::scoped_lock lock(mutex_);
   if (revision_ == population.revision) return;
-  for (std::size_t i = 0; i < groups_.size(); ++i) {
-    const Rows rows = rows_of(population.bodies)[i];
-    groups_[i].as_stored.build(population, rows.first, rows.count, nullptr, machine_for(call.settings));
-    groups_[i].is_sorted = false;
-    groups_[i].wasted = 0;
-  }
-
+  const Machine& machine = machine_for(call.settings);
+  refresh_resting(call, machine);
+  awake_as_stored_.build(population, population.bodies.first_awake(), population.bodies.awake_count(), nullptr,
+                         machine);
+  is_sorted_ = false;
+  wasted_ = 0;
   revision_ = population.revision;
 }
 
-void QueryIndex::sort_if_it_pays(const Call& call, std::size_t done) const {
-  for (std::size_t i = 0; i < groups_.size(); ++i) {
-    Group& group = groups_[i];
-    if (group.is_sorted || group.wasted == 0) continue;
-    const Rows rows = rows_of(call.population.bodies)[i];
-    const double foreseen =
-        static_cast<double>(group.wasted) * static_cast<double>(call.count) / static_cast<double>(done);
-    if (foreseen < tuning::tests_per_sorted_body * rows.count) continue;
-
-    const std::scoped_lock lock(mutex_);
-    if (group.is_sorted) continue;
-    const Machine& machine = machine_for(call.settings);
-    const std::uint32_t* order = sort_.order(call.population.bodies, rows.first, rows.count, machine).data();
-    group.sorted.build(call.population, rows.first, rows.count, order, machine);
-    group.is_sorted = true;
+void QueryIndex::refresh_resting(const Call& call, const Machine& machine) const {
+  const std::span<const RestingTree> trees = call.resting.trees();
+  resting_.resize(trees.size());
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    const RestingTree& tree = trees[i];
+    if (resting_[i].serial == tree.serial) continue;
+    rows_.resize(tree.size());
+    for (std::uint32_t member = 0; member < tree.size(); ++member)
+      rows_[member] = call.resting.row_of(tree, member, call.population.bodies);
+    resting_[i].tree.build(call.population, 0, tree.size(), rows_.data(), machine);
+    resting_[i].serial = tree.serial;
   }
+}
+
+void QueryIndex::sort_if_it_pays(const Call& call, std::size_t done) const {
+  const BodyTable& bodies = call.population.bodies;
+  if (is_sorted_ || wasted_ == 0) return;
+  const double foreseen = static_cast<double>(wasted_) * static_cast<double>(call.count) / static_cast<double>(done);
+  if (foreseen < tuning::tests_per_sorted_body * bodies.awake_count()) return;
+
+  const std::scoped_lock lock(mutex_);
+  if (is_sorted_) return;
+  const Machine& machine = machine_for(call.settings);
+  const std::uint32_t* order = sort_.order(bodies, bodies.first_awake(), bodies.awake_count(), machine).data();
+  awake_sorted_.build(call.population, 0, bodies.awake_count(), order, machine);
+  is_sorted_ = true;
 }
 
 const Machine& QueryIndex::machine_for(const WorldSettings& settings) const {

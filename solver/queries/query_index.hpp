@@ -1,57 +1,69 @@
-// What queries search, built when the first of them follows a change to the world.
+// What queries search. A tree is built when the first query follows a change to its bodies' poses.
 //
-// A tree over the rows as they lie costs one streaming pass, and steps keep most rows in spatial order. Rows that are
-// out of order only make queries slower. So bodies are sorted into a second tree only once queries have lost, or are
-// about to lose, as much time as that takes.
+// Each tree of resting bodies has its twin here. For the awake bodies, a tree over the rows as they lie costs one
+// streaming pass, and steps keep most rows in spatial order. Rows that are out of order only make queries slower. So
+// they are sorted into a second tree only once queries have lost, or are about to lose, as much time as that takes.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include <throng/settings.hpp>
 
-#include "solver/broad_phase/spatial_sort.hpp"
+#include "solver/broad_phase/resting_trees.hpp"
 #include "solver/queries/query_tree.hpp"
 
 namespace throng::detail {
 
-/// One thread's way into the index, for a run of queries.
+struct RestingTwin {
+  std::uint64_t serial = 0;  ///< Of the `RestingTree`.
+  QueryTree tree;
+};
+
+/// One thread's way into the index, for a run of queries. It may visit a body more than once.
 class QuerySearch {
  public:
   /// Calls `visit(row)` as `QueryTree::along` does.
   template <class Visit>
   void along(const Cast& cast, std::uint32_t mask, const Visit& visit) {
-    tested_[0] += trees_[0]->along(cast, mask, kernels_, [&](std::uint32_t slot) { visit_resting(slot, visit); });
-    tested_[1] += trees_[1]->along(cast, mask, kernels_, [&](std::uint32_t slot) { visit(bodies_.row_of_slot(slot)); });
+    search(mask, visit,
+           [&](const QueryTree& tree, const auto& found) { return tree.along(cast, mask, kernels_, found); });
   }
 
   template <class Visit>
   void within(const Region& region, std::uint32_t mask, const Visit& visit) {
-    tested_[0] += trees_[0]->within(region, mask, kernels_, [&](std::uint32_t slot) { visit_resting(slot, visit); });
-    tested_[1] +=
-        trees_[1]->within(region, mask, kernels_, [&](std::uint32_t slot) { visit(bodies_.row_of_slot(slot)); });
+    search(mask, visit,
+           [&](const QueryTree& tree, const auto& found) { return tree.within(region, mask, kernels_, found); });
   }
 
  private:
   friend class QueryIndex;
 
-  QuerySearch(const BodyTable& bodies, const QueryKernels& kernels, const QueryTree* resting, const QueryTree* awake)
-      : bodies_(bodies), kernels_(kernels), trees_{resting, awake} {}
+  QuerySearch(const BodyTable& bodies, const QueryKernels& kernels, std::span<const RestingTwin> resting,
+              const QueryTree& awake)
+      : bodies_(bodies), kernels_(kernels), resting_(resting), awake_(awake) {}
 
-  /// The resting tree may still hold bodies that have since been woken or removed.
-  template <class Visit>
-  void visit_resting(std::uint32_t slot, const Visit& visit) const {
-    if (const std::uint32_t row = bodies_.row_of_slot(slot); row < bodies_.first_awake()) visit(row);
+  /// A tree may still hold bodies that have gone or changed. Those that have only woken are still where it has them.
+  template <class Visit, class Search>
+  void search(std::uint32_t mask, const Visit& visit, const Search& search_tree) {
+    const auto found = [&](std::uint32_t slot) {
+      const std::uint32_t row = bodies_.row_of_slot(slot);
+      if (row != BodyTable::no_row && (bodies_.layers[row].own & mask) != 0) visit(row);
+    };
+    for (const RestingTwin& twin : resting_) static_cast<void>(search_tree(twin.tree, found));
+    tested_awake_ += search_tree(awake_, found);
   }
 
   const BodyTable& bodies_;
   const QueryKernels& kernels_;
-  std::array<const QueryTree*, 2> trees_;
-  std::array<std::size_t, 2> tested_{};
+  std::span<const RestingTwin> resting_;
+  const QueryTree& awake_;
+  std::size_t tested_awake_ = 0;
 };
 
 /// Safe to use from several threads at once, while the world does not change.
@@ -60,6 +72,7 @@ class QueryIndex {
   /// A span of queries of one world.
   struct Call {
     const Population& population;
+    const RestingTrees& resting;
     const WorldSettings& settings;
     const KernelTable& kernels;
     std::size_t count;
@@ -74,31 +87,22 @@ class QueryIndex {
   void run(const Call& call) const;
 
  private:
-  /// The resting or the awake bodies. A tree is never written while it may be read.
-  struct Group {
-    QueryTree as_stored, sorted;
-    std::atomic<bool> is_sorted = false;
-    std::atomic<std::size_t> wasted = 0;  ///< Tests of nodes, beyond what a sorted tree would have needed.
-
-    [[nodiscard]] const QueryTree* best() const { return is_sorted ? &sorted : &as_stored; }
-  };
-
-  struct Rows {
-    std::uint32_t first, count;
-  };
-
-  static std::array<Rows, 2> rows_of(const BodyTable& bodies);
-
   void run_task(const Call& call, std::size_t index) const;
   void refresh(const Call& call) const;
+  void refresh_resting(const Call& call, const Machine& machine) const;
   void sort_if_it_pays(const Call& call, std::size_t done) const;
   const Machine& machine_for(const WorldSettings& settings) const;
 
-  mutable std::array<Group, 2> groups_;
+  // A tree is never written while it may be read.
+  mutable std::vector<RestingTwin> resting_;
+  mutable QueryTree awake_as_stored_, awake_sorted_;
+  mutable std::atomic<bool> is_sorted_ = false;
+  mutable std::atomic<std::size_t> wasted_ = 0;  ///< Tests of nodes, beyond what a sorted tree would have needed.
   mutable std::atomic<std::uint64_t> revision_ = UINT64_MAX;  ///< That of the population when the trees were built.
 
   mutable std::mutex mutex_;  ///< Guards building, and all that follows.
   mutable SpatialSort sort_;
+  mutable Column<std::uint32_t> rows_;
   /// The world's own machine may be busy with its list of contacts. Both draw on the same threads.
   mutable std::optional<Machine> machine_;
   mutable int machine_threads_ = 0;

@@ -27,18 +27,27 @@ void QueryTree::build(const Population& population, std::uint32_t first, std::ui
   const BoundedBodies columns = columns_of(population);
   const auto leaf_count = static_cast<std::uint32_t>(blocks_for(count));
   nodes_.clear();
+  if (bodies.size() == 0) return;
   nodes_.resize(leaf_count);
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
+    std::uint32_t neighbour = 0;
     for (std::uint32_t start = tile.first; start < tile.first + tile.count; start += block_size) {
       QueryNode& leaf = nodes_[start / block_size];
+      const auto row_at = [&](int lane) {
+        const std::uint32_t place = start + static_cast<std::uint32_t>(lane);
+        if (place >= count) return BodyTable::no_row;
+        return rows == nullptr ? first + place : rows[place];
+      };
+      // An empty lane is on no layer, and repeats a neighbour, so that it widens no box.
+      for (int lane = 0; lane < block_size; ++lane)
+        neighbour = row_at(lane) != BodyTable::no_row ? row_at(lane) : neighbour;
       IndexPack members;
       for (int lane = 0; lane < block_size; ++lane) {
-        const std::uint32_t place = start + static_cast<std::uint32_t>(lane);
-        const std::uint32_t used = std::min(place, count - 1);
-        const std::uint32_t row = members[lane] = rows == nullptr ? first + used : rows[used];
+        const bool is_empty = row_at(lane) == BodyTable::no_row;
+        const std::uint32_t row = members[lane] = is_empty ? neighbour : row_at(lane);
         THRONG_ASSERT(bodies.id[row].index < BvhNode::item);
         leaf.children[lane] = BvhNode::item | bodies.id[row].index;
-        leaf.layers[lane] = place < count ? bodies.layers[row].own : 0;
+        leaf.layers[lane] = is_empty ? 0 : bodies.layers[row].own;
       }
       kernels.bound_bodies(columns, members, leaf);
       kernels.enclose(leaf);

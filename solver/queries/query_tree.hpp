@@ -13,7 +13,8 @@ namespace throng::detail {
 
 class QueryTree {
  public:
-  /// Bounds `count` bodies: those in `rows`, or if that is null, those in the rows from `first` on.
+  /// Bounds `count` bodies: those in `rows`, or if that is null, those in the rows from `first` on. A place
+  /// in `rows` may be `no_row`, so that the others keep their leaves.
   void build(const Population& population, std::uint32_t first, std::uint32_t count, const std::uint32_t* rows,
              const Machine& machine);
 

@@ -96,6 +96,7 @@ bool Islands::find_sleepers(const BodyTable& bodies, ContactCache& cache) {
 
 void Islands::make_islands(const BodyTable& bodies) {
   island_of_slot_.resize(bodies.slot_count(), no_island);
+  new_islands_.clear();
   for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) {
     Group& group = group_of(bodies, row);
     if (!group.sleeps()) continue;
@@ -107,6 +108,7 @@ void Islands::make_islands(const BodyTable& bodies) {
       group.island = free_islands_.back();
       free_islands_.pop_back();
       islands_[group.island].epoch = epoch_;
+      new_islands_.push_back(group.island);
     }
     islands_[group.island].slots.push_back(bodies.id[row].index);
     island_of_slot_[bodies.id[row].index] = group.island;
@@ -117,8 +119,8 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
   cache.for_each_link(bodies, [&](std::uint32_t row, Tag other, bool /*pressed*/) {
     const Group& group = group_of(bodies, row);
     if (!group.sleeps() || other.dynamic() || other.kind() == ShapeKind::plane) return;
-    std::vector<std::uint32_t>& supports = islands_[group.island].supports;
-    if (supports.empty() || supports.back() != other.index()) supports.push_back(other.index());
+    if (islands_by_support_.emplace(other.index(), group.island).second)
+      islands_[group.island].supports.push_back(other.index());
   });
   TouchBuffer buffer;
   contacts.for_each_touch(buffer, [&](Touch touch) {
@@ -128,12 +130,10 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
     touch.sliding = false;
     islands_[group.island].touches.push_back(touch);
   });
-  for (Island& island : islands_) {
-    if (island.epoch == epoch_) gather_pairs(island.touches);
-  }
+  for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index].touches);
 }
 
-bool Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep) {
+std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep) {
   const bool sleepers = sleep && find_sleepers(bodies, cache);
   if (sleepers) {
     make_islands(bodies);
@@ -151,7 +151,7 @@ bool Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCac
     set(bodies.angular_momentum, row, {});
     bodies.retire(row);
   }
-  return bodies.first_awake() != first;
+  return bodies.first_awake() - first;
 }
 
 void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
@@ -164,6 +164,7 @@ void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
     THRONG_ASSERT(bodies.sleeping(bodies.row_of_slot(slot)) && island_of_slot_[slot] == index);
     bodies.awaken(bodies.row_of_slot(slot));
   }
+  for (const std::uint32_t slot : island.supports) islands_by_support_.erase({slot, index});
   island = {};
 }
 
@@ -179,7 +180,6 @@ void Islands::wake_touched(BodyTable& bodies, std::span<const BodyId> ids) {
 }
 
 void Islands::wake(BodyTable& bodies, std::span<const BodyId> ids) {
-  bool supports_moved = false;
   for (const BodyId id : ids) {
     const std::uint32_t row = bodies.row_of_slot(id.index);
     bodies.restart_sleep_timers(row);
@@ -188,13 +188,16 @@ void Islands::wake(BodyTable& bodies, std::span<const BodyId> ids) {
     } else if (row < bodies.first_awake()) {
       bodies.cache_tile[row] = ContactCache::no_tile;
       bodies.awaken(row);
-      supports_moved = true;
+      disturb_islands_on(bodies, id.index);
     }
   }
-  if (!supports_moved) return;
-  const auto awake = [&](std::uint32_t slot) { return bodies.row_of_slot(slot) >= bodies.first_awake(); };
-  for (std::uint32_t index = 0; index < islands_.size(); ++index) {
-    if (std::ranges::any_of(islands_[index].supports, awake)) disturb_island(bodies, index);
+}
+
+void Islands::disturb_islands_on(BodyTable& bodies, std::uint32_t support) {
+  const auto next = [&] { return islands_by_support_.lower_bound({support, 0}); };
+  // Waking an island takes it out of the set.
+  for (auto entry = next(); entry != islands_by_support_.end() && entry->first == support; entry = next()) {
+    disturb_island(bodies, entry->second);
   }
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,8 +19,8 @@ namespace throng::detail {
 class Islands {
  public:
   /// Moves the bodies that need no more steps to the resting rows: static ones, kinematic ones that stand still, and
-  /// with `sleep` whole islands that are still. Call it straight after a step. Returns whether any moved.
-  bool retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep);
+  /// with `sleep` whole islands that are still. Call it straight after a step. Returns how many moved.
+  std::uint32_t retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep);
 
   /// Moves a body to the awake rows, with its island or the islands that touch it, and restarts its timers.
   void wake(BodyTable& bodies, std::span<const BodyId> ids);
@@ -84,10 +85,13 @@ class Islands {
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
   void wake_island(BodyTable& bodies, std::uint32_t index);
   void disturb_island(BodyTable& bodies, std::uint32_t index);
+  void disturb_islands_on(BodyTable& bodies, std::uint32_t support);
 
   std::vector<Island> islands_;
   std::vector<std::uint32_t> free_islands_;
-  Column<std::uint32_t> island_of_slot_;  ///< Means something only for a sleeping body.
+  std::vector<std::uint32_t> new_islands_;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> islands_by_support_;  ///< The slot of each support, and its island.
+  Column<std::uint32_t> island_of_slot_;                                  ///< Means something only for a sleeping body.
   std::vector<Touch> woken_touches_;
   std::vector<std::pair<std::size_t, std::size_t>> slept_through_;  ///< Ranges of `woken_touches_`.
   std::uint64_t epoch_ = 0;

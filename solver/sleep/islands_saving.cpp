@@ -59,6 +59,7 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
     housed += island.slots.size();
     if (in.next<bool>()) island.epoch = epoch_;
     read_slot_list(in, bodies, island.supports);
+    for (const std::uint32_t slot : island.supports) islands_by_support_.emplace(slot, index);
     read_touch_list(in, bodies, island.touches);
   }
   ByteReader::require(housed == count_sleepers(bodies), "a sleeping body has no island");

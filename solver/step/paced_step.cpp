@@ -31,9 +31,7 @@ StepStatistics PacedStep::take(double dt, ContactMethod& method) {
   tries_to_carry_ = 0;
   made_contacts_ = state_kept_ = split_ = false;
   // Until it rests, a static floor would make one group of all that is on it.
-  if (world_.steps_taken == 0 && world_.islands.retire(bodies, world_.contacts, world_.contact_cache, false)) {
-    world_.broad_phase.bound_resting(bodies, world_.machine);
-  }
+  if (world_.steps_taken == 0) retire_bodies(world_, false);
   joined_.clear();
   homes_.clear();
   starts_.assign(1, bodies.resting_count());

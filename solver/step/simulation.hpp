@@ -67,7 +67,6 @@ struct Simulation : Population {
 
   /// Waking moves rows, and `ids` may be a span of the table itself. So this returns a copy to go on with.
   std::span<const BodyId> wake(std::span<const BodyId> ids) {
-    ++revision;
     waking.assign(ids.begin(), ids.end());
     islands.wake(bodies, waking);
     return waking;
@@ -75,7 +74,6 @@ struct Simulation : Population {
 
   /// Call it when a change to the whole world may upset any body's rest.
   void disturb_all() {
-    ++revision;
     islands.wake_all(bodies);
     surfaces.invalidate();
   }

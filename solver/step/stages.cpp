@@ -272,12 +272,14 @@ void record_events(Simulation& world) {
   world.clock.book(Phase::events);
 }
 
+void retire_bodies(Simulation& world, bool sleepers_too) {
+  const std::uint32_t count = world.islands.retire(world.bodies, world.contacts, world.contact_cache, sleepers_too);
+  world.broad_phase.bound_resting(count, world.bodies, world.machine);
+}
+
 void put_to_sleep(Simulation& world) {
   world.islands.begin_epoch();
-  const bool due = world.steps_taken % tuning::steps_between_sleep_checks == 1;
-  if (due && world.islands.retire(world.bodies, world.contacts, world.contact_cache, world.settings.sleep)) {
-    world.broad_phase.bound_resting(world.bodies, world.machine);
-  }
+  if (world.steps_taken % tuning::steps_between_sleep_checks == 1) retire_bodies(world, world.settings.sleep);
   world.clock.book(Phase::sleep);
 }
 

@@ -55,7 +55,10 @@ void commit_step(Simulation& world, double dt);
 /// Compares what touches with the step before, if events are on.
 void record_events(Simulation& world);
 
-/// Now and then, moves still islands and scenery to the resting rows, which steps do not visit.
+/// Moves still scenery to the resting rows, which steps do not visit, and if asked still islands.
+void retire_bodies(Simulation& world, bool sleepers_too);
+
+/// Now and then, retires what is still.
 void put_to_sleep(Simulation& world);
 
 /// Adds the times to the step's statistics.

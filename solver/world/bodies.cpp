@@ -158,6 +158,7 @@ void World::set_state(BodyId id, const BodyState& state) {
                            set(bodies.velocity, row, value.velocity);
                            write_rotation(bodies, row, unit(value.orientation), value.spin);
                          });
+  ++simulation_->revision;
 }
 
 void World::set_positions(std::span<const BodyId> ids, std::span<const Vec3d> positions) {
@@ -168,6 +169,7 @@ void World::set_positions(std::span<const BodyId> ids, std::span<const Vec3d> po
         simulation_->report.note_position(bodies, row);
         set(bodies.position, row, value);
       });
+  ++simulation_->revision;
 }
 
 void World::set_orientations(std::span<const BodyId> ids, std::span<const Quatd> orientations) {
@@ -179,6 +181,7 @@ void World::set_orientations(std::span<const BodyId> ids, std::span<const Quatd>
       [](BodyTable& bodies, std::uint32_t row, const Quatd& value) {
         write_rotation(bodies, row, unit(value), read_state(bodies, row).spin);
       });
+  ++simulation_->revision;
 }
 
 void World::set_velocities(std::span<const BodyId> ids, std::span<const Vec3d> velocities) {
@@ -202,6 +205,7 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   if (record.geometry() != nullptr) bodies.enable_forms();
   simulation_->shapes.prepare(body.shape);
   simulation_->wake({&id, 1});
+  ++simulation_->revision;
   simulation_->report.note_position(bodies, bodies.find(id));
   if (detail::tuning::mass_loss_that_voids_warm_start * record.mass < simulation_->records[id.index].mass) {
     simulation_->contact_cache.void_impulses(bodies, bodies.find(id));

@@ -102,7 +102,8 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
   const auto answer = [&](std::size_t i, QuerySearch& search) {
     hits[i] = first_hit(world, as_sweep(queries[i]), search);
   };
-  world.query_index.run({world, world.settings, *world.machine.kernels, queries.size(), answer});
+  world.query_index.run(
+      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});
 }
 
 // Overlaps
@@ -163,7 +164,8 @@ std::vector<Overlap> overlap_all(const Simulation& world, std::span<const Overla
   const auto answer = [&](std::size_t i, QuerySearch& search) {
     list_overlaps(world, queries[i], i, search, lists[i / tuning::queries_per_task]);
   };
-  world.query_index.run({world, world.settings, *world.machine.kernels, queries.size(), answer});
+  world.query_index.run(
+      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});
   if (lists.size() == 1) return std::move(lists[0]);
   std::size_t count = 0;
   for (const std::vector<Overlap>& list : lists) count += list.size();

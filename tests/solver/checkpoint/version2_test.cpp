@@ -26,7 +26,13 @@ TEST(Version2, DISABLED_MakeTheFile) {
   world.add({.shape = Box{{0.5, 0.5, 0.5}}, .position = {0, 0.7, 0}, .mass = 5000});
   world.add({.shape = Sphere{0.002}, .position = {2, 0.002, 0}, .velocity = {0.1, 0, 0}, .spin = {0, 0, -50}});
   world.add({.position = {4, 0.5, 0}});
-  for (int step = 0; step < 200; ++step) scene.step();
+  // Two trees of resting bodies, and a leaver in the first.
+  const auto add_post = [&](double x) { return world.add({.position = {x, 0, 9}, .motion = Motion::fixed}); };
+  for (int post = 0; post < 256; ++post) add_post(2 * post);
+  for (int step = 0; step < 100; ++step) scene.step();
+  add_post(-2);
+  world.remove(BodyId{4});
+  for (int step = 0; step < 100; ++step) scene.step();
   scene.change_dt(0.01);
   for (int step = 0; step < 20; ++step) scene.step();
   io::save_checkpoint("version2.throng", scene);
@@ -55,6 +61,16 @@ TEST(Version2, GoesOnAtEachGroupsPaceWithItsLoads) {
   }
   EXPECT_NEAR(scene.world.state(steel_cube).position.y, height, 1e-4);
   EXPECT_NEAR(scene.world.state(bead).velocity.x, 0.1, 1e-3);
+}
+
+TEST(Version2, HasItsRestingBodies) {
+  io::Scene scene = io::load_checkpoint(version2_file, {.threads = 1});
+  std::vector<BodyId> balls;
+  for (const double x : {-2, 0, 2}) balls.push_back(scene.world.add({.position = {x, 1, 9}}));
+  for (int step = 0; step < 50; ++step) scene.step();
+  EXPECT_NEAR(scene.world.state(balls[0]).position.y, 1, 0.01);
+  EXPECT_NEAR(scene.world.state(balls[1]).position.y, 0.5, 0.01);
+  EXPECT_NEAR(scene.world.state(balls[2]).position.y, 1, 0.01);
 }
 
 TEST(Version2, IsWrittenBackAsItWasWhileThatIsTheFormat) {
