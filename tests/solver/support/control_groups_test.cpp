@@ -28,7 +28,7 @@ class ControlGroups : public WithFiles {
 };
 
 using CpuQuota = ControlGroups;
-using MemoryLimit = ControlGroups;
+using ContainerMemory = ControlGroups;
 
 TEST_F(CpuQuota, IsRoundedUpToWholeCores) {
   mount("/", "v2", "cgroup2 cgroup2 rw");
@@ -83,7 +83,7 @@ TEST_F(CpuQuota, IsFoundInAContainerThatSeesOnlyItsOwnGroups) {
   EXPECT_EQ(quota(), std::nullopt);
 }
 
-TEST_F(MemoryLimit, IsTheLeastOfNestedGroups) {
+TEST_F(ContainerMemory, IsTheLeastOfNestedGroups) {
   mount("/", "v2", "cgroup2 cgroup2 rw");
   write("cgroup", "0::/pods/job\n");
   write("v2/pods/job/memory.max", "max\n");
@@ -94,7 +94,7 @@ TEST_F(MemoryLimit, IsTheLeastOfNestedGroups) {
   EXPECT_EQ(detail::read_memory_limit(folder), 4294967296U);
 }
 
-TEST_F(MemoryLimit, ComesFromTheMemoryControllerInVersion1) {
+TEST_F(ContainerMemory, ComesFromTheMemoryControllerInVersion1) {
   mount("/", "cpu", "cgroup cgroup rw,cpu,cpuacct");
   mount("/", "memory", "cgroup cgroup rw,memory");
   write("cgroup", "5:memory:/job\n4:cpu,cpuacct:/other\n");
