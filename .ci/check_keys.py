@@ -116,7 +116,8 @@ def knows(command: Command, entry: Entry) -> bool | None:
         listed = re.findall(r"--[-\w]+", output_of(command, f"{subcommand} --help"))
         return entry.word in listed if re.fullmatch(r"--[-\w]+", entry.word) else None
     if entry.title == "table columns":
-        return command.load("bodies.csv", f"id,{entry.word}\n0,\n").returncode == 0
+        size = "radius" if entry.word == "shape" else "shape"  # Without one, it could be a state table.
+        return command.load("bodies.csv", f"id,{size},{entry.word}\n0,,\n").returncode == 0
     if entry.heading in OUTPUTS and re.fullmatch(f"{KEY_TITLES}|columns", entry.title):
         return entry.word in re.findall(r"\w+", output_of(command, OUTPUTS[entry.heading]))
     if not re.fullmatch(KEY_TITLES, entry.title):
