@@ -47,7 +47,10 @@ void guard_streams() {
 /// Unless the user has set that limit, it is no more than this machine has, or the memory would run out first.
 void take_first_step(const RunOptions& options, World& world, const std::function<void()>& step) {
   const WorldSettings given = world.settings();
-  if (world.steps_taken() > 0 || given.contact_memory_limit != WorldSettings{}.contact_memory_limit) return step();
+  if (world.steps_taken() > 0 || given.contact_memory_limit != WorldSettings{}.contact_memory_limit) {
+    step();
+    return;
+  }
   WorldSettings strict = given;
   strict.contact_memory_limit = std::min(given.contact_memory_limit, detail::usable_memory());
   world.set_settings(strict);

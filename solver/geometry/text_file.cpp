@@ -71,8 +71,10 @@ std::string percent_escaped(std::string_view bytes) {
   const auto* units = reinterpret_cast<const std::uint8_t*>(bytes.data());
   for (std::size_t start = 0, end = 0; start < bytes.size(); start = end) {
     UChar32 letter = 0;
+    // NOLINTBEGIN(bugprone-inc-dec-in-conditions,readability-simplify-boolean-expr): within ICU's macros.
     U8_NEXT(units, end, bytes.size(), letter);  // Negative for bytes that are no letter.
     const bool is_printable = letter >= ' ' && !U_IS_UNICODE_NONCHAR(letter);
+    // NOLINTEND(bugprone-inc-dec-in-conditions,readability-simplify-boolean-expr)
     for (std::size_t i = start; i < end; ++i)
       text += is_printable ? std::string{bytes[i]} : fmt::format("%{:02X}", units[i]);
   }

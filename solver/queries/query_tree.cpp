@@ -18,6 +18,20 @@ BoundedBodies columns_of(const Population& population) {
           .only_balls = !population.has_frames};
 }
 
+/// An empty lane is on no layer, and gets the row of a neighbour, so that it widens no box.
+void name_members(const BodyTable& bodies, IndexPack& members, std::uint32_t& neighbour, QueryNode& leaf) {
+  for (int lane = 0; lane < block_size; ++lane) {
+    if (members[lane] != BodyTable::no_row) neighbour = members[lane];
+  }
+  for (int lane = 0; lane < block_size; ++lane) {
+    const bool is_empty = members[lane] == BodyTable::no_row;
+    const std::uint32_t row = members[lane] = is_empty ? neighbour : members[lane];
+    THRONG_ASSERT(bodies.id[row].index < BvhNode::item);
+    leaf.children[lane] = BvhNode::item | bodies.id[row].index;
+    leaf.layers[lane] = is_empty ? 0 : bodies.layers[row].own;
+  }
+}
+
 }  // namespace
 
 void QueryTree::build(const Population& population, std::uint32_t first, std::uint32_t count, const std::uint32_t* rows,
@@ -29,26 +43,17 @@ void QueryTree::build(const Population& population, std::uint32_t first, std::ui
   nodes_.clear();
   if (bodies.size() == 0) return;
   nodes_.resize(leaf_count);
+  const auto row_at = [&](std::uint32_t place) {
+    if (place >= count) return BodyTable::no_row;
+    return rows == nullptr ? first + place : rows[place];
+  };
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
     std::uint32_t neighbour = 0;
     for (std::uint32_t start = tile.first; start < tile.first + tile.count; start += block_size) {
       QueryNode& leaf = nodes_[start / block_size];
-      const auto row_at = [&](int lane) {
-        const std::uint32_t place = start + static_cast<std::uint32_t>(lane);
-        if (place >= count) return BodyTable::no_row;
-        return rows == nullptr ? first + place : rows[place];
-      };
-      // An empty lane is on no layer, and repeats a neighbour, so that it widens no box.
-      for (int lane = 0; lane < block_size; ++lane)
-        neighbour = row_at(lane) != BodyTable::no_row ? row_at(lane) : neighbour;
       IndexPack members;
-      for (int lane = 0; lane < block_size; ++lane) {
-        const bool is_empty = row_at(lane) == BodyTable::no_row;
-        const std::uint32_t row = members[lane] = is_empty ? neighbour : row_at(lane);
-        THRONG_ASSERT(bodies.id[row].index < BvhNode::item);
-        leaf.children[lane] = BvhNode::item | bodies.id[row].index;
-        leaf.layers[lane] = is_empty ? 0 : bodies.layers[row].own;
-      }
+      for (int lane = 0; lane < block_size; ++lane) members[lane] = row_at(start + static_cast<std::uint32_t>(lane));
+      name_members(bodies, members, neighbour, leaf);
       kernels.bound_bodies(columns, members, leaf);
       kernels.enclose(leaf);
     }

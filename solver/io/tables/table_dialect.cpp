@@ -118,11 +118,7 @@ class HeaderSearch {
         return line;
       }
       if (line.is_row_below(likeliest)) {
-        if (likeliest.filled == 0) fail(line.line, "has values, but no header above it names the columns");
-        if (likeliest.names == 0) refuse_if_above_header(line.line);
-        if (last.is_comment && line.values == last.filled && line.filled == last.filled)
-          row_separator_ = line.separator;
-        lines_->put_back();
+        end_at_row(line, likeliest, last);
         break;
       }
       if (line.likeness_to_header() > likeliest.likeness_to_header()) likeliest = line;
@@ -143,6 +139,14 @@ class HeaderSearch {
  private:
   [[noreturn]] void fail(std::size_t line, const std::string& problem) const {
     throw InputError(lines_->place(line), problem);
+  }
+
+  /// Leaves the first row to be read again. `last` is the line above it.
+  void end_at_row(const Candidate& row, const Candidate& likeliest, const Candidate& last) {
+    if (likeliest.filled == 0) fail(row.line, "has values, but no header above it names the columns");
+    if (likeliest.names == 0) refuse_if_above_header(row.line);
+    if (last.is_comment && row.values == last.filled && row.filled == last.filled) row_separator_ = row.separator;
+    lines_->put_back();
   }
 
   /// With one space as its separator, pandas begins the header with that, and each row with its index.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include "tests/bench/command/command.hpp"
@@ -80,8 +81,8 @@ TEST_F(Safety, AFailedStepLeavesEveryOutputOfTheLastGoodState) {
   for (const double ghost_radius : {0.5, 0.01}) {
     write("scene.json", failing_late(ghost_radius));
     const auto outputs = [](const std::string& name) {
-      return " --every 50 --save " + name + ".throng --state " + name + ".csv --contacts " + name +
-             ".contacts --record " + name + ".dump";
+      return fmt::format(" --every 50 --save {0}.throng --state {0}.csv --contacts {0}.contacts --record {0}.dump",
+                         name);
     };
     const Outcome failed = call("run scene.json --json" + outputs("failed"));
     EXPECT_EQ(failed.status, 1);
@@ -120,7 +121,7 @@ TEST_F(Safety, ACheckpointOnTheWayOutlastsAKillAndItsRecordingGoesOn) {
   for (const std::string file : {"run.dump", "run.pvd"}) {
     std::filesystem::remove(folder / "run.throng");
     const std::string recording = " --every 7 --record " + file;
-    Process run(folder, endless_run + "--save run.throng --save-every 0.02" + recording);
+    Process run(folder, fmt::format("{}--save run.throng --save-every 0.02{}", endless_run, recording));
     ASSERT_TRUE(eventually([&] { return exists("run.throng"); }));
     run.send(SIGKILL);
     ASSERT_EQ(run.fatal_signal(), SIGKILL);
