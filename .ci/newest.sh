@@ -6,8 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 if [[ ${1:-} == --inside ]]; then
   in_conda_environment || fail "The scripts do not recognise the environment."
-  # The kernels are optimised all the same.
-  configure newest -DBUILD_SHARED_LIBS=ON -DCMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG" -DTHRONG_SKIP_ISAS="sse2;avx2;avx512"
+  configure_unoptimised newest -DBUILD_SHARED_LIBS=ON -DTHRONG_SKIP_ISAS="sse2;avx2;avx512"
   cmake --build build/newest --target throng_command throng_view throng_io
   # Only the lane layer names xsimd.
   configure lanes
