@@ -2,7 +2,7 @@
 //
 // Awake bodies are kept in spatial order, so a tree over their rows needs no building, only new bounds. Each tile then
 // lists every pair that has one of its bodies. A pair across two tiles is listed by both, which lets each tile go on
-// alone through the rest of the step. Resting bodies have a tree of their own, which is kept while none joins them.
+// alone through the rest of the step. Resting bodies have trees of their own, which last from step to step.
 #pragma once
 
 #include <cstddef>

@@ -55,24 +55,29 @@ void RestingTrees::load_version_1(ByteReader& in, const BodyTable& bodies) {
   }
 }
 
+void RestingTrees::load_tree(ByteReader& in, const BodyTable& bodies) {
+  RestingTree& tree = begin_tree();
+  for (const std::size_t size = in.count(5, bodies.slot_count()); tree.size() < size;) {
+    const std::uint32_t slot = in.index_below(bodies.slot_count());
+    if (in.next<bool>()) {
+      Collider<float> collider{};
+      ColliderFrame<float> frame{};
+      leaver_fields(in, collider, frame);
+      tree.add(slot, collider, frame);
+    } else {
+      load_member(slot, bodies);
+    }
+  }
+}
+
 void RestingTrees::load(ByteReader& in, BodyTable& bodies, const Machine& machine) {
   constexpr std::size_t most_trees = 32;
   make_colliders(0, bodies, machine);
   places_.assign(bodies.slot_count(), no_place);
-  if (in.version() < 2) load_version_1(in, bodies);
-  for (std::size_t left = in.version() < 2 ? 0 : in.count(8, most_trees); left > 0; --left) {
-    RestingTree& tree = begin_tree();
-    for (const std::size_t size = in.count(5, bodies.slot_count()); tree.size() < size;) {
-      const std::uint32_t slot = in.index_below(bodies.slot_count());
-      if (in.next<bool>()) {
-        Collider<float> collider{};
-        ColliderFrame<float> frame{};
-        leaver_fields(in, collider, frame);
-        tree.add(slot, collider, frame);
-      } else {
-        load_member(slot, bodies);
-      }
-    }
+  if (in.version() >= 2) {
+    for (std::size_t left = in.count(8, most_trees); left > 0; --left) load_tree(in, bodies);
+  } else {
+    load_version_1(in, bodies);
   }
   const auto placed = places_.size() - static_cast<std::size_t>(std::ranges::count(places_, no_place));
   ByteReader::require(placed == bodies.resting_count(), "a resting body is in no tree");

@@ -62,6 +62,7 @@ class RestingTrees {
   RestingTree& begin_tree();
   void add_member(std::uint32_t row, const BodyTable& bodies);
   void load_member(std::uint32_t slot, const BodyTable& bodies);
+  void load_tree(ByteReader& in, const BodyTable& bodies);
   void load_version_1(ByteReader& in, const BodyTable& bodies);
   static void bound(RestingTree& tree, const Machine& machine);
 
