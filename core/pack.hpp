@@ -40,6 +40,11 @@ struct Array {
   return (count + block_size - 1) / block_size;
 }
 
+/// A bit for each lane of a block that is in use, if `count` items are left.
+[[gnu::always_inline]] constexpr std::uint32_t first_lanes(std::size_t count) {
+  return (1U << (count < block_size ? count : block_size)) - 1;
+}
+
 /// Starts loading an item that will be needed soon. The hardware's own prefetching stops at every page boundary.
 template <class T>
 [[gnu::always_inline]] inline void prefetch(const T* item) {

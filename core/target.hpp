@@ -116,14 +116,20 @@ inline std::size_t compress(const IndexPack& values, std::uint32_t chosen, std::
 #endif
 }
 
-/// Lane i gets `rows[index(i)]`. A row is a whole number of groups of four floats.
-template <template <class> class Row, class Index>
-[[gnu::always_inline]] inline Row<Floats> gather_by(const Row<float>* rows, Index index) {
+/// Lane i gets `*row(i)`. A row is a whole number of groups of four floats.
+template <template <class> class Row, class Address>
+[[gnu::always_inline]] inline Row<Floats> gather_at(Address row) {
   static_assert(field_count<Row> % 4 == 0);
   Blank<Row<Floats>> blank;
-  rows_to_lanes<field_count<Row> / 4>([&](int lane) { return reinterpret_cast<const float*>(rows + index(lane)); },
+  rows_to_lanes<field_count<Row> / 4>([&](int lane) { return reinterpret_cast<const float*>(row(lane)); },
                                       reinterpret_cast<Floats*>(&blank.item));
   return blank.item;
+}
+
+/// Lane i gets `rows[index(i)]`.
+template <template <class> class Row, class Index>
+[[gnu::always_inline]] inline Row<Floats> gather_by(const Row<float>* rows, Index index) {
+  return gather_at<Row>([&](int lane) { return rows + index(lane); });
 }
 
 template <template <class> class Row>

@@ -45,7 +45,10 @@ struct RoundBlock {
   Pack gap;
   Pack transient;  ///< The part of the normal impulse that is not load. See soft_contact.hpp.
   Pack normal_mass;
-  Pack push_speed;            ///< The fastest that its spring may part the pair.
+  union {
+    Pack closing_travel;  ///< Until the block is prepared: how far the pair closes in the round.
+    Pack push_speed;      ///< The fastest that its spring may part the pair.
+  };
   Vec3<Pack> impulse, total;  ///< In world axes.
   Pack radius_a, radius_b;
   Pack tangent_mass;
@@ -101,7 +104,9 @@ struct PatchBlock {
   IndexPack sum_a, sum_b;  ///< Wider, since simultaneous impacts may have more bodies than a tile.
   Vec3<Pack> normal, tangent;
   Vec3<Pack> arm_a, arm_b;  ///< To the first point.
-  Pack push_speed;          ///< The fastest that its springs may part the pair.
+  union {
+    Pack closing_travel, push_speed;  ///< As in a round block.
+  };
   Grip<Pack> grip;
   PhasedPack phased;
   Array<PatchPoint<Pack>, Points> points;
@@ -141,6 +146,13 @@ struct BlockRun {
   bool* watched;           ///< Whether the block may hold an impact.
   Rolling<Pack>* rolling;  ///< May be null.
   std::size_t count;
+};
+
+/// A list that kernels append pairs to.
+template <class Block>
+struct ListEnd {
+  Block* blocks;
+  std::size_t size;  ///< In pairs.
 };
 
 /// One list for each layout of block: round contacts, and patches of one to four points.

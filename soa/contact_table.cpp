@@ -22,6 +22,29 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
       *this);
 }
 
+ByLayout<ListEnd> ContactTable::make_room(std::size_t count, int most_points) {
+  ByLayout<ListEnd> ends{};
+  for_each_layout(
+      [&](int layout, auto& list, auto& end) {
+        if (layout <= most_points && (layout > 0 || most_points == 0))
+          list.blocks.reserve(blocks_for(list.size + count) + 1);
+        end = {list.blocks.data(), list.size};
+      },
+      *this, ends);
+  return ends;
+}
+
+void ContactTable::extend_to(const ByLayout<ListEnd>& ends) {
+  for_each_layout(
+      [](int /*layout*/, auto& list, const auto& end) {
+        list.size = end.size;
+        list.blocks.resize(blocks_for(end.size));
+        list.notes.resize(blocks_for(end.size));
+        list.watched.resize(blocks_for(end.size));
+      },
+      *this, ends);
+}
+
 void ContactTable::pad(std::uint32_t ground) {
   PairTerms pair{};
   pair.a = pair.b = ground;

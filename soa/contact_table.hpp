@@ -17,6 +17,12 @@
 
 namespace throng::detail {
 
+/// See `Rolling`.
+struct RollingTerms {
+  float lever;  ///< Rolling friction times radius.
+  Vec3f moment, support_spin;
+};
+
 /// All that a pair has beside its points.
 struct PairTerms {
   std::uint32_t a, b;            ///< The solver's bodies.
@@ -24,10 +30,8 @@ struct PairTerms {
   std::uint32_t part;            ///< Counts, from 1, the patches of a pair that may have several. Otherwise 0.
   Grip<float> grip;
   float restitution;
-  float weight;         ///< In mass splitting.
-  float rolling_lever;  ///< Rolling friction times radius.
-  Vec3f rolling_moment;
-  Vec3f support_spin;
+  float weight;  ///< In mass splitting.
+  RollingTerms rolling;
   bool closing;  ///< Whether it may be an impact in the first substep.
 };
 
@@ -78,20 +82,26 @@ class ContactTable : public ByLayout<ContactList> {
     }
   }
 
-  /// The same from one lane of a block of manifolds. It leaves the impulses unset.
-  template <int Points>
-  [[gnu::always_inline]] void add_patch(ContactList<PatchBlock<Points>>& list, const PairTerms& pair,
-                                        const Manifold<Pack>& manifolds, int source) {
-    const auto [block, lane] = add_pair(list, pair);
-    set(block.normal, lane, get(manifolds.normal, source));
-    set(block.arm_a, lane, get(manifolds.arm_a, source));
-    set(block.arm_b, lane, get(manifolds.arm_b, source));
-#pragma GCC unroll 4
-    for (int i = 0; i < Points; ++i) {
-      block.points[i].along_first[lane] = i == 0 ? 0 : manifolds.points[i].along_first[source];
-      block.points[i].along_second[lane] = i == 0 ? 0 : manifolds.points[i].along_second[source];
-      block.points[i].gap[lane] = manifolds.points[i].gap[source];
-    }
+  /// Lets kernels append `count` pairs: patches of up to `most_points`, or round ones if that is 0. Then call
+  /// `extend_to`.
+  [[nodiscard]] ByLayout<ListEnd> make_room(std::size_t count, int most_points);
+  void extend_to(const ByLayout<ListEnd>& ends);
+
+  // What kernels leave to be done for the pairs that they append.
+  [[nodiscard]] float* weight_sums() { return weights_.data(); }
+  [[nodiscard]] float* pair_counts() { return pair_counts_.data(); }
+  void note_friction() { has_friction_ = true; }
+  void note_struck(std::uint32_t a, std::uint32_t b) { struck_.push_back(std::min(a, b)); }
+
+  template <class Block>
+  void set_rolling(ContactList<Block>& list, std::size_t pair, const RollingTerms& terms) {
+    if (terms.lever == 0 && terms.support_spin == Vec3f{}) return;
+    const auto [index, lane] = Place(pair);
+    list.rolling.resize(std::max(list.rolling.size(), index + 1), {});
+    list.rolling[index].lever[lane] = terms.lever;
+    set(list.rolling[index].moment, lane, terms.moment);
+    set(list.rolling[index].support_spin, lane, terms.support_spin);
+    note_friction();
   }
 
   /// Calls `visit(list)` with the list of patches that have `points` points.
@@ -156,14 +166,8 @@ class ContactTable : public ByLayout<ContactList> {
     block.phased.weight[lane] = pair.weight;
     notes.restitution[lane] = pair.restitution;
     list.watched[index] |= pair.closing;
-    if (pair.closing && pair.restitution == 0) struck_.push_back(std::min(pair.a, pair.b));
-    if (pair.rolling_lever > 0 || pair.support_spin != Vec3f{}) {
-      list.rolling.resize(index + 1, {});
-      list.rolling[index].lever[lane] = pair.rolling_lever;
-      set(list.rolling[index].moment, lane, pair.rolling_moment);
-      set(list.rolling[index].support_spin, lane, pair.support_spin);
-      has_friction_ = true;
-    }
+    if (pair.closing && pair.restitution == 0) note_struck(pair.a, pair.b);
+    set_rolling(list, list.size - 1, pair.rolling);
     if (pair.part != 0) {
       if (list.parts.empty()) list.first_part = list.size - 1;
       list.parts.resize(index + 1, {});

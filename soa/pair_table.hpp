@@ -1,8 +1,10 @@
 // Candidate pairs, sorted by the kinds of their two shapes so that each kernel call sees one pairing.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <tuple>
 
 #include "soa/colliders.hpp"
@@ -30,12 +32,27 @@ class PairList {
     blocks_[block].b[lane] = b;
   }
 
+  /// Both columns must be readable for a block past `count`.
+  void add_all(const std::uint32_t* a, const std::uint32_t* b, std::size_t count) {
+    std::size_t i = 0;
+    for (; i < count && size_ % block_size != 0; ++i) add(a[i], b[i]);
+    std::size_t block = blocks_.size();
+    size_ += count - i;
+    blocks_.resize(blocks_for(size_));
+    for (; i < count; i += block_size, ++block) {
+      std::memcpy(&blocks_[block].a, a + i, sizeof(IndexPack));
+      std::memcpy(&blocks_[block].b, b + i, sizeof(IndexPack));
+    }
+  }
+
   /// Calls `visit(a, b)` for each pair.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (std::size_t i = 0; i < size_; ++i) {
-      const auto [block, lane] = Place(i);
-      visit(blocks_[block].a[lane], blocks_[block].b[lane]);
+    std::size_t left = size_;
+    for (const PairBlock& block : blocks_) {
+      const auto used = static_cast<int>(std::min<std::size_t>(left, block_size));
+      for (int lane = 0; lane < used; ++lane) visit(block.a[lane], block.b[lane]);
+      left -= block_size;
     }
   }
 

@@ -57,15 +57,14 @@ void solve_friction(PatchBlock<Points>& block, int lane, const PatchMotion& moti
 template <bool Friction, int Points>
   requires(Points > 1)
 Bools solve_pairs(PatchBlock<Points>& block, int lane, const PassTerms& terms, PatchMotion& motion) {
-  Bools may_hit = no_lanes();
+  Approach<Floats> worst;  // It may be of no one point, which only has the block looked at in vain.
   Array<Floats, Points> excesses;
   Array<Floats, Points> trials;
 #pragma GCC unroll 4
   for (int i = 0; i < Points; ++i) {
     const PatchPoint<Pack>& point = block.points[i];
     const Approach<Floats> approach = approach_at(block, i, lane, motion);
-    may_hit = may_hit ||
-              may_hit_next(terms, approach, load(block.phased.impact_limit, lane), load(block.grip.speed_scale, lane));
+    worst = i == 0 ? approach : Approach<Floats>{min(approach.gap, worst.gap), min(approach.velocity, worst.velocity)};
     const Floats old = load(point.impulse.x, lane);
     excesses[i] = excess_impulse(terms, approach, load(point.normal_mass, lane), old, load(block.push_speed, lane),
                                  load(point.transient, lane));
@@ -94,7 +93,7 @@ Bools solve_pairs(PatchBlock<Points>& block, int lane, const PassTerms& terms, P
     }
   }
   add_sliding(block, lane, changes, motion);
-  return may_hit;
+  return may_hit_next(terms, worst, load(block.phased.impact_limit, lane), load(block.grip.speed_scale, lane));
 }
 
 /// λ − K⁻¹·error, which removes the whole error at once, if static friction can give that; and `otherwise` if not.

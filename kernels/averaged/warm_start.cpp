@@ -6,33 +6,6 @@
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
-[[gnu::flatten]] void measure_nearness(const Manifold<Pack>* manifolds, std::size_t blocks, Nearness<Pack>* nearness) {
-  for (std::size_t block = 0; block < blocks; ++block) {
-    const Manifold<Pack>& manifold = manifolds[block];
-    for_each_batch([&](int lane) {
-      const Floats count = load(manifold.count, lane);
-      if (!any(count > 0.0F)) return;
-      Floats nearest = load(manifold.points[0].gap, lane);
-      for (int i = 1; i < max_points; ++i) {
-        nearest = select(count > static_cast<float>(i), min(load(manifold.points[i].gap, lane), nearest), nearest);
-      }
-      store(nearness[block], lane, nearness_of(load(manifold.size, lane), nearest, load(manifold.least_gap, lane)));
-    });
-  }
-}
-
-std::size_t with_points(const Manifold<Pack>* manifolds, std::size_t count, int points, std::uint32_t* found) {
-  std::size_t listed = 0;
-  for (std::size_t first = 0; first < count; first += block_size) {
-    const std::uint32_t chosen = lanes_where([&](int lane) {
-      return load(manifolds[first / block_size].count, lane) == static_cast<float>(points) &&
-             lane_numbers(lane) < static_cast<float>(count - first);
-    });
-    listed += compress(lane_indices(static_cast<int>(first)), chosen, found + listed);
-  }
-  return listed;
-}
-
 /// A `CachedPoint` in each lane.
 struct OldPoint {
   Vec3<Floats> anchor, impulse;
@@ -173,6 +146,6 @@ void prefetch_points(const PatchBlock<Points>& block) {
 
 }  // namespace
 
-extern constinit const WarmStartKernels warm_start_kernels{measure_nearness, with_points, warm_start, store_in_cache};
+extern constinit const WarmStartKernels warm_start_kernels{warm_start, store_in_cache};
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -1,34 +1,16 @@
-// Filing the manifolds of convex pairs as contacts, and warm starting them with the last step's impulses.
+// Warm starting the contacts of convex pairs with the last step's impulses, and caching those for the next.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/common/tolerances.hpp"
 #include "soa/cached_contacts.hpp"
 #include "soa/colliders.hpp"
 #include "soa/contact_blocks.hpp"
 
 namespace throng::detail {
 
-/// The terms of a contact that depend on how near its pair is.
-template <class T>
-struct Nearness {
-  T speed_scale, weight;
-  T closing_travel;  ///< How far the pair closes in the step.
-};
-
-template <Lanes F>
-Nearness<F> nearness_of(const F& size, const F& nearest_gap, const F& least_gap) {
-  return {speed_scale(size), pair_weight(least_gap, size), nearest_gap - least_gap};
-}
-
 struct WarmStartKernels {
-  void (*measure_nearness)(const Manifold<Pack>* manifolds, std::size_t blocks, Nearness<Pack>* nearness);
-
-  /// Lists which of `count` manifolds have so many points, and returns how many do. It may write a block too many.
-  std::size_t (*with_points)(const Manifold<Pack>* manifolds, std::size_t count, int points, std::uint32_t* found);
-
   /// Sets the impulses of some blocks of one list from those in the cache. Each lane has a hit.
   void (*warm_start)(const ContactRuns& contacts, int layout, std::size_t first, std::size_t blocks,
                      const CacheHit* hits);

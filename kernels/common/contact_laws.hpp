@@ -33,8 +33,8 @@ template <Lanes F>
 F friction_share(const Grip<F>& grip, const F& hold_squared, const F& slip_squared, const F& normal_impulse) {
   const F creep = grip.speed_scale * tuning::slip_speed;
   const F coefficient = select(slip_squared < creep * creep, grip.static_friction, grip.dynamic_friction);
-  return select(can_hold(grip, hold_squared, normal_impulse), F(1),
-                shortening(hold_squared, coefficient * normal_impulse));
+  const F hold = sqrt(hold_squared);
+  return select(hold < grip.static_friction * normal_impulse, F(1), coefficient * normal_impulse / max(hold, F(tiny)));
 }
 
 /// The accumulated friction impulse after a step from `old` against the slip, clamped to Coulomb's cone.

@@ -8,6 +8,7 @@ extern const AveragedKernels averaged_kernels;
 extern const BroadPhaseKernels broad_phase_kernels;
 extern const ClassicKernels classic_kernels;
 extern const FieldKernels field_kernels;
+extern const FilingKernels filing_kernels;
 extern const IntegrationKernels integration_kernels;
 extern const MeshKernels mesh_kernels;
 extern const NarrowPhaseKernels narrow_phase_kernels;
@@ -24,6 +25,7 @@ extern constinit const KernelTable kernel_table{
     .broad_phase = broad_phase_kernels,
     .classic = classic_kernels,
     .fields = field_kernels,
+    .filing = filing_kernels,
     .integration = integration_kernels,
     .meshes = mesh_kernels,
     .narrow_phase = narrow_phase_kernels,

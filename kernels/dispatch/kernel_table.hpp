@@ -10,6 +10,7 @@ struct AveragedKernels;
 struct BroadPhaseKernels;
 struct ClassicKernels;
 struct FieldKernels;
+struct FilingKernels;
 struct IntegrationKernels;
 struct MeshKernels;
 struct NarrowPhaseKernels;
@@ -26,6 +27,7 @@ struct KernelTable {
   const BroadPhaseKernels& broad_phase;
   const ClassicKernels& classic;
   const FieldKernels& fields;
+  const FilingKernels& filing;
   const IntegrationKernels& integration;
   const MeshKernels& meshes;
   const NarrowPhaseKernels& narrow_phase;

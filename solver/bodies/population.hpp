@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <throng/body.hpp>
 
+#include "kernels/averaged/filing.hpp"
 #include "kernels/bodies/integration.hpp"
 #include "kernels/collision/narrow_phase.hpp"
 #include "soa/body_table.hpp"
@@ -24,6 +26,7 @@ struct Plane {
 struct Population {
   BodyTable bodies;
   std::vector<Plane> planes;
+  Column<PlaneName> plane_names;  ///< Rewritten with their colliders.
   ShapeStore shapes;
   std::uint64_t revision = 0;  ///< Changes whenever a body is added, or its pose, shape or layers may have changed.
   // Until some body needs them, steps skip the work that these stand for.
@@ -38,7 +41,10 @@ struct Population {
   void write_plane_colliders() {
     bodies.colliders.resize(first_plane_row() + planes.size());
     bodies.frames.resize(first_plane_row() + planes.size());
+    plane_names.resize(planes.size());
     for (std::size_t i = 0; i < planes.size(); ++i) {
+      const std::optional<MaterialId>& material = planes[i].definition.material;
+      plane_names[i] = {planes[i].tag(), material.has_value(), material.value_or(MaterialId{})};
       const PlaneRows rows = plane_rows(planes[i].definition.normal, planes[i].definition.offset);
       bodies.colliders[first_plane_row() + i] = rows.collider;
       bodies.frames[first_plane_row() + i] = rows.frame;

@@ -1,8 +1,27 @@
 #include "solver/broad_phase/pair_search.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <span>
 
 namespace throng::detail {
+namespace {
+
+/// The kind of all of an awake tile's bodies, if they have one and are dynamic.
+std::optional<ShapeKind> common_kind(const TileBounds& tile, const BodyTable& bodies) {
+  const std::uint32_t first = tile.leaves[0].names[0];
+  const std::uint32_t end = std::min(first + tile_size, bodies.first_awake() + bodies.awake_count());
+  std::uint32_t in_any = 0;
+  std::uint32_t in_all = UINT32_MAX;
+  for (const Tag tag : std::span(&bodies.tag[first], end - first)) {
+    in_any |= tag.word();
+    in_all &= tag.word();
+  }
+  const Tag common(in_all);
+  return common.dynamic() && common.kind() == Tag(in_any).kind() ? std::optional(common.kind()) : std::nullopt;
+}
+
+}  // namespace
 
 std::size_t PairSearch::overlaps(const TileBounds& other, const Vec3d& drift) {
   const TilePair tiles{&own_, &other, cast<float>(drift)};
@@ -38,9 +57,26 @@ bool PairSearch::filtered_out(std::uint32_t row, Layers other) const {
   table.of(first.kind(), second.kind()).add(own ^ swap, other ^ swap);
 }
 
+/// Most crowds have one kind of shape and no filters, so their pairs need only be put in order.
+void PairSearch::add_alike(ShapeKind kind, std::size_t count) {
+  const Tag* tags = population_.bodies.tag.data();
+  std::uint32_t* own = names_.own.data();
+  std::uint32_t* other = names_.other.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t swap = (own[i] ^ other[i]) & (tags[other[i]] < tags[own[i]] ? UINT32_MAX : 0);
+    own[i] ^= swap;
+    other[i] ^= swap;
+  }
+  pairs_.table.of(kind, kind).add_all(own, other, count);
+}
+
 void PairSearch::against_awake(const TileBounds& other_tile) {
   const BodyTable& bodies = population_.bodies;
   const std::size_t count = overlaps(other_tile, {});
+  found_ += count;
+  const std::optional<ShapeKind> kind = common_kind(own_, bodies);
+  if (kind && !population_.has_filters && common_kind(other_tile, bodies) == kind) return add_alike(*kind, count);
+
   const std::uint32_t first_row = bodies.first_awake() + tile_.first;
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t own = names_.own[i];
@@ -50,7 +86,6 @@ void PairSearch::against_awake(const TileBounds& other_tile) {
       add(own, other, pairs_.table);
     }
   }
-  found_ += count;
 }
 
 void PairSearch::against_resting(const RestingTrees& resting, const RestingTree& tree, const TileBounds& other_tile,

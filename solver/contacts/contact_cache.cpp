@@ -93,45 +93,6 @@ void TileCache::index() {
   }
 }
 
-void TileCache::add_index_to(ReadAhead& ahead) const {
-  ahead.add(next_in_bucket_.data(), next_in_bucket_.size());
-  ahead.add(pairs_.data(), pairs_.size());
-  ahead.add(bucket_heads_.data(), bucket_heads_.size());
-}
-
-void TileCache::find(std::span<const Search> searches, float substep, CacheHit* hits) {
-  // All searches take a step before any takes the next. Without a branch to guess, their cache misses overlap.
-  THRONG_ASSERT(searches.size() <= most_searches);
-  constexpr std::uint32_t done = UINT32_MAX;
-  struct Probe {
-    std::uint32_t search, place;
-  };
-  std::array<Probe, most_searches> probes;
-  std::span<Probe> pending(probes.data(), searches.size());
-  for (std::uint32_t i = 0; i < searches.size(); ++i) {
-    const auto& [cache, key] = searches[i];
-    hits[i].scale = substep / cache->substep_;
-    pending[i] = {i, cache->bucket_heads_[cache->bucket_of(key)]};
-  }
-  while (!pending.empty()) {
-    for (auto& [search, place] : pending) {
-      const auto& [cache, key] = searches[search];
-      THRONG_ASSERT(place <= cache->pairs_.size());
-      const CachedPair& pair = *(cache->pairs_.begin() + place);
-      hits[search].pair = &pair;
-      hits[search].points = cache->points_.data() + pair.first_point;
-      const auto ends = static_cast<std::uint32_t>(pair.key == key) | static_cast<std::uint32_t>(pair.key == no_pair);
-      place = cache->next_in_bucket_[place] | ends * done;
-    }
-    std::size_t left = 0;
-    for (const Probe probe : pending) {
-      pending[left] = probe;
-      left += probe.place != done ? 1 : 0;
-    }
-    pending = pending.first(left);
-  }
-}
-
 void ContactCache::count_users(const BodyTable& bodies) {
   users_.assign(tiles.size(), 0);
   for (std::uint32_t row = bodies.resting_count(); row < bodies.size(); ++row) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/bytes.hpp"
-#include "core/read_ahead.hpp"
 #include "kernels/averaged/warm_start.hpp"
 #include "soa/body_table.hpp"
 #include "soa/contact_table.hpp"
@@ -31,12 +30,6 @@ struct ContactView;
 /// The contacts of one tile, in a hash table by pair.
 class TileCache {
  public:
-  struct Search {
-    const TileCache* cache;
-    std::uint64_t key;
-  };
-  static constexpr std::size_t most_searches = 512;
-
   TileCache() { index(); }
 
   /// The length of the substep that its impulses were for.
@@ -46,11 +39,17 @@ class TileCache {
   /// Starts afresh from the forces that bodies had when they fell asleep.
   void store_sleepers(std::span<const Touch> touches);
 
-  /// Searches jump about, so it is quicker to fetch all that they read beforehand, in order.
-  void add_index_to(ReadAhead& ahead) const;
+  /// A blank pair, which lies just past the last, if it has none with this key.
+  [[nodiscard]] const CachedPair* find(std::uint64_t key) const {
+    std::uint32_t i = bucket_heads_[bucket_of(key)];
+    while (i != pairs_.size() && pairs_[i].key != key) i = next_in_bucket_[i];
+    return pairs_.begin() + i;
+  }
 
-  /// Finds what each of up to `most_searches` pairs had, for substeps of this length.
-  static void find(std::span<const Search> searches, float substep, CacheHit* hits);
+  /// For substeps of this length.
+  [[nodiscard]] CacheHit hit_of(const CachedPair* pair, float substep) const {
+    return {pair, points_.data() + pair->first_point, substep / substep_};
+  }
 
   [[nodiscard]] std::span<const CachedPair> pairs() const { return pairs_.first(pairs_.size()); }
 
@@ -112,6 +111,20 @@ struct ContactCache {
   [[nodiscard]] const TileCache& at(std::uint32_t tile) const {
     THRONG_ASSERT(tile >= voided || tile < tiles.size());
     return tile >= voided ? woken : tiles[tile];
+  }
+
+  /// Where to look for a pair of rows. Both copies of a pair across two tiles must look in the same place.
+  [[gnu::always_inline, nodiscard]] const TileCache& of_pair(const BodyTable& bodies, std::uint32_t a, std::uint32_t b,
+                                                             Tag tag_a) const {
+    return at(bodies.cache_tile[tag_a.dynamic() ? a : b]);
+  }
+
+  /// Whether what is cached of a pair of rows must not be used.
+  [[nodiscard]] bool is_void(const BodyTable& bodies, std::uint32_t a, std::uint32_t b) const {
+    const auto is_voided = [&](std::uint32_t row) {
+      return row >= bodies.first_awake() && row < bodies.size() && bodies.cache_tile[row] == voided;
+    };
+    return any_voided && (is_voided(a) || is_voided(b));
   }
 
   void begin_step() {

@@ -37,7 +37,7 @@ struct ContactView {
     if (at < list.parts.size()) pair.part = list.parts[at][lane];
     pair.grip = {block.grip.static_friction[lane], block.grip.dynamic_friction[lane], block.grip.speed_scale[lane]};
     pair.restitution = notes.restitution[lane];
-    if (!list.rolling.empty()) pair.rolling_moment = get(list.rolling[at].moment, lane);
+    if (!list.rolling.empty()) pair.rolling.moment = get(list.rolling[at].moment, lane);
     normal = get(block.normal, lane);
     impact_limit = block.phased.impact_limit[lane];
     read_points(block, lane);

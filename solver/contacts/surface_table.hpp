@@ -5,15 +5,14 @@
 #include <cstddef>
 
 #include "core/material_table.hpp"
+#include "kernels/averaged/filing.hpp"
 #include "soa/column.hpp"
 
 namespace throng::detail {
 
 class SurfaceTable {
  public:
-  struct Entry {
-    float static_friction, dynamic_friction, rolling_friction, restitution;
-  };
+  using Entry = Coefficients<float>;
 
   /// Call it when a material, a pair or the condition changes.
   void invalidate() { current_ = false; }
@@ -42,6 +41,10 @@ class SurfaceTable {
     THRONG_ASSERT(current_ && a.index < count_ && b.index < count_);
     return entries_[index(a, b)];
   }
+
+  /// The whole table, with a row for each material.
+  [[nodiscard]] const Entry* entries() const { return entries_.data(); }
+  [[nodiscard]] std::uint32_t material_count() const { return static_cast<std::uint32_t>(count_); }
 
   /// Of each material on itself.
   [[nodiscard]] const float* restitutions() const { return restitutions_.data(); }

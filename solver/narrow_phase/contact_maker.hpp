@@ -3,7 +3,6 @@
 
 #include "solver/bodies/population.hpp"
 #include "solver/contacts/contact_cache.hpp"
-#include "solver/contacts/surface_table.hpp"
 #include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/support/machine.hpp"
 
@@ -11,14 +10,11 @@ namespace throng::detail {
 
 struct ContactSources {
   const Population& population;
-  const SurfaceTable& surfaces;
   const ContactCache& cache;
   const KernelTable& kernels;
   NarrowPhaseInput input;
+  PairSources pairs;
   float substep;
-  float restitution_threshold;  ///< See `bounce_speed`.
-  float fall;                   ///< How far gravity takes a body from rest in the round.
-  std::uint32_t ground;         ///< The solver's body for planes and resting bodies.
 };
 
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,

@@ -11,7 +11,6 @@ namespace throng::detail {
 
 struct NarrowPhase {
   ManifoldScratch manifolds;
-  Array<Nearness<Pack>, pairs_per_call / block_size> nearness;  ///< Of `manifolds`.
   PatchFinder patches;
   Column<PatchWarmStart> warm_starts;
 

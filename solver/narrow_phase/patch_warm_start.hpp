@@ -12,19 +12,26 @@ namespace throng::detail {
 struct PatchWarmStart {
   PointImpulses impulses;
   Vec3f rolling_moment;
+  Array<Vec3f, max_points> anchors;
 };
 
 /// Gives each old point's impulse to the nearest new point. It is dropped if its surface is no longer touched.
 inline void match_cached_points(const TileCache& cache, std::uint64_t key, std::span<const PairPatch> patches,
-                                float scale, PatchWarmStart* warm_starts) {
+                                float scale, Column<PatchWarmStart>& warm_starts) {
+  warm_starts.assign(patches.size(), {});
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    const PairPatch& patch = patches[i];
+    for (int k = 0; k < patch.count; ++k) warm_starts[i].anchors[k] = patch_anchor(patch.points[k].arm_a, patch.normal);
+  }
   cache.for_each_patch(key, [&](const CachedPair& contact) {
     for (const CachedPoint& old : cache.points(contact)) {
+      if (old.impulse == Vec3f{}) continue;
       std::size_t patch = 0;
       int point = 0;
       float least = 3e38F;
       for (std::size_t i = 0; i < patches.size(); ++i) {
         for (int k = 0; k < patches[i].count; ++k) {
-          const Vec3f apart = patch_anchor(patches[i].points[k].arm_a, patches[i].normal) - old.anchor;
+          const Vec3f apart = warm_starts[i].anchors[k] - old.anchor;
           if (dot(apart, apart) >= least) continue;
           least = dot(apart, apart);
           patch = i;

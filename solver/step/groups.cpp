@@ -5,25 +5,32 @@
 
 namespace throng::detail {
 
+void RoundGroups::find_near_resting(const Piece& round) {
+  const std::uint32_t bodies = round.population.bodies.awake_count();
+  const std::uint32_t first = round.population.bodies.first_awake();
+  near_resting_.assign(bodies, false);
+  if (round.population.bodies.resting_count() == 0) return;
+  round.machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
+    round.broad_phase.pairs(tile.index).table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
+      if (is_scenery(kind)) return;
+      list.for_each([&](std::uint32_t a, std::uint32_t b) {
+        if (std::min(a, b) < first) near_resting_[std::max(a, b) - first] = true;
+      });
+    });
+  });
+}
+
 void RoundGroups::find(const Piece& round) {
   if (std::exchange(found_, true)) return;
   const std::uint32_t bodies = round.population.bodies.awake_count();
   const std::uint32_t first = round.population.bodies.first_awake();
-  near_resting_.assign(bodies, false);
-  roots_.join_all(bodies, round.machine, [&](const Tile& tile, const auto& join) {
+  roots_.join_all(bodies, round.machine, [&](const Tile& tile, const auto join) {
     round.broad_phase.pairs(tile.index).table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
-      if (kind == ShapeKind::plane) return;
-      list.for_each([&](std::uint32_t row_a, std::uint32_t row_b) {
-        const std::uint32_t a = row_a - first;
-        const std::uint32_t b = row_b - first;
-        if (std::max(a, b) < bodies) {
-          join(a, b);
-        } else if (!is_scenery(kind)) {
-          near_resting_[std::min(a, b)] = true;
-        }
-      });
+      if (kind != ShapeKind::plane)
+        list.for_each([=](std::uint32_t a, std::uint32_t b) { join(a - first, b - first); });
     });
   });
+  find_near_resting(round);
 
   count_ = 0;
   group_of_.resize(bodies);

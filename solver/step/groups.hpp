@@ -23,6 +23,8 @@ class RoundGroups {
   [[nodiscard]] bool is_near_resting(std::uint32_t body) const { return near_resting_[body]; }
 
  private:
+  void find_near_resting(const Piece& round);
+
   TiledUnionFind roots_;
   Column<std::uint32_t> group_of_;
   Column<bool> near_resting_;

@@ -68,6 +68,21 @@ void predict_ends(const Piece& piece) {
   predict(state.ground());
 }
 
+PairSources pair_sources(const Simulation& world, const Piece& piece) {
+  const double dt = piece.terms.dt;
+  return {.tags = world.bodies.tag.data(),
+          .materials = world.bodies.material.data(),
+          .planes = world.plane_names.data(),
+          .coefficients = world.surfaces.entries(),
+          .material_count = world.surfaces.material_count(),
+          .first_awake = world.bodies.first_awake(),
+          .first_plane_row = world.first_plane_row(),
+          .ground = piece.state.ground(),
+          .closing = {.restitution_threshold = static_cast<float>(piece.restitution_threshold),
+                      .dt = static_cast<float>(dt),
+                      .fall = static_cast<float>(0.5 * length(world.settings.gravity) * dt * dt)}};
+}
+
 /// Names the dynamic body that has the most pairs, since the usual cause is many bodies in one place.
 [[noreturn]] void fail_crowded(const Simulation& world) {
   const BodyTable& bodies = world.bodies;
@@ -176,14 +191,11 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   method.begin_piece(piece);
 
   const ContactSources sources{.population = world,
-                               .surfaces = world.surfaces,
                                .cache = world.contact_cache,
                                .kernels = *world.machine.kernels,
                                .input = world.narrow_phase_input(terms),
-                               .substep = terms.substep,
-                               .restitution_threshold = static_cast<float>(piece.restitution_threshold),
-                               .fall = static_cast<float>(0.5 * length(world.settings.gravity) * terms.dt * terms.dt),
-                               .ground = piece.state.ground()};
+                               .pairs = pair_sources(world, piece),
+                               .substep = terms.substep};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
                        piece.state.tiles[tile.index]);

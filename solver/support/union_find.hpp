@@ -26,20 +26,20 @@ class UnionFind {
   }
 
   void join(std::uint32_t a, std::uint32_t b) {
-    if (parents_[a] == parents_[b]) return;
     a = find(a);
     b = find(b);
     parents_[std::max(a, b)] = std::min(a, b);
   }
 
- private:
+ protected:
   Column<std::uint32_t> parents_;
 };
 
 /// The same for the bodies of a round, with each tile's links joined on a thread of its own.
 class TiledUnionFind : public UnionFind {
  public:
-  /// Starts afresh. `list_links(tile, join)` calls `join(a, b)` for the tile's links. It ignores one to no body.
+  /// Starts afresh. `list_links(tile, join)` calls `join(a, b)` for the tile's links, and is called twice. A link to
+  /// no body is ignored.
   template <class ListLinks>
   void join_all(std::uint32_t bodies, const Machine& machine, const ListLinks& list_links) {
     reset(bodies);
@@ -47,9 +47,18 @@ class TiledUnionFind : public UnionFind {
     machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
       Column<Link>& crossings = crossings_[tile.index];
       crossings.clear();
-      list_links(tile, [&](std::uint32_t a, std::uint32_t b) {
-        if (a - tile.first < tile.count && b - tile.first < tile.count) {
-          join(a, b);
+      std::uint32_t* const parents = parents_.data() + tile.first;
+      const std::size_t count = tile.count;
+      const std::size_t first = tile.first;
+      // First each link gives both its ends the lesser of their parents. That takes no loop and no branch to guess, and
+      // leaves most joins nothing to do.
+      list_links(tile, [=](std::size_t a, std::size_t b) {
+        if (a - first >= count || b - first >= count) return;
+        parents[a - first] = parents[b - first] = std::min(parents[a - first], parents[b - first]);
+      });
+      list_links(tile, [=, this, &crossings](std::uint32_t a, std::uint32_t b) {
+        if (a - first < count && b - first < count) {
+          if (parents[a - first] != parents[b - first]) join(a, b);
         } else if (a < bodies && b < bodies) {
           crossings.push_back({a, b});
         }

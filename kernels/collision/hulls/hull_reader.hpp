@@ -7,15 +7,6 @@
 
 namespace throng::detail::THRONG_TARGET {
 
-/// Lane i gets `*row(i)`.
-template <template <class> class Row, class Address>
-[[gnu::always_inline]] inline Row<Floats> gather_at(Address row) {
-  Blank<Row<Floats>> blank;
-  rows_to_lanes<field_count<Row> / 4>([&](int lane) { return reinterpret_cast<const float*>(row(lane)); },
-                                      reinterpret_cast<Floats*>(&blank.item));
-  return blank.item;
-}
-
 /// Where the group of rows from `first` on begins. A hull that has no such group repeats its last.
 [[gnu::always_inline]] inline int group_start(int first, int count) {
   return first < count ? first : (count - 1) / hull_row_group * hull_row_group;

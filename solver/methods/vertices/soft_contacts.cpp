@@ -47,7 +47,7 @@ PairTerms terms_of(const Piece& piece, std::uint32_t row, std::uint32_t other_ro
   } else {
     pair.name_b = bodies.tag[other_row].word();
     material = bodies.material[other_row];
-    if (!bodies.tag[other_row].dynamic()) pair.support_spin = get(bodies.spin, other_row);
+    if (!bodies.tag[other_row].dynamic()) pair.rolling.support_spin = get(bodies.spin, other_row);
   }
   // A soft body bounces by its springs, so its points have no restitution.
   const SurfaceTable::Entry& surface = piece.surfaces.at(bodies.material[row], material);

@@ -1,0 +1,55 @@
+// Looks up a tile's pairs in the contact cache.
+#pragma once
+
+#include <cstdint>
+
+#include "solver/contacts/contact_cache.hpp"
+
+namespace throng::detail {
+
+/// Pairs come in much the order of the last step. So the one after the last that was found is tried before the hash
+/// table, which gives the same answer at several times the cost.
+class CacheReader {
+ public:
+  /// The impulses are wanted for substeps of this length.
+  CacheReader(const ContactCache& cache, const BodyTable& bodies, const Tile& tile, float substep)
+      : cache_(cache),
+        bodies_(bodies),
+        substep_(substep),
+        // Most of a tile's bodies were in one tile in the last step too.
+        usual_tile_(bodies.cache_tile[bodies.first_awake() + tile.first + tile.count / 2]),
+        next_(cache.at(usual_tile_).pairs().data()) {}
+
+  /// Finds what each pair of a block had.
+  void find(const PairBlock& rows, const PairNotes& names, CacheHit* hits) {
+    const TileCache& usual = cache_.at(usual_tile_);
+    const CacheHit blank = usual.hit_of(usual.pairs().data() + usual.pairs().size(), substep_);
+    const std::uint32_t* tile_of_row = bodies_.cache_tile.data();
+    const CachedPair* next = next_;
+    std::uint32_t elsewhere = 0;
+    for (int lane = 0; lane < block_size; ++lane) {
+      const std::uint64_t key = pair_key(names.name_a[lane], names.name_b[lane]);
+      const CachedPair* pair = next->key == key ? next : usual.find(key);
+      if (pair != blank.pair) next = pair + 1;
+      hits[lane] = {pair, blank.points + pair->first_point, blank.scale};
+      const std::uint32_t owner = Tag(names.name_a[lane]).dynamic() ? rows.a[lane] : rows.b[lane];
+      elsewhere |= static_cast<std::uint32_t>(tile_of_row[owner] != usual_tile_) << lane;
+    }
+    next_ = next;
+    for_each_bit(cache_.any_voided ? first_lanes(block_size) : elsewhere, [&](int lane) {
+      const Tag a(names.name_a[lane]);
+      const TileCache& own = cache_.of_pair(bodies_, rows.a[lane], rows.b[lane], a);
+      const bool is_void = cache_.is_void(bodies_, rows.a[lane], rows.b[lane]);
+      hits[lane] = own.hit_of(own.find(is_void ? no_pair : pair_key(a, Tag(names.name_b[lane]))), substep_);
+    });
+  }
+
+ private:
+  const ContactCache& cache_;
+  const BodyTable& bodies_;
+  float substep_;
+  std::uint32_t usual_tile_;
+  const CachedPair* next_;
+};
+
+}  // namespace throng::detail
