@@ -27,8 +27,13 @@ struct Bvh {
 
 /// An item of a mesh's BVH: sixteen neighbouring triangles. Unused lanes repeat the last.
 struct MeshLeaf {
+  /// The fold of a side that has no one neighbour.
+  static constexpr float open_side = 2;
+
   Array<Vec3<Pack>, 3> corners;  ///< From `origin`, so that floats suffice in a mesh of any extent.
   Vec3<Pack> normal;             ///< The corners run anticlockwise about it.
+  /// For the side from each corner: 1 if it is a ridge as seen from the front, −1 if from the back, and 0 if it is flat.
+  Array<Pack, 3> folds;
   IndexPack triangles;           ///< Their places in `Mesh::triangles()`.
   Vec3d origin;
   int count;

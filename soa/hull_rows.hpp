@@ -32,6 +32,18 @@ struct HullEdge {
   std::uint16_t left, right;  ///< Faces, as seen from outside.
 };
 
+template <class T>
+struct EdgeLine {
+  Vec3<T> start, direction;
+  Vec3<T> left, right;  ///< The normals of its faces.
+
+  /// A direction between the two normals. For a flat hull it lies in the hull's plane.
+  [[nodiscard]] Vec3<T> outward() const { return cross(direction, left - right); }
+
+  /// The Gauss-map test: whether the turn from one face to the other passes a normal that is square to `other`.
+  [[nodiscard]] auto turns_past(const Vec3<T>& other) const { return dot(other, left) * dot(other, right) <= T(0); }
+};
+
 struct HullRows : Geometry {
   int vertex_count = 0;
   int face_count = 0;
@@ -43,45 +55,5 @@ struct HullRows : Geometry {
   const std::uint16_t* corners = nullptr;      ///< Vertices, anticlockwise as seen from outside.
   const HullEdge* edges = nullptr;             ///< Each once.
 };
-
-/// One triangle as a hull with two faces. It points into itself, so it must stay where it was made.
-struct FlatHull : HullRows {
-  Array<HullVertex<float>, hull_row_group> own_vertices;
-  Array<HullPlane<float>, hull_row_group> own_planes;
-};
-
-/// The corners are about the collider's position, which lies in the triangle. Sets every field but the mass.
-inline void make_flat_hull(const Array<Vec3f, 3>& corners, FlatHull& hull) {
-  static constexpr Array<std::uint16_t, 3> face_starts{{0, 3, 6}};
-  static constexpr Array<std::uint16_t, 6> loops{{0, 1, 2, 0, 2, 1}};
-  static constexpr Array<HullEdge, 3> edges{{{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0, 0, 1}}};
-  const auto& [a, b, c] = corners.items;
-
-  // In doubles, for the sake of slivers. Corners in a line may have any normal that is square to it.
-  const Vec3d first = cast<double>(b) - cast<double>(a);
-  const Vec3d second = cast<double>(c) - cast<double>(a);
-  Vec3d area = cross(first, second);
-  if (area == Vec3d{}) {
-    const Vec3d line = first == Vec3d{} ? second : first;
-    area = abs(line.x) > abs(line.y) ? Vec3d{-line.z, 0, line.x} : Vec3d{0, line.z, -line.y};
-    if (area == Vec3d{}) area.y = 1;
-  }
-  const Vec3f normal = cast<float>(area * (1 / length(area)));
-  const HullPlane<float> back{-normal, -dot(normal, a)};
-
-  hull.own_vertices = {{{a, 0}, {b, 0}, {c, 0}, {c, 0}}};
-  hull.own_planes = {{{normal, -back.offset}, back, back, back}};
-  hull.kind = ShapeKind::hull;
-  hull.half = max(max(abs(a), abs(b)), abs(c));
-  hull.reach = sqrt(max(max(dot(a, a), dot(b, b)), dot(c, c)));
-  hull.size = size_of_scenery;
-  hull.vertex_count = hull.edge_count = 3;
-  hull.face_count = hull.broad_faces = 2;
-  hull.vertices = hull.own_vertices.begin();
-  hull.planes = hull.own_planes.begin();
-  hull.face_starts = face_starts.begin();
-  hull.corners = loops.begin();
-  hull.edges = edges.begin();
-}
 
 }  // namespace throng::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "soa/colliders.hpp"
 
@@ -23,6 +24,8 @@ struct PairPatch {
   Array<Point, max_points> points;  ///< Near one plane that is square to the normal.
 
   [[nodiscard]] bool same_pair(const PairPatch& other) const { return a == other.a && b == other.b; }
+
+  [[nodiscard]] std::span<const Point> used_points() const { return {points.begin(), static_cast<std::size_t>(count)}; }
 
   [[nodiscard]] float nearest_gap() const {
     float gap = points[0].gap;

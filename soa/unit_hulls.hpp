@@ -59,4 +59,7 @@ inline constexpr HullRows unit_cube{{},
                                     cube_corners.begin(),
                                     cube_edges.begin()};
 
+/// By the kind of shape.
+inline constexpr Array<const HullRows*, 3> unit_cores{{&unit_point, &unit_segment, &unit_cube}};
+
 }  // namespace throng::detail

@@ -25,12 +25,8 @@ inline constexpr float clipping_allowance = gap_resolution / 4;
 
 /// 0.08°. A face's normal and a rounded copy of it: only float error may part them.
 inline constexpr float rounded_normal_cosine = 0.999999F;
-/// 0.11°. Two triangles under a ball are one face. A ball at rest must feel any greater crease, or it would rock.
-inline constexpr float repeated_face_cosine = 0.999998F;
 /// 0.26°. A normal that a search found is that of a given triangle or patch. It allows for the search's error.
 inline constexpr float same_normal_cosine = 0.99999F;
-/// 0.57°. A probing ball agrees with a contact's normal, so the edge there is no internal edge.
-inline constexpr float true_edge_cosine = 0.99995F;
 /// 0.81°. Two planes are treated as one: their patches merge, and they form no crease or edge.
 inline constexpr float parallel_cosine = 0.9999F;
 /// 2°. A box that rocks on a flat mesh meets some triangles with its own face. Such patches join the floor's.

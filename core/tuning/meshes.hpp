@@ -30,45 +30,40 @@ inline constexpr std::ptrdiff_t most_enclosing_shells = 256;
 
 /// Of the size. An edge that stands less high above a contact's plane is internal, and must cause no bump.
 inline constexpr float internal_edge_height = 1.0F / 512;
-/// A ball ignores an edge only if it travels so many times the edge's height in a step. A slow one must feel it.
+/// A body ignores an edge only if it travels so many times the edge's height in a step. A slow one must feel it.
 inline constexpr float edge_travel_ratio = 64;
-/// Of the size. The ball that feels whether an edge is a true one. It is small, so that it meets only what adjoins.
-inline constexpr float edge_probe_radius = 1.0F / 32;
-/// That ball grows by this share of the triangle's distance, so that rounding does not hide the triangle's neighbours.
-inline constexpr float edge_probe_rounding = 1e-4F;
 /// Triangles whose normals differ by less are coplanar. It is what a file's rounding may tilt a triangle by.
 inline constexpr float coplanar_sine = 2e-4F;
-/// A triangle is compared with so many recent planes, or a large body on rough ground would take quadratic time.
-inline constexpr std::uint32_t most_coplanar_tries = 12;
-/// An edge that falls away more gently is level, so a body may meet it anywhere, and not only at its end.
-inline constexpr float level_edge_slope = 0.005F;
-/// Of the size. Triangles so far above or below a plane still continue its floor.
-inline constexpr float floor_unevenness = 1.0F / 16;
-/// What that grows by for each unit of distance from the contact point.
-inline constexpr float floor_unevenness_slope = 1.0F / 8;
-/// Of a point's arm. The floor must go on so far toward the body's centre, or it is the wall under a rim.
-inline constexpr float least_floor_inset = 1.0F / 16;
+/// How much a point's depth counts against trusting it, beside how far it closes. A body rests sunk by a
+/// thousandth of its size, so it still passes a seam at a millimetre a second.
+inline constexpr float sunk_doubt = 1.0F / 64;
+
+// Ridges
+
+/// In radians. Two triangles that bend by less make no ridge. A plank would sink into it by this share of its length.
+inline constexpr double least_fold = 1e-5;
+/// A face that slopes by less along a ridge lies flat on it, as far as soft contacts can tell.
+inline constexpr float level_sine = 1.0F / 256;
+/// A face that slopes by less may slap down on the ridge within the step, so both its edges get a point.
+inline constexpr float slapping_sine = 0.25F;
+/// An edge and a ridge that are more nearly parallel have no normal in floats. Their ends stand for them.
+inline constexpr float least_crossing_sine = 1e-3F;
+/// Of their length. Two ridges whose middles are nearer are one, but for rounding.
+inline constexpr float same_ridge_distance = 1e-5F;
+/// A ridge is compared with so many before it, or a large body on rough ground would take quadratic time.
+inline constexpr std::size_t most_ridges_compared = 24;
+/// In radians. Points are followed in straight lines, which for a greater turn would lead far from the body.
+inline constexpr float greatest_followed_turn = 0.5F;
 
 // Balls
 
 /// Of the size. A point keeps so far from a mesh, since it would slip through a surface with no thickness.
 inline constexpr float point_radius_on_mesh = 1.0F / 8;
-/// Of the radius. A ball that rolls further in a step also gets the faces that it will have rolled onto.
-inline constexpr float fast_roll_travel = 1.0F / 16;
-/// Of the size. A deeper corner has gone through the mesh, and has not just sunk into its soft contact.
-inline constexpr float piercing_depth = 1.0F / 32;
-/// A ball that closes this share of its gap to an edge in a step checks whether the edge is internal.
-inline constexpr float passed_edge_share = 0.125F;
-/// It bounds Newton's method on a ball and a triangle, which is slow only for a graze.
+/// It bounds Newton's method on a ball or capsule and a ridge, which is slow only for a graze.
 inline constexpr int most_ball_advancement_rounds = 24;
 /// Of a ball's travel and radius. A smaller gap is rounding, and ends that search.
 inline constexpr float ball_touching_gap = 1.0F / (1 << 19);
 /// Of the size. A body that falls further in a step is a grain, and gets a wider margin against a mesh.
 inline constexpr float grain_fall = 1.0F / 16;
-
-// Batching
-
-/// Triangles are gathered until there are so many: enough to fill the lanes, and few enough for the cache.
-inline constexpr std::size_t most_waiting_triangles = 1024;
 
 }  // namespace throng::detail::tuning

@@ -14,6 +14,7 @@ struct NarrowPhaseInput {
   const ColliderFrame<float>* frames;  ///< Not read for spheres.
   float dt;
   const Geometry* const* geometry = nullptr;  ///< By row. Read only for the kinds from hull to field.
+  Vec3f fall{};  ///< How far gravity takes a body from rest in `dt`.
 
   /// The same rows as `frames`, for the colliders that are planes.
   [[gnu::always_inline, nodiscard]] const PlaneFrame<float>* plane_frames() const {

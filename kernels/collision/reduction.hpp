@@ -1,6 +1,6 @@
-// Manifold reduction for convex pairs: chooses four corners of a contact polygon, which span as much as they can of
-// the part that may touch. In turn: an extreme corner, the furthest from it, the widest triangle, the most added area.
-// solver/narrow_phase/ has the reductions of merged patches (`reduce_to_four`) and of fields (`FieldReduction`).
+// Manifold reduction: chooses four of a contact's points, which span as much as they can of the part that may touch.
+// In turn: an extreme point, the furthest from it, the widest triangle, the most added area. Convex pairs take it in
+// lanes, and compounds, meshes and fields one patch at a time.
 //
 // Load tilts a box far more than it shifts it. A choice that hung on which loaded corner is deeper would change the
 // load that decided it, and the box would rock for ever. So among such corners only their spread decides.
@@ -22,8 +22,8 @@ struct HeightPlane {
 
 /// The corner with the greatest product of weight and measure. A later one must win clearly, so that rounding does
 /// not choose among the equals of a symmetric polygon.
-template <Lanes F, int Room, class Measure>
-Vec2<F> best_corner(const Array<Corner<F>, Room>& corners, const Array<F, Room>& weights, int count,
+template <Lanes F, class Measure>
+Vec2<F> best_corner(const Corner<F>* corners, const F* weights, int count,
                     const Vec2<F>& otherwise, Measure measure) {
   Vec2<F> best = otherwise;
   F to_beat = F(0);
@@ -67,34 +67,24 @@ void lean_toward(const Vec2<F>& deepest, const HeightPlane<F>& gaps, const F& si
   }
 }
 
-/// At most four distinct points. Corners that are more than `margin` from touching get only the places that the others
-/// leave. `extent` is about the polygon's greatest possible radius. Only `count` corners are read.
+/// At most four distinct corners. Those that are more than `margin` from touching get only the places that the others
+/// leave. `extent` is about the polygon's greatest possible radius. The corners' `gaps` are `never` where they do not
+/// exist, and are overwritten. `deepest` is the corner that has the least.
 ///
 /// `side_bias` favours one side by that share. Without it the order of the corners decides between equals.
-template <Lanes F, int Room>
-Array<Corner<F>, max_points> reduce_corners(const Array<Corner<F>, Room>& corners, const HeightPlane<F>& gaps,
-                                            const F& size, const F& margin, const F& extent, int count = Room,
-                                            float side_bias = 0) {
-  THRONG_ASSERT(count > 0 && count <= Room);
-  Array<F, Room> heights;
-  Vec2<F> deepest = corners[0].at;
-  F lowest = F(never);
-#pragma GCC unroll 8
-  for (int i = 0; i < count; ++i) {
-    heights[i] = select(corners[i].exists, gaps.at(corners[i].at), F(never));
-    deepest = select(heights[i] < lowest, corners[i].at, deepest);
-    lowest = min(heights[i], lowest);
-  }
-
+template <Lanes F>
+Array<Corner<F>, max_points> spanning_corners(const Corner<F>* corners, F* gaps, int count, const Vec2<F>& deepest,
+                                              const F& lowest, const F& size, const F& margin, const F& extent,
+                                              float side_bias) {
   // A corner has its full weight up to a sixth of the margin, and next to none beyond the margin.
   const F least_distance = size * F(tuning::point_resolution);
   const F span = max(margin, least_distance);
   const F top = max(lowest, F(0)) + span;
   const F steepness = F(tuning::reduction_steepness) / span;
-  Array<F, Room> weights;
+  F* const weights = gaps;
 #pragma GCC unroll 8
   for (int i = 0; i < count; ++i) {
-    const F root = clamp(max(top - heights[i], F(0)) * steepness, F(tuning::reduction_least_root), F(1));
+    const F root = clamp(max(top - gaps[i], F(0)) * steepness, F(tuning::reduction_least_root), F(1));
     weights[i] = select(corners[i].exists, square(root), F(0));
   }
 
@@ -131,10 +121,29 @@ Array<Corner<F>, max_points> reduce_corners(const Array<Corner<F>, Room>& corner
   const Vec2<F> fourth = best_corner(corners, weights, count, first, added_area);
 
   const Mask<F> has_third = added_width(third) > F(0);
-  Array<Corner<F>, max_points> chosen{{{first, lowest < F(never)},
-                                       {second, added_length(second) > F(0)},
-                                       {third, has_third},
-                                       {fourth, has_third && added_area(fourth) > F(0)}}};
+  return {{{first, lowest < F(never)},
+           {second, added_length(second) > F(0)},
+           {third, has_third},
+           {fourth, has_third && added_area(fourth) > F(0)}}};
+}
+
+/// Reduces a polygon that lies between two flat faces. Only `count` corners are read.
+template <Lanes F, int Room>
+Array<Corner<F>, max_points> reduce_corners(const Array<Corner<F>, Room>& corners, const HeightPlane<F>& gaps,
+                                            const F& size, const F& margin, const F& extent, int count = Room,
+                                            float side_bias = 0) {
+  THRONG_ASSERT(count > 0 && count <= Room);
+  Array<F, Room> heights;
+  Vec2<F> deepest = corners[0].at;
+  F lowest = F(never);
+#pragma GCC unroll 8
+  for (int i = 0; i < count; ++i) {
+    heights[i] = select(corners[i].exists, gaps.at(corners[i].at), F(never));
+    deepest = select(heights[i] < lowest, corners[i].at, deepest);
+    lowest = min(heights[i], lowest);
+  }
+  Array<Corner<F>, max_points> chosen =
+      spanning_corners(corners.begin(), heights.begin(), count, deepest, lowest, size, margin, extent, side_bias);
   lean_toward(deepest, gaps, size, side_bias, chosen);
   return chosen;
 }

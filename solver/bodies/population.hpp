@@ -52,7 +52,8 @@ struct Population {
   }
 
   [[nodiscard]] NarrowPhaseInput narrow_phase_input(const StepTerms& terms) const {
-    return {bodies.colliders.data(), bodies.frames.data(), static_cast<float>(terms.dt), bodies.geometry.data()};
+    const auto dt = static_cast<float>(terms.dt);
+    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data(), terms.gravity * (0.5F * dt * dt)};
   }
 };
 

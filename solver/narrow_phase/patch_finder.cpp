@@ -69,7 +69,7 @@ std::span<const PairPatch> PatchFinder::find(ShapeKind a, ShapeKind b, const Nar
   child_pairs_.pad();
   child_patches_.clear();
   child_pairs_.for_each([&](ShapeKind first, ShapeKind second, const PairList& list) {
-    find_convex(first, second, rows_.input(input.dt), list, kernels, manifolds, child_patches_);
+    find_convex(first, second, rows_.in_place_of(input), list, kernels, manifolds, child_patches_);
   });
   reassemble(input, pairs);
   return patches_.first(patches_.size());

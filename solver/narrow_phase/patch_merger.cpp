@@ -12,50 +12,10 @@ namespace {
 
 using Point = PairPatch::Point;
 
-/// Manifold reduction of merged patches. It chooses points by their spread, and not by depth, which would change the
-/// load that decided it. kernels/collision/reduction.hpp does the same in lanes for a convex pair.
-void reduce_to_four(std::span<const Point> points, float span, PairPatch& patch) {
-  const float top = max(std::ranges::min(points, {}, &Point::gap).gap, 0.0F) + span;
-  const float steepness = tuning::reduction_steepness / span;
-  // Adds the point that has the greatest product of `measure` and weight, if any has a positive one.
-  const auto extend = [&](auto measure) {
-    THRONG_ASSERT(patch.count < max_points);
-    float to_beat = 0;
-    for (const Point& point : points) {
-      const float root = clamp((top - point.gap) * steepness, tuning::reduction_least_root, 1.0F);
-      const float score = measure(point.arm_a) * root * root;
-      if (score <= to_beat) continue;
-      patch.points[patch.count] = point;
-      to_beat = score * tuning::reduction_tie_break;
-    }
-    patch.count += to_beat > 0 ? 1 : 0;
-    return to_beat > 0;
-  };
-
-  const float least = patch.size * tuning::point_resolution;
-  const auto apart = [&](const Vec3f& p, const Vec3f& q) { return length(cross(patch.normal, p - q)); };
-  const auto area = [&](const Vec3f& p, const Vec3f& q, const Vec3f& r) {
-    return dot(patch.normal, cross(q - p, r - p));
-  };
-  const Vec3f& first = patch.points[0].arm_a;
-  const Vec3f& second = patch.points[1].arm_a;
-  const Vec3f& third = patch.points[2].arm_a;
-
-  float extent = 0;
-  for (const Point& point : points) extent = max(extent, length(point.arm_a - first));
-  const Vec3f outside =
-      first + contact_basis(patch.normal).to_world({0, tuning::reduction_start_x, tuning::reduction_start_y}) *
-                  (extent + least);
-  patch.count = 0;
-  extend([&](const Vec3f& p) { return dot(p - outside, p - outside) / (least * least); });
-  if (!extend([&](const Vec3f& p) { return apart(p, first) - least; })) return;
-  const float base = apart(second, first);
-  if (!extend([&](const Vec3f& p) { return abs(area(first, second, p)) - base * least; })) return;
-  const float turn = copysign(1.0F, area(first, second, third));
-  extend([&](const Vec3f& p) {
-    return -smallest(Vec3f{area(first, second, p), area(second, third, p), area(third, first, p)} * turn) -
-           base * least;
-  });
+bool repeats(const Point& point, const Point& other, const PairPatch& patch) {
+  const Vec3f aside = cross(patch.normal, point.arm_a - other.arm_a);
+  return point.gap > other.gap - patch.size * tuning::merged_peak_depth &&
+         dot(aside, aside) < square(patch.size * tuning::point_resolution);
 }
 
 /// How the gap changes from place to place, if the patch's first three points lie on flat ground.
@@ -83,38 +43,6 @@ bool is_surrounded(const Point& point, std::span<const Point> others, const Pair
   return true;
 }
 
-/// A body may rest on any point that nearly touches, and would rock if that came and went. So those that were not
-/// chosen make further patches, unless the chosen ones surround them on flat ground.
-void reduce(PairPatch patch, std::span<Point> points, float margin, Column<PairPatch>& patches) {
-  const float slap = tuning::slap_reach * (patch.nearest_gap() - patch.least_gap);
-  const float span = max(max(margin, slap), patch.size * tuning::point_resolution);
-  const float near_gap = max(std::ranges::min(points, {}, &Point::gap).gap, 0.0F) + 0.5F * rest_margin_of(patch.size);
-  bool rough = false;
-  for (int round = 0; round < tuning::most_patches_per_plane && !points.empty(); ++round) {
-    reduce_to_four(points, span, patch);
-    patches.push_back(patch);
-
-    const Vec3f slope = gap_slope(patch);
-    const float unevenness = patch.size * tuning::merged_peak_depth;
-    const auto height_of = [&](const Point& point) {
-      return point.gap - patch.points[0].gap - dot(slope, point.arm_a - patch.points[0].arm_a);
-    };
-    rough =
-        rough || std::ranges::any_of(points, [&](const Point& point) { return abs(height_of(point)) > unevenness; });
-
-    const auto chosen = std::span(patch.points.begin(), static_cast<std::size_t>(patch.count));
-    const auto spent = std::ranges::remove_if(points, [&](const Point& point) {
-      const auto repeats = [&](const Point& other) {
-        return point.gap > other.gap - unevenness &&
-               length(cross(patch.normal, point.arm_a - other.arm_a)) < patch.size * tuning::point_resolution;
-      };
-      return (point.gap > near_gap && height_of(point) > -unevenness) ||
-             (!rough && is_surrounded(point, chosen, patch)) || std::ranges::any_of(chosen, repeats);
-    });
-    points = points.first(points.size() - spent.size());
-  }
-}
-
 }  // namespace
 
 PairPatch patch_of(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane) {
@@ -138,32 +66,97 @@ PairPatch patch_of(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manif
 
 bool PatchMerger::join(const PairPatch& patch, float cosine) {
   for (std::size_t index = 0; index < planes_.size(); ++index) {
-    PairPatch& plane = planes_[index];
+    const PairPatch& plane = planes_[index];
+    if (dot(plane.normal, patch.normal) < cosine) continue;
     const float height = dot(plane.normal, patch.points[0].arm_a - plane.points[0].arm_a);
-    if (dot(plane.normal, patch.normal) < cosine || abs(height) > plane.size * tuning::merged_plane_thickness) continue;
-    plane.least_gap = min(plane.least_gap, patch.least_gap);
-    for (int i = 0; i < patch.count; ++i) members_.push_back({index, patch.points[i]});
+    if (abs(height) > plane.size * tuning::merged_plane_thickness) continue;
+    join_plane(index, patch);
     return true;
   }
   return false;
+}
+
+void PatchMerger::join_plane(std::size_t index, const PairPatch& patch) {
+  PairPatch& plane = planes_[index];
+  plane.least_gap = min(plane.least_gap, patch.least_gap);
+  for (const Point& point : patch.used_points()) {
+    const auto is_repeat_of = [&](const Point& other) { return repeats(point, other, plane); };
+    if (std::ranges::any_of(plane.used_points(), is_repeat_of)) continue;
+    if (plane.count < max_points) {
+      plane.points[plane.count++] = point;
+    } else {
+      surplus_.push_back({index, point});
+    }
+  }
 }
 
 void PatchMerger::finish(float margin, Column<PairPatch>& patches) {
   for (std::size_t index = 0; index < planes_.size(); ++index) {
     const PairPatch& plane = planes_[index];
     points_.clear();
-    for (const Member& member : members_) {
-      if (member.plane == index) points_.push_back(member.point);
+    for (const Surplus& surplus : surplus_) {
+      if (surplus.plane == index) points_.push_back(surplus.point);
     }
     if (points_.empty()) {
       patches.push_back(plane);
       continue;
     }
-    for (int i = 0; i < plane.count; ++i) points_.push_back(plane.points[i]);
+    for (const Point& point : plane.used_points()) points_.push_back(point);
     reduce(plane, {points_.begin(), points_.end()}, margin, patches);
   }
   planes_.clear();
-  members_.clear();
+  surplus_.clear();
+}
+
+void PatchMerger::reduce_to_four(std::span<const Point> points, float span, PairPatch& patch) {
+  const Frame<float> basis = contact_basis(patch.normal);
+  corners_.clear();
+  gaps_.clear();
+  float extent = patch.size;
+  for (const Point& point : points) {
+    const Vec3f at = basis.to_local(point.arm_a);
+    corners_.push_back({{at.y, at.z}, true});
+    gaps_.push_back(point.gap);
+    extent = max(extent, largest(abs(at)));
+  }
+  const auto deepest = static_cast<std::size_t>(std::ranges::min_element(gaps_) - gaps_.begin());
+  patch.count = 0;
+  for (const Corner<float>& chosen :
+       spanning_corners(corners_.data(), gaps_.data(), static_cast<int>(points.size()), corners_[deepest].at,
+                        points[deepest].gap, patch.size, span, extent, 0)) {
+    const auto is_chosen = [&](const Corner<float>& corner) { return corner.at.x == chosen.at.x && corner.at.y == chosen.at.y; };
+    if (!chosen.exists) continue;
+    patch.points[patch.count++] = points[static_cast<std::size_t>(std::ranges::find_if(corners_, is_chosen) - corners_.begin())];
+  }
+}
+
+/// A body may rest on any point that nearly touches, and would rock if that came and went. So those that were not
+/// chosen make further patches, unless the chosen ones surround them on flat ground.
+void PatchMerger::reduce(PairPatch patch, std::span<Point> points, float margin, Column<PairPatch>& patches) {
+  const float slap = tuning::slap_reach * (patch.nearest_gap() - patch.least_gap);
+  const float span = max(max(margin, slap), patch.size * tuning::point_resolution);
+  const float near_gap = max(std::ranges::min(points, {}, &Point::gap).gap, 0.0F) + 0.5F * rest_margin_of(patch.size);
+  bool rough = false;
+  for (int round = 0; round < tuning::most_patches_per_plane && !points.empty(); ++round) {
+    reduce_to_four(points, span, patch);
+    patches.push_back(patch);
+
+    const Vec3f slope = gap_slope(patch);
+    const float unevenness = patch.size * tuning::merged_peak_depth;
+    const auto height_of = [&](const Point& point) {
+      return point.gap - patch.points[0].gap - dot(slope, point.arm_a - patch.points[0].arm_a);
+    };
+    rough =
+        rough || std::ranges::any_of(points, [&](const Point& point) { return abs(height_of(point)) > unevenness; });
+
+    const auto chosen = std::span(patch.points.begin(), static_cast<std::size_t>(patch.count));
+    const auto spent = std::ranges::remove_if(points, [&](const Point& point) {
+      const auto is_repeat_of = [&](const Point& other) { return repeats(point, other, patch); };
+      return (point.gap > near_gap && height_of(point) > -unevenness) ||
+             (!rough && is_surrounded(point, chosen, patch)) || std::ranges::any_of(chosen, is_repeat_of);
+    });
+    points = points.first(points.size() - spent.size());
+  }
 }
 
 }  // namespace throng::detail

@@ -1,4 +1,4 @@
-// A body, a compound's part or a triangle, as the narrow phase sees it, and its path as seen from another.
+// A body or a compound's part, as the narrow phase sees it, and its path as seen from another.
 #pragma once
 
 #include <tuple>
@@ -68,6 +68,7 @@ class LocalSpace {
   }
 
   [[nodiscard]] Vec3f to_world(const Vec3f& local) const { return axes_.to_world(local); }
+  [[nodiscard]] Vec3f to_local(const Vec3f& world) const { return axes_.to_local(world); }
 
  private:
   const ShapeProxy& owner_;
@@ -91,8 +92,8 @@ class ProxyRows {
     return static_cast<std::uint32_t>(colliders_.size() - 1);
   }
 
-  [[nodiscard]] NarrowPhaseInput input(float dt) const {
-    return {colliders_.data(), frames_.data(), dt, geometry_.data()};
+  [[nodiscard]] NarrowPhaseInput in_place_of(const NarrowPhaseInput& bodies) const {
+    return {colliders_.data(), frames_.data(), bodies.dt, geometry_.data(), bodies.fall};
   }
 
   auto columns() { return std::tie(colliders_, frames_, geometry_); }

@@ -30,22 +30,42 @@ void check(const Triangles& surface) {
   }
 }
 
+Aabb<double> box_around(const std::array<Vec3d, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  return {min(a, min(b, c)), max(a, max(b, c))};
+}
+
 /// A triangle that floats would round to a line has no normal to trust. Its neighbours' edges stand in for it.
+bool is_solid(const std::array<Vec3d, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  const double extent = largest(box_around(corners).size());
+  return extent > tuning::least_triangle_extent &&
+         length(cross(b - a, c - a)) > tuning::least_triangle_aspect * extent * extent;
+}
+
 std::vector<BvhItem> solid_triangles(const Triangles& surface) {
   std::vector<BvhItem> boxes;
   for (std::uint32_t triangle = 0; triangle < surface.indices.size(); ++triangle) {
-    const auto [a, b, c] = corners_of(surface, triangle);
-    const Aabb<double> box{min(a, min(b, c)), max(a, max(b, c))};
-    const double extent = largest(box.size());
-    if (extent > tuning::least_triangle_extent &&
-        length(cross(b - a, c - a)) > tuning::least_triangle_aspect * extent * extent) {
-      boxes.push_back({box, triangle});
-    }
+    const std::array<Vec3d, 3> corners = corners_of(surface, triangle);
+    if (is_solid(corners)) boxes.push_back({box_around(corners), triangle});
   }
   return boxes;
 }
 
-MeshLeaf make_leaf(const Triangles& surface, std::span<const BvhItem> triangles) {
+/// See `MeshLeaf::folds`. `inward` lies in the side's own triangle.
+float fold_of(const Triangles& surface, std::uint32_t twin, const Vec3d& normal, const Vec3d& inward) {
+  if (twin == no_twin) return MeshLeaf::open_side;
+  const std::array<Vec3d, 3> corners = corners_of(surface, twin / 3);
+  if (!is_solid(corners)) return MeshLeaf::open_side;
+  const Vec3d wing = corners[(twin + 2) % 3] - corners[twin % 3];
+  const double rise = dot(wing, normal);
+  const double run = -dot(wing, inward);
+  // A neighbour that is folded right back leaves the side bare.
+  if (abs(rise) <= tuning::least_fold * abs(run)) return run > 0 ? 0 : MeshLeaf::open_side;
+  return rise < 0 ? 1 : -1;
+}
+
+MeshLeaf make_leaf(const Triangles& surface, std::span<const std::uint32_t> twins, std::span<const BvhItem> triangles) {
   THRONG_ASSERT(!triangles.empty() && triangles.size() <= block_size);
   MeshLeaf leaf{};
   // Rounding costs least where the detail is finest.
@@ -57,12 +77,19 @@ MeshLeaf make_leaf(const Triangles& surface, std::span<const BvhItem> triangles)
     const std::array<Vec3d, 3> corners = corners_of(surface, leaf.triangles[lane]);
     for (int i = 0; const Vec3d& corner : corners) set(leaf.corners[i++], lane, cast<float>(corner - leaf.origin));
     const Vec3d area = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    set(leaf.normal, lane, cast<float>(area / length(area)));
+    const Vec3d normal = area / length(area);
+    set(leaf.normal, lane, cast<float>(normal));
+    for (std::size_t side = 0; side < 3; ++side) {
+      const Vec3d way = corners[(side + 1) % 3] - corners[side];
+      leaf.folds[static_cast<int>(side)][lane] =
+          fold_of(surface, twins[3 * std::size_t{leaf.triangles[lane]} + side], normal, cross(normal, way) / length(way));
+    }
   }
   return leaf;
 }
 
 void build_tree(MeshData& mesh) {
+  const std::vector<std::uint32_t> twins = twin_sides(mesh.surface);
   std::vector<BvhItem> triangles = solid_triangles(mesh.surface);
   if (triangles.empty()) Subject("mesh").fail("it has no triangle with an area");
   group_neighbours(triangles, block_size);
@@ -71,7 +98,7 @@ void build_tree(MeshData& mesh) {
   for (std::size_t first = 0; first < triangles.size(); first += block_size) {
     const auto own = std::span(triangles).subspan(first, std::min<std::size_t>(block_size, triangles.size() - first));
     leaves.push_back({enclosing(own), static_cast<std::uint32_t>(mesh.leaves.size())});
-    mesh.leaves.push_back(make_leaf(mesh.surface, own));
+    mesh.leaves.push_back(make_leaf(mesh.surface, twins, own));
   }
   mesh.tree = build_bvh(leaves, mesh.node_memory);
   const Aabb<double> all = enclosing(leaves);

@@ -36,9 +36,7 @@ Corners ascending(Corners corners) {
 /// Side k of triangle t has the number 3t + k.
 class Sides {
  public:
-  static constexpr std::uint32_t none = UINT32_MAX;
-
-  explicit Sides(const Triangles& surface) : surface_(surface), twins_(3 * surface.indices.size(), none) {
+  explicit Sides(const Triangles& surface) : surface_(surface), twins_(3 * surface.indices.size(), no_twin) {
     const std::vector<std::uint32_t> edges = first_alike(twins_.size(), [&](std::uint32_t side) {
       return std::uint64_t{std::min(from(side), to(side))} << 32U | std::max(from(side), to(side));
     });
@@ -57,8 +55,9 @@ class Sides {
   [[nodiscard]] const std::vector<std::uint32_t>& open() const { return open_; }
   /// A side that has no other along its edge.
   [[nodiscard]] std::optional<std::uint32_t> lone() const { return lone_; }
-  /// The other side along the same edge, or `none` unless there is just one.
+  /// The other side along the same edge, or `no_twin` unless there is just one.
   [[nodiscard]] std::uint32_t twin(std::uint32_t side) const { return twins_[side]; }
+  [[nodiscard]] std::vector<std::uint32_t> twins() && { return std::move(twins_); }
   [[nodiscard]] std::uint32_t from(std::uint32_t side) const { return surface_.indices[side / 3][side % 3]; }
   [[nodiscard]] std::uint32_t to(std::uint32_t side) const { return surface_.indices[side / 3][(side + 1) % 3]; }
 
@@ -88,7 +87,7 @@ std::vector<Shell> wind_shells(Triangles& surface, const Sides& sides) {
     for (std::size_t i = 0; i < 3 * reached.size(); ++i) {
       const auto side = static_cast<std::uint32_t>(3 * reached[i / 3] + i % 3);
       const std::uint32_t twin = sides.twin(side);
-      if (twin == Sides::none) continue;
+      if (twin == no_twin) continue;
       // Neighbours that agree run along their edge in opposite directions.
       const bool agree = sides.from(side) == sides.to(twin);
       const Winding wanted = agree == (windings[side / 3] == Winding::kept) ? Winding::kept : Winding::reversed;
@@ -246,6 +245,8 @@ Aabb<double> bounds_of(const Triangles& surface) {
 }
 
 Triangles welded(const Triangles& surface) { return weld(surface).surface; }
+
+std::vector<std::uint32_t> twin_sides(const Triangles& surface) { return Sides(surface).twins(); }
 
 Mended mend(const Triangles& surface) {
   Welding welding = weld(surface);

@@ -31,6 +31,11 @@ Aabb<double> bounds_of(const Triangles& surface);
 /// Joins vertices that lie at one place, and drops unused ones. Drops triangles that repeat another or a vertex.
 Triangles welded(const Triangles& surface);
 
+inline constexpr std::uint32_t no_twin = UINT32_MAX;
+
+/// Side k of triangle t has the number 3t + k. For each, the other side along its edge, unless there is not just one.
+std::vector<std::uint32_t> twin_sides(const Triangles& surface);
+
 struct Mended {
   Triangles surface;
   bool closed;

@@ -9,9 +9,6 @@
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
-/// By the kind of shape.
-constexpr Array<const HullRows*, 3> unit_cores{{&unit_point, &unit_segment, &unit_cube}};
-
 int greater(int a, int b) { return a > b ? a : b; }
 
 /// Reads pairs that have a hull. Their solids point into the reader, so a pair is valid only until the next read.

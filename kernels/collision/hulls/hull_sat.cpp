@@ -19,18 +19,6 @@ struct SatPair {
   T gap, most_distance, bias;
 };
 
-template <class T>
-struct EdgeLine {
-  Vec3<T> start, direction;
-  Vec3<T> left, right;  ///< The normals of its faces.
-
-  /// A direction between the two normals. For a flat hull it lies in the hull's plane.
-  [[nodiscard]] Vec3<T> outward() const { return cross(direction, left - right); }
-
-  /// The Gauss-map test: whether the turn from one face to the other passes a normal that is square to `other`.
-  [[nodiscard]] Mask<T> turns_past(const Vec3<T>& other) const { return dot(other, left) * dot(other, right) <= T(0); }
-};
-
 int below(int index, int count) { return index < count ? index : count - 1; }
 
 /// The vertices of one shape, in b's axes.

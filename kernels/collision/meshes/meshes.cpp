@@ -1,7 +1,10 @@
 #include "kernels/collision/meshes/meshes.hpp"
 
 #include "core/assert.hpp"
-#include "core/target.hpp"
+#include "core/lane_packer.hpp"
+#include "kernels/collision/meshes/faces.hpp"
+#include "kernels/collision/meshes/ridges.hpp"
+#include "kernels/collision/meshes/round_ridges.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 namespace {
@@ -57,7 +60,7 @@ struct Path {
   return count;
 }
 
-[[gnu::flatten]] std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
+std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
   THRONG_ASSERT(leaf.count > 0 && leaf.count <= block_size);
   const Path path(box, leaf.origin);
   const std::uint32_t met = lanes_where([&](int lane) {
@@ -73,90 +76,84 @@ struct Path {
   return met & ((1U << leaf.count) - 1);
 }
 
-/// The way from a triangle's nearest point to a ball's centre.
-struct Nearest {
-  Vec3<Floats> normal;
-  Floats distance;
-  Bools on_face, on_vertex;
-};
-
-Nearest nearest_to(const Vec3<Floats>& centre, const Corners& corners, const Vec3<Floats>& face_normal) {
-  Bools on_face = !no_lanes();
-  Bools on_vertex = on_face;
-  Vec3<Floats> from_rim;
-  Floats least = 3e38F;
-#pragma GCC unroll 3
-  for (int i = 0; i < 3; ++i) {
-    const Vec3<Floats> side = corners[(i + 1) % 3] - corners[i];
-    const Vec3<Floats> offset = centre - corners[i];
-    on_face = on_face && dot(cross(side, offset), face_normal) >= 0.0F;
-    const Floats along = dot(offset, side) / max(dot(side, side), Floats(tiny * tiny));
-    const Vec3<Floats> from_side = offset - side * clamp(along, 0.0F, 1.0F);
-    const Floats distance = dot(from_side, from_side);
-    const Bools nearer = distance < least;
-    from_rim = select(nearer, from_side, from_rim);
-    on_vertex = (nearer && (along <= 0.0F || along >= 1.0F)) || (!nearer && on_vertex);
-    least = min(distance, least);
+[[gnu::flatten]] void gather_triangles(const MeshLeaf& leaf, const SweptBox& path, const Vec3d& start,
+                                       TriangleBlock* blocks, std::size_t& count) {
+  const std::uint32_t met = triangles_along(leaf, path);
+  if (met == 0) return;
+  // In doubles, or a grain would tremble on a triangle as large as a meadow.
+  const Vec3d centre{start.x - leaf.origin.x, start.y - leaf.origin.y, start.z - leaf.origin.z};
+  const Vec3<Pack>& corner = leaf.corners[0];
+  Pack heights;
+#pragma GCC unroll 1  // Unrolled, it is not vectorised.
+  for (int i = 0; i < block_size; ++i) {
+    heights[i] = static_cast<float>(leaf.normal.x[i] * (centre.x - corner.x[i]) + leaf.normal.y[i] * (centre.y - corner.y[i]) +
+                                    leaf.normal.z[i] * (centre.z - corner.z[i]));
   }
-  const Floats height = dot(centre - corners[0], face_normal);
-  const Floats distance = sqrt(least);
-  on_face = on_face || distance <= tiny;
-  return {select(on_face, face_normal * copysign(Floats(1), height), from_rim * (1.0F / max(distance, Floats(tiny)))),
-          select(on_face, abs(height), distance), on_face, on_vertex && !on_face};
+  const LanePacker<TriangleBlock> packer(blocks, count, met);
+  packer.copy(heights, packer.block().height);
+  packer.copy(leaf.normal, packer.block().normal);
+#pragma GCC unroll 3
+  for (int k = 0; k < 3; ++k) {
+    Blank<Vec3<Pack>> moved;
+    for_each_batch([&](int lane) { store(moved.item, lane, load(leaf.corners[k], lane) - seen_from(leaf.origin, start)); });
+    packer.copy(moved.item, packer.block().corners[k]);
+    packer.copy(leaf.folds[k], packer.block().folds[k]);
+  }
 }
 
-struct BallContacts {
-  Vec3<Pack> point, normal;
-  Pack gap, time;
-};
-
-/// Conservative advancement, t ← t + gap / closing speed, which is Newton's method on a convex function. It ends at the
-/// time of impact, or at the first tangent plane that the ball never crosses, so a near miss deflects nothing.
-[[gnu::flatten]] std::size_t collide_ball(const MeshLeaf& leaf, const MovingBall& ball, BallContact* contacts) {
-  const Vec3<Floats> start = seen_from(leaf.origin, ball.start);
-  const Vec3<Floats> travel = broadcast(ball.travel);
-  const Floats touching = (length(travel) + ball.radius) * tuning::ball_touching_gap;
-  std::size_t count = 0;
-  for (int lane = 0; lane < leaf.count; lane += width) {
-    const Corners corners{{load(leaf.corners[0], lane) - start, load(leaf.corners[1], lane) - start,
-                           load(leaf.corners[2], lane) - start}};
-    const Vec3<Floats> face_normal = load(leaf.normal, lane);
-    Floats time = 0.0F;
-    Floats gap;
-    Floats closing;
-    Nearest nearest;
-    for (int round = 1;; ++round) {
-      // A lane that has finished repeats its last round, to the same result.
-      nearest = nearest_to(travel * time, corners, face_normal);
-      gap = nearest.distance - ball.radius;
-      closing = -dot(nearest.normal, travel);
-      const Bools goes_on = gap > touching && closing * (1.0F - time) > gap;
-      if (!any(goes_on) || round == tuning::most_ball_advancement_rounds) break;
-      time = select(goes_on, time + gap / max(closing, Floats(tiny)), time);
-    }
-    const Bools counts = gap - max(closing, Floats(0)) * (1.0F - time) < ball.margin &&
-                         lane_numbers(lane) < static_cast<float>(leaf.count);
-    if (!any(counts)) continue;
-
-    Blank<BallContacts> found;
-    store(found.item.point, 0, travel * time - nearest.normal * nearest.distance);
-    store(found.item.normal, 0, nearest.normal);
-    store(found.item.gap, 0, gap + max(closing, Floats(0)) * time);
-    store(found.item.time, 0, time);
-    for_each_bit(bits(counts), [&](int i) {
-      const auto& [point, normal, gaps, times] = found.item;
-      const bool on_face = (bits(nearest.on_face) >> i & 1U) != 0;
-      const bool on_vertex = (bits(nearest.on_vertex) >> i & 1U) != 0;
-      const Feature feature = on_face ? Feature::face : on_vertex ? Feature::vertex : Feature::edge;
-      contacts[count++] = {
-          {point.x[i], point.y[i], point.z[i]}, {normal.x[i], normal.y[i], normal.z[i]}, gaps[i], times[i], feature};
-    });
+[[gnu::flatten]] void place_vertices(const MovingSolid& solid, MovingVertex<Pack>* vertices) {
+  for (int first = 0; first < solid.core.rows->vertex_count; first += width) {
+    const Vec3<Floats> own = load(solid.core.vertices[first / block_size], first % block_size);
+    const Vec3<Floats> at = axes_of(solid).to_world(times(own, broadcast(solid.scale)));
+    store(vertices[first / block_size], first % block_size,
+          MovingVertex<Floats>{at, broadcast(solid.travel) + cross(broadcast(solid.turn), at)});
   }
-  return count;
+}
+
+using BlockOfFaces = Array<Faces, block_size / width>;
+
+/// The points come in an order that is the same for every width.
+[[gnu::noinline, gnu::flatten]] void touch_round_ridges(const MovingSolid& solid, const TriangleBlock& triangles, int count,
+                                                        const BlockOfFaces& faces, MeshPoint*& points) {
+  const int ends = solid.core.rows->edge_count;
+  for (int side = 0; side < 3; ++side) {
+    for (int end = -ends; end <= ends; ++end) {
+      for (int lane = 0; lane < count; lane += width) {
+        const Faces& own = faces[lane / width];
+        if (!any(own.ridges[side])) continue;
+        touch_round(solid, triangles, side, lane, own.ridges[side], own.normal, static_cast<float>(end), points);
+      }
+    }
+  }
+}
+
+[[gnu::flatten]] MeshKernels::Touched touch_triangles(const MovingSolid& solid, const MovingVertex<Pack>* vertices,
+                                                      const TriangleBlock& triangles, int count, MeshPoint* points) {
+  Blank<BlockOfFaces> blank;
+  BlockOfFaces& faces = blank.item;
+  for (int lane = 0; lane < count; lane += width) look_at(triangles, lane, count, solid, vertices, faces[lane / width]);
+  MeshPoint* end = points;
+  for (int vertex = 0; vertex < solid.core.rows->vertex_count; ++vertex) {
+    for (int lane = 0; lane < count; lane += width) {
+      touch_faces(faces[lane / width], triangles, lane, solid, vertex_at(vertices, vertex), end);
+    }
+  }
+
+  std::uint64_t ridges = 0;
+  if (solid.core.rows->face_count == 0) touch_round_ridges(solid, triangles, count, faces, end);
+  for (int lane = 0; solid.core.rows->face_count > 0 && lane < count; lane += width) {
+    const Array<Bools, 3>& chosen = faces[lane / width].ridges;
+    if (any(chosen[0] || chosen[1] || chosen[2])) ridges |= sides_near_box(solid, triangles, lane, chosen);
+  }
+  return {static_cast<std::size_t>(end - points), ridges};
+}
+
+[[gnu::flatten]] std::size_t touch_ridge(const MovingSolid& solid, const Ridge& ridge, MeshPoint* points) {
+  return RidgeAndSolid(solid, ridge, points).touch();
 }
 
 }  // namespace
 
-extern constinit const MeshKernels mesh_kernels{items_along, triangles_along, collide_ball};
+extern constinit const MeshKernels mesh_kernels{items_along, gather_triangles, place_vertices, touch_triangles, touch_ridge};
 
 }  // namespace throng::detail::THRONG_TARGET

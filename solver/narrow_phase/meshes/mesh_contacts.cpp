@@ -1,79 +1,37 @@
 #include "solver/narrow_phase/meshes/mesh_contacts.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <array>
+#include <utility>
 
-#include "solver/support/per_worker.hpp"
+#include "kernels/collision/pair.hpp"
+#include "kernels/common/contact_laws.hpp"
+#include "soa/unit_hulls.hpp"
 
 namespace throng::detail {
 namespace {
 
-/// The earlier a contact comes in this order, the more it is to be trusted.
-constexpr auto ball_order = [](const BallContact& contact) {
-  return std::tuple(contact.feature, contact.time, contact.gap);
-};
-
-/// Whether a ball's contact adds nothing to one that was kept.
-bool covers(const BallContact& kept, const BallContact& contact, float low_edge) {
-  if (dot(kept.normal, contact.point - kept.point) > low_edge) return false;
-  return contact.feature != Feature::face || dot(kept.normal, contact.normal) > tuning::repeated_face_cosine;
+Relief relief_on_mesh(const MeshPoint& point, const MeshPoint& support, const MovingSolid& solid, float low_edge) {
+  const float highest = solid.size * tuning::internal_edge_height;
+  const bool steep = dot(point.normal, support.normal) < tuning::floor_cosine;
+  // A face that slopes gently up is a way on, and no bump.
+  const float allowed = steep ? highest + max(-support.gap, 0.0F) : point.on_face ? highest / tuning::edge_travel_ratio : low_edge;
+  const auto height_of = [&](const Vec3f& place) {
+    const Vec3f offset = place - support.point;
+    return std::pair(dot(offset, support.normal), allowed + largest(abs(offset)) * tuning::coplanar_sine);
+  };
+  for (const Vec3f& corner : point.outline) {
+    if (const auto [height, limit] = height_of(corner); height > limit) return Relief::rises;
+  }
+  if (steep || largest(abs(point.core - support.core)) < solid.size * tuning::point_resolution) return Relief::hidden;
+  const auto [height, limit] = height_of(point.point);
+  return height > -limit ? Relief::flush : Relief::lower;
 }
 
-/// A ball that rolls fast into a gentle crease is expected to sink a little, and so to meet the next face at its edge.
-/// This adds the faces that it will have rolled onto by the end of the step.
-void add_faces_ahead(const MeshData& mesh, const MovingBall& ball, const MeshSearch& search) {
-  Column<BallContact>& contacts = search.contacts;
-  if (contacts.size() < 2 || length(ball.travel) < ball.radius * tuning::fast_roll_travel) return;
-  const BallContact floor = *std::ranges::min_element(contacts, {}, ball_order);
-  if (floor.feature != Feature::face) return;
-
-  std::size_t count = contacts.size();
-  search.list_contacts(mesh, {ball.start + cast<double>(ball.travel), {}, ball.radius, 0}, count);
-  for (std::size_t i = count; i < contacts.size(); ++i) {
-    const BallContact end = contacts[i];
-    const float gap = end.gap - dot(end.normal, ball.travel);
-    if (end.feature != Feature::face || gap < 0 || dot(end.normal, floor.normal) < tuning::floor_cosine) continue;
-    contacts[count++] = {end.point + ball.travel, end.normal, gap, 1, Feature::face};
-  }
-  contacts.resize(count);
-}
-
-void collide_ball(const MeshPair& pair, const MeshSearch& search, Column<PairPatch>& patches) {
-  const Collider<float>& body = pair.input.colliders[pair.a];
-  const LocalSpace::RelativePath path = pair.relative_path();
-  const MovingBall ball{path.start, path.travel, radius_on_mesh(body), path.margin};
-  Column<BallContact>& contacts = search.contacts;
-  search.list_contacts(pair.mesh(), ball);
-  add_faces_ahead(pair.mesh(), ball, search);
-  // Only speed makes a bump of a low edge. A ball at rest must feel them all, or it would rock among them.
-  const float highest = body.size * tuning::internal_edge_height;
-  const float low_edge =
-      clamp(length(ball.travel), highest, highest * tuning::edge_travel_ratio) / tuning::edge_travel_ratio;
-  for (bool first = true; !contacts.empty(); first = false) {
-    const BallContact best = *std::ranges::min_element(contacts, {}, ball_order);
-    // An edge that a moving ball nears may be internal too, and would be a bump.
-    const float closing = -dot(best.normal, ball.travel);
-    const bool neared = closing > std::max(best.gap * tuning::passed_edge_share, 0.0F);
-    const bool internal_edge =
-        !first && best.feature != Feature::face && neared &&
-        search.normal_agreement(pair.mesh(), ball.start + cast<double>(best.point), best.normal,
-                                body.size * tuning::edge_probe_radius) < tuning::true_edge_cosine;
-    const auto covered = std::ranges::remove_if(contacts, [&](const BallContact& contact) {
-      return contact.point == best.point || (!internal_edge && covers(best, contact, low_edge));
-    });
-    contacts.resize(contacts.size() - std::max<std::size_t>(covered.size(), 1));
-    if (internal_edge) continue;
-    const Vec3f normal = pair.axes.to_world(best.normal);
-    const Vec3f arm = normal * -body.radius;
-    patches.push_back({.a = pair.a,
-                       .b = pair.b,
-                       .normal = normal,
-                       .arms_apart = path.offset + pair.axes.to_world(best.point) - arm,
-                       .size = body.size,
-                       .least_gap = best.gap + min(dot(best.normal, ball.travel), 0.0F),
-                       .count = 1,
-                       .points = {{{arm, best.gap}}}});
-  }
+void lay_on_floor(MeshPoint& point, const MeshPoint& support, const MovingSolid& solid) {
+  point.normal = support.normal;
+  point.gap = support.gap + dot(support.normal, point.core - support.core);
+  point.closing = support.closing - dot(support.normal, cross(solid.turn, point.core - support.core));
 }
 
 /// A patch keeps its normal for the step, so a body that a turning wall carries round would go straight on, into the
@@ -91,39 +49,163 @@ void follow_turning(PairPatch& patch, const NarrowPhaseInput& input) {
 
 }  // namespace
 
-TriangleContacts& MeshContacts::triangles() {
-  if (!triangles_) triangles_ = std::make_unique<TriangleContacts>();
-  return *triangles_;
-}
-
-void MeshContacts::share_room(MeshContacts& other) {
-  leaves_.share_room(other.leaves_);
-  contacts_.share_room(other.contacts_);
-  if (triangles_ || other.triangles_) detail::share_room(triangles(), other.triangles());
-}
+struct MeshContacts::Pairing {
+  const NarrowPhaseInput& input;
+  const MeshKernels& kernels;
+  const ShapeProxy& mesh;
+  const LocalSpace& axes;
+  std::uint32_t a, b;
+  ShapeProxy body;
+  LocalSpace::RelativePath path;
+};
 
 void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs,
                         const KernelTable& kernels, Column<PairPatch>& patches) {
-  const bool round = kind == ShapeKind::sphere;
-  const MeshSearch search{kernels.meshes, leaves_, contacts_};
-  const TriangleContacts::Job job{kind, input.dt, kernels.narrow_phase, search, patches};
   const std::size_t first = patches.size();
-  if (!round) triangles().clear();
+  core_.forget();
   for (std::size_t i = 0; i < pairs.size();) {
     const std::uint32_t mesh_row = pairs.b(i);
-    const ShapeProxy owner = ShapeProxy::in_row(input, mesh_row, ShapeKind::mesh);
-    const LocalSpace axes(owner);
+    const ShapeProxy mesh = ShapeProxy::in_row(input, mesh_row, ShapeKind::mesh);
+    const LocalSpace axes(mesh);
     for (; i < pairs.size() && pairs.b(i) == mesh_row; ++i) {
-      const MeshPair pair{input, pairs.a(i), mesh_row, owner, axes};
-      if (round) {
-        collide_ball(pair, search, patches);
-      } else {
-        triangles().add(pair, job);
-      }
+      const Collider<float>& body = input.colliders[pairs.a(i)];
+      Pairing pair{input, kernels.meshes, mesh, axes, pairs.a(i), mesh_row, ShapeProxy::in_row(input, pairs.a(i), kind),
+                   axes.relative_path(body, input.dt)};
+      // A body may leave its path by its size and three times its fall before solver/continuous/ sweeps it again. That
+      // could take a grain through a wall that it has no contact with, so a grain looks further ahead.
+      const float fall = body.margin - margin_for_travel(length(pair.path.travel), body.size);
+      pair.path.margin += 2 * max(fall - body.size * tuning::grain_fall, 0.0F);
+      if (kind == ShapeKind::sphere) pair.body.collider.radius = radius_on_mesh(body);
+      collide(pair, patches);
     }
   }
-  if (!round) triangles().flush(job);
   for (std::size_t i = first; i < patches.size(); ++i) follow_turning(patches[i], input);
+}
+
+void MeshContacts::collide(const Pairing& pair, Column<PairPatch>& patches) {
+  const std::size_t triangles = gather_triangles(pair);
+  if (triangles == 0) return;
+  MovingSolid solid = solid_of(pair);
+  find_points(solid, triangles, pair.kernels);
+  choose_points(solid, pair.axes.to_local(pair.input.fall));
+  make_patches(pair, patches);
+}
+
+std::size_t MeshContacts::gather_triangles(const Pairing& pair) {
+  const auto& mesh = static_cast<const MeshData&>(*pair.mesh.geometry);
+  const SweptBox bounds = pair.axes.bounds(pair.body, pair.path, pair.input.dt);
+  leaves_.resize(mesh.tree.item_count);
+  const std::size_t leaves = pair.kernels.items_along(mesh.tree, bounds, leaves_.data());
+  triangles_.resize(leaves + 1);
+  std::size_t count = 0;
+  for (const std::uint32_t leaf : leaves_.first(leaves)) {
+    pair.kernels.gather_triangles(mesh.leaves[leaf], bounds, pair.path.start, triangles_.data(), count);
+  }
+  return count;
+}
+
+MovingSolid MeshContacts::solid_of(const Pairing& pair) {
+  const auto& [kind, collider, frame, geometry] = pair.body;
+  const bool is_hull = kind == ShapeKind::hull;
+  const Frame<float> own = frame_of(frame.orientation);
+  Vec3f turn = pair.axes.to_local(frame.spin - pair.mesh.frame.spin) * pair.input.dt;
+  const float swing = min(length(turn), 2.0F) * frame.reach;
+  turn = turn * shortening(dot(turn, turn), tuning::greatest_followed_turn);
+  return {.core = core_.of(is_hull ? static_cast<const HullRows&>(*geometry) : *unit_cores[static_cast<int>(kind)]),
+          .scale = is_hull ? Vec3f{1, 1, 1} : frame.half,
+          .half = frame.half,
+          .axes = {pair.axes.to_local(own.x), pair.axes.to_local(own.y), pair.axes.to_local(own.z)},
+          .travel = pair.path.travel,
+          .turn = turn,
+          .radius = collider.radius,
+          .size = collider.size,
+          .margin = pair.path.margin,
+          .swing = swing,
+          .sink = length(pair.input.fall) + collider.size * tuning::flush_height,
+          .stretched = !is_hull};
+}
+
+void MeshContacts::find_points(MovingSolid& solid, std::size_t triangles, const MeshKernels& kernels) {
+  const auto vertices = static_cast<std::size_t>(solid.core.rows->vertex_count);
+  vertices_.resize(blocks_for(vertices));
+  kernels.place_vertices(solid, vertices_.data());
+  points_.clear();
+  ridges_.clear();
+  for (std::size_t first = 0; first < triangles; first += block_size) {
+    const TriangleBlock& block = triangles_[first / block_size];
+    const auto count = static_cast<int>(std::min<std::size_t>(triangles - first, block_size));
+    points_.reserve(points_.size() + (vertices + most_round_points) * block_size);
+    const auto [points, ridges] = kernels.touch_triangles(solid, vertices_.data(), block, count, points_.end());
+    points_.resize(points_.size() + points);
+    if (ridges != 0) solid.core = core_.add_faces();
+    for_each_bit(ridges, [&](int bit) {
+      const auto corner = [&](int i) { return get(block.corners[(bit / block_size + i) % 3], bit % block_size); };
+      touch_ridge(solid, {corner(0), corner(1), corner(2)}, kernels);
+    });
+  }
+}
+
+void MeshContacts::touch_ridge(const MovingSolid& solid, const Ridge& ridge, const MeshKernels& kernels) {
+  // Most ridges come twice, once with each of their triangles.
+  const Vec3f middle = ridge.from + ridge.to;
+  const float rounding = largest(abs(ridge.to - ridge.from)) * tuning::same_ridge_distance;
+  const std::span recent(ridges_.end() - std::min(ridges_.size(), tuning::most_ridges_compared), ridges_.end());
+  if (std::ranges::any_of(recent, [&](const Vec3f& other) { return largest(abs(other - middle)) < rounding; })) return;
+  ridges_.push_back(middle);
+
+  const HullRows& rows = *solid.core.rows;
+  points_.reserve(points_.size() + static_cast<std::size_t>(rows.edge_count + 2 * rows.face_count));
+  points_.resize(points_.size() + kernels.touch_ridge(solid, ridge, points_.end()));
+}
+
+/// Fills `order_` with the points that the step may bring into touch, and that are no seams.
+void MeshContacts::choose_points(const MovingSolid& solid, const Vec3f& fall) {
+  const auto least_gap = [](const MeshPoint& point) { return point.gap - max(point.closing, 0.0F); };
+  // Stopping one point throws the others forward: a box that lands on a corner slaps down on the rest.
+  float range = -never;
+  for (const MeshPoint& point : points_) {
+    if (least_gap(point) < solid.margin) range = max(solid.margin + (solid.half == Vec3f{} ? 0 : max(point.closing, 0.0F)), range);
+  }
+  order_.clear();
+  for (MeshPoint& point : points_) {
+    if (least_gap(point) >= range) continue;
+    // At a flush seam, the floor and the edge each hide the other. The body slides along the floor, and into the edge.
+    const float intrusion = max(point.closing + dot(point.normal, fall), 0.0F) + max(-point.gap, 0.0F) * tuning::sunk_doubt;
+    order_.push_back({&point, point.supports, point.on_face ? 0 : 1, intrusion});
+  }
+  if (order_.size() < 2) return;
+
+  // Only speed makes a bump of a low edge. A body at rest must feel them all, or it would rock among them.
+  const float highest = solid.size * tuning::internal_edge_height;
+  const float low_edge = clamp(length(solid.travel), highest, highest * tuning::edge_travel_ratio) / tuning::edge_travel_ratio;
+  smooth_seams(
+      order_, [&](const MeshPoint& point, const MeshPoint& support) { return relief_on_mesh(point, support, solid, low_edge); },
+      [&](MeshPoint& point, const MeshPoint& support) { lay_on_floor(point, support, solid); });
+}
+
+void MeshContacts::make_patches(const Pairing& pair, Column<PairPatch>& patches) {
+  const Collider<float>& body = pair.input.colliders[pair.a];
+  // The nearest point gives its plane a normal.
+  std::ranges::sort(order_, {}, [](const auto& ranked) { return std::tuple(ranked.rank, ranked.point->gap, ranked.point); });
+  for (const auto& ranked : order_) {
+    const MeshPoint& point = *ranked.point;
+    const Vec3f normal = pair.axes.to_world(point.normal);
+    const Vec3f arm = pair.axes.to_world(point.core) - normal * body.radius;
+    const PairPatch patch{.a = pair.a,
+                          .b = pair.b,
+                          .normal = normal,
+                          .arms_apart = pair.path.offset + (pair.axes.to_world(point.point) - arm),
+                          .size = body.size,
+                          .least_gap = point.gap - max(point.closing, 0.0F),
+                          .count = 1,
+                          .points = {{{arm, point.gap}}}};
+    if (pair.body.kind == ShapeKind::sphere) {
+      patches.push_back(patch);
+    } else if (!merger_.join(patch, point.on_face ? tuning::parallel_cosine : tuning::rocking_cosine)) {
+      merger_.begin_plane(patch);
+    }
+  }
+  merger_.finish(pair.path.margin, patches);
 }
 
 }  // namespace throng::detail

@@ -1,15 +1,21 @@
 // Where convex shapes touch meshes.
 //
-// A triangle that is met as if it stood alone makes a bump of the internal edge that it shares with its neighbour. But
-// a contact holds a whole ball in front of its plane, and nothing on or behind that plane can be hit. So a ball's
-// contacts are taken in turn, faces first, and an edge that an earlier plane covers is left out. This needs no list of
-// neighbours, and so it works across T-junctions, cracks and any winding. triangle_contacts.hpp has the other shapes.
+// Two surfaces of flat faces can meet in three ways: a vertex of the body on a face of the mesh, an edge of the body
+// across a *ridge*, which is an edge of the mesh that is neither flat nor hollow, or a face of the body on a ridge's
+// end. Kernels find each such pair of features that is near, with a normal of its own. A ball or capsule has no faces,
+// and takes the nearest points of each ridge instead. seams.hpp then drops the points that would be a bump, and
+// patch_merger.hpp gathers those in one plane.
 #pragma once
 
-#include <memory>
+#include <tuple>
 
+#include "kernels/collision/meshes/meshes.hpp"
 #include "kernels/dispatch/kernel_table.hpp"
-#include "solver/narrow_phase/meshes/triangle_contacts.hpp"
+#include "solver/narrow_phase/meshes/core_blocks.hpp"
+#include "solver/narrow_phase/patch_merger.hpp"
+#include "solver/narrow_phase/seams.hpp"
+#include "solver/narrow_phase/shape_proxy.hpp"
+#include "solver/shapes/mesh.hpp"
 
 namespace throng::detail {
 
@@ -25,14 +31,28 @@ class MeshContacts {
   void find(ShapeKind kind, const NarrowPhaseInput& input, const PairList& pairs, const KernelTable& kernels,
             Column<PairPatch>& patches);
 
-  void share_room(MeshContacts& other);
+  auto columns() { return std::tie(leaves_, triangles_, core_, vertices_, ridges_, points_, order_, merger_); }
 
  private:
-  TriangleContacts& triangles();
+  struct Pairing;
+
+  void collide(const Pairing& pair, Column<PairPatch>& patches);
+  /// Fills `triangles_`, and returns their number.
+  std::size_t gather_triangles(const Pairing& pair);
+  MovingSolid solid_of(const Pairing& pair);
+  void find_points(MovingSolid& solid, std::size_t triangles, const MeshKernels& kernels);
+  void touch_ridge(const MovingSolid& solid, const Ridge& ridge, const MeshKernels& kernels);
+  void choose_points(const MovingSolid& solid, const Vec3f& fall);
+  void make_patches(const Pairing& pair, Column<PairPatch>& patches);
 
   Column<std::uint32_t> leaves_;
-  Column<BallContact> contacts_;
-  std::unique_ptr<TriangleContacts> triangles_;  ///< It is large, and most worlds never need it.
+  Column<TriangleBlock> triangles_;
+  CoreInBlocks core_;
+  Column<MovingVertex<Pack>> vertices_;
+  Column<Vec3f> ridges_;  ///< The middles of those that the body has been tested against.
+  Column<MeshPoint> points_;
+  Column<RankedSeamPoint<MeshPoint>> order_;
+  PatchMerger merger_;
 };
 
 }  // namespace throng::detail
