@@ -67,6 +67,14 @@ inline constexpr float slender_hit_gap = 4;
 /// An arm is turned back only if its point keeps this share of its closing speed, so that the hit is not lost.
 inline constexpr float least_kept_closing = 0.25F;
 
+// Keeping manifolds
+
+/// Of the size. No point of a pair may have moved further since its manifold was found. It is a fifth of the least
+/// margin, so no point that was left out can be near, and it turns a normal by at most 0.1°.
+inline constexpr float kept_motion = 1.0F / 512;
+/// Of the size. Which points and seams count depends on the pair's travel in a step, so that may change only so much.
+inline constexpr float kept_travel_change = 1.0F / 2048;
+
 // Internal edges
 
 /// Of the size. A body so near to a face's plane is flush with it. Bodies rest a little sunk, so it cannot be 0.
@@ -118,6 +126,10 @@ inline constexpr float hull_side_bias = 0.1F;
 
 /// Of the size. GJK needs shapes that are apart, and resting ones overlap a little, so each surface is drawn in so far.
 inline constexpr float gjk_shrinkage = 1.0F / 64;
+/// Of the size. A pair whose last normal is known is not shrunk, but lifted along that until it is so far apart.
+inline constexpr float gjk_lift = 1.0F / 256;
+/// Of the size. A pair that must be lifted further may have a shorter way out, which only a search of all axes finds.
+inline constexpr float greatest_gjk_lift = 1.0F / 8;
 /// Of GJK's upper bound on the distance. An unfinished search with a smaller lower bound is too rough to be used.
 inline constexpr float gjk_rough_share = 0.5F;
 /// Of the size. Beyond this gap a lower bound is good enough, and the separating-axis test is spared.

@@ -114,6 +114,8 @@ inline constexpr float clamping_gap = 1e-3F;
 inline constexpr int most_clamping_rounds = 4;
 /// Of its size: how far a body may sink into a mesh. At 1 its centre would pass, and it would come out on the far side.
 inline constexpr float deepest_in_mesh = 0.75F;
+/// Of the size. A body that has sunk less, and moves less in a round, can get neither that deep nor through.
+inline constexpr float calm_on_mesh = 0.25F;
 /// Of that depth. A smaller lift starts no further round.
 inline constexpr float negligible_lift = 1.0F / 256;
 /// In a crease, lifting a body off one side may push it into the other, so lifts are repeated up to so many times.

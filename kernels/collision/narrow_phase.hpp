@@ -6,6 +6,7 @@
 #include "core/assert.hpp"
 #include "kernels/common/tolerances.hpp"
 #include "soa/geometry.hpp"
+#include "soa/kept_manifolds.hpp"
 
 namespace throng::detail {
 
@@ -15,6 +16,9 @@ struct NarrowPhaseInput {
   float dt;
   const Geometry* const* geometry = nullptr;  ///< By row. Read only for the kinds from hull to field.
   Vec3f fall{};  ///< How far gravity takes a body from rest in `dt`.
+
+  /// May be null. A block for each block of pairs of boxes and hulls: the axes to start from, and then those found.
+  SeparatingAxis<Pack>* axes = nullptr;
 
   /// The same rows as `frames`, for the colliders that are planes.
   [[gnu::always_inline, nodiscard]] const PlaneFrame<float>* plane_frames() const {

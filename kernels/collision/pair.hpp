@@ -38,6 +38,7 @@ struct Pair {
   Vec3<F> velocity;  ///< Of a's centre, relative to b's.
   F size;            ///< The smaller of the two colliders' sizes.
   F margin;          ///< The sum of the two colliders' margins.
+  Vec3<F> last_normal{};  ///< Zero unless one is known that was the best a moment ago. Only hulls use it.
 
   /// What rounding may add to a length.
   [[nodiscard]] F noise() const { return (a.reach + b.reach + size) * F(tuning::float_rounding); }

@@ -40,7 +40,7 @@ template <class Pairing, class Reader>
 class PairLoop {
  public:
   PairLoop(Reader& reader, const NarrowPhaseInput& input, const PairBlock* pairs, Manifold<Pack>* manifolds)
-      : reader_(reader), dt_(input.dt), pairs_(pairs), manifolds_(manifolds) {}
+      : reader_(reader), dt_(input.dt), axes_(input.axes), pairs_(pairs), manifolds_(manifolds) {}
 
   void run(std::size_t blocks) {
     for (std::size_t block = 0; block < blocks; ++block) {
@@ -53,6 +53,8 @@ class PairLoop {
  private:
   static constexpr int points = points_of<Pairing>;
 
+  static constexpr bool keeps_axes = Pairing::a == ShapeKind::hull && Pairing::b == ShapeKind::hull;
+
   static constexpr bool may_be_fast = has_corners_or_ends(Pairing::a) || has_corners_or_ends(Pairing::b);
 
   /// Whether a patch costs so much more than copying that the slow pairs of a sparse register should queue too.
@@ -62,8 +64,10 @@ class PairLoop {
 
   void classify(std::size_t block, int lane) {
     const Floats dt = dt_;
-    const Pair<Floats> pair = read(pairs_[block], lane);
+    Pair<Floats> pair = read(pairs_[block], lane);
+    if (keeps_axes && axes_ != nullptr) pair.last_normal = load(axes_[block].normal, lane);
     Separation<Floats> separation = Pairing::separation(pair);
+    if (keeps_axes && axes_ != nullptr) store(axes_[block], lane, SeparatingAxis<Floats>{separation.normal, separation.gap});
     const Floats swing = rim_speed<Pairing::a>(pair.a) + rim_speed<Pairing::b>(pair.b);
     const Floats closing = max(swing - dot(pair.velocity, separation.normal), Floats(0));
     Bools near = separation.gap - closing * dt < pair.margin;
@@ -129,6 +133,7 @@ class PairLoop {
 
   Reader& reader_;
   float dt_;
+  SeparatingAxis<Pack>* axes_;
   const PairBlock* pairs_;
   Manifold<Pack>* manifolds_;
   PairQueue slow_, fast_;

@@ -10,6 +10,7 @@ extern const ClassicKernels classic_kernels;
 extern const FieldKernels field_kernels;
 extern const FilingKernels filing_kernels;
 extern const IntegrationKernels integration_kernels;
+extern const KeepingKernels keeping_kernels;
 extern const MeshKernels mesh_kernels;
 extern const NarrowPhaseKernels narrow_phase_kernels;
 extern const OneShotKernels one_shot_kernels;
@@ -27,6 +28,7 @@ extern constinit const KernelTable kernel_table{
     .fields = field_kernels,
     .filing = filing_kernels,
     .integration = integration_kernels,
+    .keeping = keeping_kernels,
     .meshes = mesh_kernels,
     .narrow_phase = narrow_phase_kernels,
     .one_shot = one_shot_kernels,

@@ -12,6 +12,7 @@ struct ClassicKernels;
 struct FieldKernels;
 struct FilingKernels;
 struct IntegrationKernels;
+struct KeepingKernels;
 struct MeshKernels;
 struct NarrowPhaseKernels;
 struct OneShotKernels;
@@ -29,6 +30,7 @@ struct KernelTable {
   const FieldKernels& fields;
   const FilingKernels& filing;
   const IntegrationKernels& integration;
+  const KeepingKernels& keeping;
   const MeshKernels& meshes;
   const NarrowPhaseKernels& narrow_phase;
   const OneShotKernels& one_shot;

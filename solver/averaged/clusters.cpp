@@ -65,7 +65,7 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
   listed_ = false;
   root_of_.clear();
   if (!choose_bodies(state, groups)) return false;
-  roots_.join_all(state.body_count, machine, [&](const Tile& tile, const auto& join) {
+  roots_.join_all(state.body_count, machine, false, [&](const Tile& tile, const auto& join) {
     if (!has_chosen(tile)) return;
     for_each_layout(
         [&](int /*layout*/, const auto& list) {

@@ -7,8 +7,6 @@
 
 namespace throng::detail {
 
-/// Pairs come in much the order of the last step. So the one after the last that was found is tried before the hash
-/// table, which gives the same answer at several times the cost.
 class CacheReader {
  public:
   /// The impulses are wanted for substeps of this length.
@@ -16,21 +14,18 @@ class CacheReader {
       : cache_(cache),
         bodies_(bodies),
         substep_(substep),
-        // Most of a tile's bodies were in one tile in the last step too.
-        usual_tile_(bodies.cache_tile[bodies.first_awake() + tile.first + tile.count / 2]),
-        next_(cache.at(usual_tile_).pairs().data()) {}
+        usual_tile_(ContactCache::usual_tile_of(tile, bodies)),
+        next_(cache.at(usual_tile_).pairs().all().data()) {}
 
   /// Finds what each pair of a block had.
   void find(const PairBlock& rows, const PairNotes& names, CacheHit* hits) {
     const TileCache& usual = cache_.at(usual_tile_);
-    const CacheHit blank = usual.hit_of(usual.pairs().data() + usual.pairs().size(), substep_);
+    const CacheHit blank = usual.hit_of(usual.pairs().blank(), substep_);
     const std::uint32_t* tile_of_row = bodies_.cache_tile.data();
     const CachedPair* next = next_;
     std::uint32_t elsewhere = 0;
     for (int lane = 0; lane < block_size; ++lane) {
-      const std::uint64_t key = pair_key(names.name_a[lane], names.name_b[lane]);
-      const CachedPair* pair = next->key == key ? next : usual.find(key);
-      if (pair != blank.pair) next = pair + 1;
+      const CachedPair* pair = usual.pairs().find(pair_key(names.name_a[lane], names.name_b[lane]), next);
       hits[lane] = {pair, blank.points + pair->first_point, blank.scale};
       const std::uint32_t owner = Tag(names.name_a[lane]).dynamic() ? rows.a[lane] : rows.b[lane];
       elsewhere |= static_cast<std::uint32_t>(tile_of_row[owner] != usual_tile_) << lane;
@@ -40,7 +35,7 @@ class CacheReader {
       const Tag a(names.name_a[lane]);
       const TileCache& own = cache_.of_pair(bodies_, rows.a[lane], rows.b[lane], a);
       const bool is_void = cache_.is_void(bodies_, rows.a[lane], rows.b[lane]);
-      hits[lane] = own.hit_of(own.find(is_void ? no_pair : pair_key(a, Tag(names.name_b[lane]))), substep_);
+      hits[lane] = own.hit_of(own.pairs().find(is_void ? no_pair : pair_key(a, Tag(names.name_b[lane]))), substep_);
     });
   }
 

@@ -1,8 +1,6 @@
 #include "solver/contacts/contact_cache.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
 
 #include "solver/contacts/contact_view.hpp"
@@ -10,7 +8,7 @@
 namespace throng::detail {
 
 void TileCache::clear() {
-  pairs_.clear();
+  pairs_.entries.clear();
   points_.clear();
   rolling_moments_.clear();
 }
@@ -22,14 +20,14 @@ void TileCache::store(ContactTable& contacts, float substep, const WarmStartKern
   for_each_layout(
       [&](int layout, const auto& list) {
         if (list.size == 0) return;
-        const std::size_t first = pairs_.size();
+        const std::size_t first = pairs_.entries.size();
         const std::size_t convex = list.parts.empty() ? list.size : list.first_part;
         const auto points_each = static_cast<std::size_t>(layout);
-        pairs_.reserve(first + list.size + block_size);
+        pairs_.entries.reserve(first + list.size + block_size);
         points_.reserve(points_.size() + (list.size + block_size) * points_each);
-        kernels.store_in_cache(runs, layout, blocks_for(convex), pairs_.end(), points_.data(),
+        kernels.store_in_cache(runs, layout, blocks_for(convex), pairs_.entries.end(), points_.data(),
                                static_cast<std::uint32_t>(points_.size()));
-        pairs_.resize(first + list.size);
+        pairs_.entries.resize(first + list.size);
         points_.resize(points_.size() + convex * points_each);
         for (std::size_t i = convex; i < list.size; ++i) store_one(ContactView(list, i), layout, first + i);
 
@@ -45,16 +43,16 @@ void TileCache::store(ContactTable& contacts, float substep, const WarmStartKern
 
 [[gnu::always_inline]] inline void TileCache::store_one(const ContactView& contact, int layout, std::size_t place) {
   const bool patch = contact.pair.part != 0;
-  const int kept = patch ? contact.count : layout;
+  const int count = patch ? contact.count : layout;
   CachedPair pair{pair_key(contact.pair.name_a, contact.pair.name_b), contact.points[0].impulse,
                   static_cast<std::uint32_t>(points_.size()) & CachedPair::most_points,
-                  static_cast<std::uint32_t>(kept) & 7U};
+                  static_cast<std::uint32_t>(count) & 7U};
   for (int k = 1; k < layout; ++k) pair.impulse += contact.points[k].impulse;
-  for (int k = 0; k < kept; ++k) {
+  for (int k = 0; k < count; ++k) {
     const Vec3f arm = contact.arm_a + contact.points[k].offset;
     points_.push_back({patch ? patch_anchor(arm, contact.normal) : arm, contact.points[k].impulse});
   }
-  pairs_[place] = pair;
+  pairs_.entries[place] = pair;
 }
 
 void TileCache::store_sleepers(std::span<const Touch> touches) {
@@ -64,10 +62,10 @@ void TileCache::store_sleepers(std::span<const Touch> touches) {
     const std::uint32_t part = touch.number / max_points;
     if (last == nullptr || !touch.same_pair(*last) || part != last->number / max_points ||
         touch.number <= last->number) {
-      pairs_.push_back(
+      pairs_.entries.push_back(
           {pair_key(touch.a, touch.b), {}, static_cast<std::uint32_t>(points_.size()) & Tag::max_index, 0});
     }
-    CachedPair& pair = pairs_[pairs_.size() - 1];
+    CachedPair& pair = pairs_.entries[pairs_.entries.size() - 1];
     pair.impulse += touch.force;
     ++pair.point_count;
     points_.push_back({part == 0 ? touch.arm : patch_anchor(touch.arm, touch.normal), touch.force});
@@ -77,20 +75,16 @@ void TileCache::store_sleepers(std::span<const Touch> touches) {
 }
 
 void TileCache::index() {
-  const auto blank = static_cast<std::uint32_t>(pairs_.size());
-  pairs_.reserve(blank + 1);
-  *pairs_.end() = {};
+  pairs_.index();
   points_.reserve(points_.size() + max_points);
   std::fill_n(points_.end(), max_points, CachedPoint{});
+}
 
-  const std::size_t buckets = std::bit_ceil(pairs_.size() + 2);
-  shift_ = 64U - static_cast<unsigned>(std::countr_zero(buckets));
-  bucket_heads_.assign(buckets, blank);
-  next_in_bucket_.resize(blank + 1);
-  next_in_bucket_[blank] = blank;
-  for (std::uint32_t i = 0; i < blank; ++i) {
-    next_in_bucket_[i] = std::exchange(bucket_heads_[bucket_of(pairs_[i].key)], i);
-  }
+void ContactCache::forget_reshaped() {
+  if (reshaped_.empty()) return;
+  std::ranges::sort(reshaped_);
+  for (TileCache& tile : tiles) tile.kept.forget(reshaped_.first(reshaped_.size()));
+  reshaped_.clear();
 }
 
 void ContactCache::count_users(const BodyTable& bodies) {

@@ -1,7 +1,6 @@
 // The contact cache: the impulses that contacts had at the end of the last step, which warm start the next.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,6 +11,7 @@
 #include "kernels/averaged/warm_start.hpp"
 #include "soa/body_table.hpp"
 #include "soa/contact_table.hpp"
+#include "solver/contacts/kept_table.hpp"
 #include "solver/contacts/touch.hpp"
 #include "solver/support/machine.hpp"
 
@@ -20,9 +20,6 @@ namespace throng::detail {
 /// The anchor of a point of a pair that may have several patches. It tells those at one corner apart by their normals.
 inline Vec3f patch_anchor(const Vec3f& arm, const Vec3f& normal) { return arm - normal * (length(arm) + 1e-6F); }
 
-/// A key that no pair has.
-inline constexpr std::uint64_t no_pair = 0;
-
 inline std::uint64_t pair_key(Tag a, Tag b) { return pair_key(a.word(), b.word()); }
 
 struct ContactView;
@@ -30,6 +27,8 @@ struct ContactView;
 /// The contacts of one tile, in a hash table by pair.
 class TileCache {
  public:
+  KeptTable kept;
+
   TileCache() { index(); }
 
   /// The length of the substep that its impulses were for.
@@ -39,41 +38,27 @@ class TileCache {
   /// Starts afresh from the forces that bodies had when they fell asleep.
   void store_sleepers(std::span<const Touch> touches);
 
-  /// A blank pair, which lies just past the last, if it has none with this key.
-  [[nodiscard]] const CachedPair* find(std::uint64_t key) const {
-    std::uint32_t i = bucket_heads_[bucket_of(key)];
-    while (i != pairs_.size() && pairs_[i].key != key) i = next_in_bucket_[i];
-    return pairs_.begin() + i;
-  }
-
   /// For substeps of this length.
   [[nodiscard]] CacheHit hit_of(const CachedPair* pair, float substep) const {
     return {pair, points_.data() + pair->first_point, substep / substep_};
   }
 
-  [[nodiscard]] std::span<const CachedPair> pairs() const { return pairs_.first(pairs_.size()); }
-
-  /// Calls `visit(contact)` for each that a pair had.
-  template <class Visit>
-  void for_each_patch(std::uint64_t key, Visit visit) const {
-    for (std::uint32_t i = bucket_heads_[bucket_of(key)]; i != pairs_.size(); i = next_in_bucket_[i]) {
-      if (pairs_[i].key == key) visit(pairs_[i]);
-    }
-  }
+  /// A pair has an entry for each of its contacts.
+  [[nodiscard]] const PairMap<CachedPair>& pairs() const { return pairs_; }
 
   [[nodiscard]] std::span<const CachedPoint> points(const CachedPair& pair) const {
     return {points_.data() + pair.first_point, pair.point_count};
   }
 
   [[nodiscard]] Vec3f rolling_moment(const CachedPair& pair) const {
-    const auto i = static_cast<std::size_t>(&pair - pairs_.data());
+    const auto i = static_cast<std::size_t>(&pair - pairs_.entries.data());
     return i < rolling_moments_.size() ? rolling_moments_[i] : Vec3f{};
   }
 
   /// Calls `visit(tag)` for everything that `body` was paired with.
   template <class Visit>
   void for_each_partner(Tag body, Visit visit) const {
-    for (const CachedPair& pair : pairs_) {
+    for (const CachedPair& pair : pairs_.all()) {
       const Tag a(pair.name_a());
       const Tag b(pair.name_b());
       if (a == body || b == body) visit(a == body ? b : a);
@@ -87,13 +72,10 @@ class TileCache {
   void clear();
   void index();
   void store_one(const ContactView& contact, int layout, std::size_t place);
-  [[nodiscard]] std::size_t bucket_of(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15U >> shift_; }
 
-  Column<CachedPair> pairs_;  ///< Just past its end lies a blank one, at which every bucket ends.
+  PairMap<CachedPair> pairs_;
   Column<CachedPoint> points_;
   Column<Vec3f> rolling_moments_;  ///< By pair, as far as any has one.
-  Column<std::uint32_t> bucket_heads_, next_in_bucket_;
-  unsigned shift_ = 63;
   float substep_ = 1;
 };
 
@@ -130,6 +112,19 @@ struct ContactCache {
   void begin_step() {
     counted_ = false;
     woken_touches_ = SIZE_MAX;
+    forget_reshaped();
+  }
+
+  /// The tile that has the last contacts of most of a tile's bodies, as a rule.
+  [[nodiscard]] static std::uint32_t usual_tile_of(const Tile& tile, const BodyTable& bodies) {
+    return bodies.cache_tile[bodies.first_awake() + tile.first + tile.count / 2];
+  }
+
+  /// Call it when the body in a slot gets another shape.
+  void note_reshaped(std::uint32_t slot) { reshaped_.push_back(slot); }
+  /// Call it for steps that keep no manifolds. Meanwhile a slot may pass to another body.
+  void forget_kept() {
+    for (TileCache& tile : tiles) tile.kept.clear();
   }
 
   /// Brings `woken` up to date. Within a step, the list only grows.
@@ -141,8 +136,10 @@ struct ContactCache {
   /// The `deferred` bodies keep their old tiles, and the caller puts their `cache_tile` back.
   void begin_storing(const BodyTable& bodies, std::span<const bool> deferred);
 
-  void store(const Tile& tile, ContactTable& contacts, float substep, BodyTable& bodies,
+  /// It exchanges `kept` for an old table.
+  void store(const Tile& tile, ContactTable& contacts, KeptTable& kept, float substep, BodyTable& bodies,
              const WarmStartKernels& kernels) {
+    std::swap(tiles[places_[tile.index]].kept, kept);
     tiles[places_[tile.index]].store(contacts, substep, kernels);
     std::fill_n(&bodies.cache_tile[bodies.first_awake() + tile.first], tile.count, places_[tile.index]);
   }
@@ -154,7 +151,7 @@ struct ContactCache {
     count_users(bodies);
     for (std::uint32_t tile = 0; tile < tiles.size(); ++tile) {
       if (users_[tile] == 0) continue;
-      for (const CachedPair& pair : tiles[tile].pairs()) {
+      for (const CachedPair& pair : tiles[tile].pairs().all()) {
         const Tag a(pair.name_a());
         const Tag b(pair.name_b());
         const std::uint32_t row = bodies.row_of_slot((a.dynamic() ? a : b).index());
@@ -172,7 +169,9 @@ struct ContactCache {
 
  private:
   void count_users(const BodyTable& bodies);
+  void forget_reshaped();
 
+  Column<std::uint32_t> reshaped_;  ///< The slots whose kept manifolds no longer hold.
   Column<std::uint32_t> users_;   ///< The number of awake bodies that name each tile, if `counted_`.
   Column<std::uint32_t> places_;  ///< Where each tile that is being stored goes.
   bool counted_ = false;

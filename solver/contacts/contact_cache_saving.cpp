@@ -1,6 +1,7 @@
 // The contact cache in a checkpoint: the tile that each body reads, and the contacts of each tile.
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/touch_records.hpp"
@@ -17,8 +18,8 @@ bool is_blank(const Vec3f& v) { return std::bit_cast<Vec3<std::uint32_t>>(v) == 
 
 void TileCache::save(ByteWriter& out) const {
   out(substep_);
-  out.count(pairs_.size());
-  for (const CachedPair& pair : pairs_) {
+  out.count(pairs_.entries.size());
+  for (const CachedPair& pair : pairs_.all()) {
     const bool rolls = !is_blank(rolling_moment(pair));
     out(stored_name(Tag(pair.name_a())), stored_name(Tag(pair.name_b())), pair.impulse,
         static_cast<std::uint8_t>(pair.point_count), rolls);
@@ -36,10 +37,10 @@ void TileCache::load(ByteReader& in, float substep, const BodyTable& bodies) {
     const auto point_count = in.next<std::uint8_t>();
     ByteReader::require(point_count <= max_points, "a contact has too many points");
     if (in.next<bool>()) {
-      rolling_moments_.resize(pairs_.size(), {});
+      rolling_moments_.resize(pairs_.entries.size(), {});
       rolling_moments_.push_back(in.next<Vec3f>());
     }
-    pairs_.push_back(
+    pairs_.entries.push_back(
         {pair_key(a, b), impulse, static_cast<std::uint32_t>(points_.size()) & Tag::max_index, point_count & 7U});
     for (int i = 0; i < point_count; ++i) points_.push_back({in.next<Vec3f>(), in.next<Vec3f>()});
   }
@@ -57,7 +58,12 @@ void ContactCache::save(ByteWriter& out, const BodyTable& bodies) const {
     if (tile < voided) used = std::max(used, std::size_t{tile} + 1);
   }
   out.count(used);
-  for (const TileCache& tile : std::span(tiles).first(used)) tile.save(out);
+  std::vector<std::uint32_t> reshaped(reshaped_.begin(), reshaped_.end());
+  std::ranges::sort(reshaped);
+  for (const TileCache& tile : std::span(tiles).first(used)) {
+    tile.save(out);
+    tile.kept.save(out, reshaped);
+  }
 }
 
 void ContactCache::load(ByteReader& in, BodyTable& bodies) {
@@ -69,7 +75,10 @@ void ContactCache::load(ByteReader& in, BodyTable& bodies) {
   for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size())) {
     ByteReader::require(tile < tiles.size() || tile >= voided, "a body's group is unknown");
   }
-  for (TileCache& tile : tiles) tile.load(in, one_substep ? substep : in.next<float>(), bodies);
+  for (TileCache& tile : tiles) {
+    tile.load(in, one_substep ? substep : in.next<float>(), bodies);
+    if (in.version() > 1) tile.kept.load(in, bodies);
+  }
 }
 
 }  // namespace throng::detail

@@ -10,6 +10,7 @@
 #include "soa/body_table.hpp"
 #include "soa/contact_table.hpp"
 #include "soa/motion.hpp"
+#include "solver/contacts/kept_table.hpp"
 #include "solver/support/machine.hpp"
 
 namespace throng::detail {
@@ -34,6 +35,7 @@ struct SolverState {
   /// The motions again, as rows for contacts to gather. After the solve, where the bodies end.
   Column<Prediction<float>> predictions;
   std::vector<ContactTable> tiles;  ///< There may be more than the bodies need.
+  std::vector<KeptTable> kept;      ///< For each of them, until it goes to the contact cache.
   Column<ImpactImpulse> impact_impulses;
 
   // Only the averaged method writes these.
@@ -49,6 +51,7 @@ struct SolverState {
     decays.resize(damped ? blocks : 0);
     predictions.resize(blocks * block_size);
     if (tiles.size() < tiles_for(count)) tiles.resize(tiles_for(count));
+    kept.resize(tiles.size());
     impact_impulses.clear();
     deferred.clear();
     body_count = count;

@@ -98,16 +98,37 @@ void stop_deflected(const PairTable& pairs, const BodyTable& bodies, SolverState
   });
 }
 
+/// Whether a contact began so shallow, and its body has moved so little over a still mesh, that nothing can be amiss.
+template <class Block>
+bool is_calm(const Block& block, int lane, const BodyTable& bodies, const SolverState& state) {
+  const Prediction<float>& body = state.predictions[block.a[lane]];
+  const Prediction<float>& mesh = state.predictions[block.b[lane]];
+  const std::uint32_t row = bodies.first_awake() + block.a[lane];
+  const bool is_ball = bodies.tag[row].kind() == ShapeKind::sphere;
+  const float size = is_ball ? radius_on_mesh(bodies.colliders[row]) : size_for(block.grip.speed_scale[lane]);
+  const float limit = size * tuning::calm_on_mesh;
+  const float reach = is_ball ? 0 : bodies.frames[row].reach;
+  float gap = 0;
+  for (int i = 0; i < Block::point_count; ++i) gap = min(point_of(block, i).gap[lane], gap);
+  const Vec3f travel = body.travel - mesh.travel;
+  return gap > -limit && dot(travel, travel) + dot(body.turn, body.turn) * (reach * reach) < limit * limit && mesh.turn == Vec3f{};
+}
+
+/// Leaves out the calm ones, and returns whether there are any others.
 template <class Visit>
-void for_each_mesh_contact(const ContactTable& contacts, Visit visit) {
+bool for_each_mesh_contact(const ContactTable& contacts, const BodyTable& bodies, const SolverState& state, Visit visit) {
+  bool any = false;
   for_each_layout(
       [&](int /*layout*/, const auto& list) {
-        for (std::size_t i = 0; i < list.size; ++i) {
+        for (std::size_t i = list.parts.empty() ? list.size : list.first_part; i < list.size; ++i) {
           const auto [block, lane] = Place(i);
-          if (Tag(list.notes[block].name_b[lane]).kind() == ShapeKind::mesh) visit(ContactView(list, i));
+          if (Tag(list.notes[block].name_b[lane]).kind() != ShapeKind::mesh || is_calm(list.blocks[block], lane, bodies, state)) continue;
+          visit(ContactView(list, i));
+          any = true;
         }
       },
       contacts);
+  return any;
 }
 
 }  // namespace
@@ -117,16 +138,19 @@ void stop_at_meshes(const BodyTable& bodies, const BroadPhase& broad_phase, Solv
   if (std::ranges::none_of(state.tiles, &ContactTable::has_parts)) return;
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     const ContactTable& contacts = state.tiles[tile.index];
-
-    bool moved = contacts.has_parts();
+    const auto for_each_contact = [&](auto visit) { return for_each_mesh_contact(contacts, bodies, state, visit); };
+    bool moved = true;
+    bool stirred = false;
     for (int round = 0; moved && round < tuning::most_lifting_rounds; ++round) {
       moved = false;
-      for_each_mesh_contact(contacts, [&](const ContactView& contact) { moved |= lift(contact, bodies, state); });
+      stirred |= for_each_contact([&](const ContactView& contact) { moved |= lift(contact, bodies, state); });
     }
-    for_each_mesh_contact(contacts, [&](const ContactView& contact) {
-      if (!may_cross(contact, bodies, state)) return;
-      stop_short(contact.pair.a, row_of_mesh(contact, bodies), bodies, state, *machine.kernels);
-    });
+    if (stirred) {
+      for_each_contact([&](const ContactView& contact) {
+        if (!may_cross(contact, bodies, state)) return;
+        stop_short(contact.pair.a, row_of_mesh(contact, bodies), bodies, state, *machine.kernels);
+      });
+    }
     stop_deflected(broad_phase.pairs(tile.index).table, bodies, state, *machine.kernels);
   });
 }

@@ -23,24 +23,42 @@ std::pair<Vec3f, Vec3f> arms_of(const PatchBlock<Points>& block, int lane) {
 class ContactMaker {
  public:
   ContactMaker(const Tile& tile, const ContactSources& sources, NarrowPhase& scratch, ContactTable& contacts,
-               const ReadAhead& ahead)
+               KeptTable& kept, const ReadAhead& ahead)
       : sources_(sources),
         bodies_(sources.population.bodies),
         scratch_(scratch),
         contacts_(contacts),
         cache_(sources.cache, bodies_, tile, sources.substep),
+        keeping_{sources.input, sources.kernels.keeping, sources.pairs, bodies_, sources.cache,
+                 ContactCache::usual_tile_of(tile, bodies_), kept},
         ahead_(ahead) {}
 
   /// Adds contacts that have no coefficients and no impulses until `finish_convex`.
   void add_convex(ShapeKind a, ShapeKind b, const PairList& list) {
+    const NarrowPhaseKernels::Collide collide = sources_.kernels.narrow_phase.collide_for(a, b);
     const int most_points = is_round(a, b) ? 0 : a == ShapeKind::sphere ? 1 : max_points;
-    collide_in_turns(sources_.kernels.narrow_phase.collide_for(a, b), sources_.input, list, scratch_.manifolds,
-                     [&](const PairBlock* pairs, std::size_t count) {
-                       ByLayout<ListEnd> ends = contacts_.make_room(count, most_points);
-                       sources_.kernels.filing.file(pairs, scratch_.manifolds.begin(), count, most_points == 0, ends,
-                                                    ahead_);
-                       contacts_.extend_to(ends);
-                     });
+    const auto file = [&](const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count) {
+      ByLayout<ListEnd> ends = contacts_.make_room(count, most_points);
+      sources_.kernels.filing.file(pairs, manifolds, count, most_points == 0, ends, ahead_);
+      contacts_.extend_to(ends);
+    };
+    ManifoldScratch& manifolds = scratch_.manifolds;
+    if (!sources_.keeps || !is_kept(a, b)) {
+      collide_in_turns(collide, sources_.input, list, manifolds,
+                       [&](const PairBlock* pairs, std::size_t count) { file(pairs, manifolds.begin(), count); });
+      return;
+    }
+    scratch_.keeper.recall(keeping_, list, manifolds, file);
+    for (StalePairs& stale : scratch_.keeper.stale()) {
+      NarrowPhaseInput input = sources_.input;
+      input.axes = stale.axes.data();
+      collide_in_turns(collide, input, stale.pairs, manifolds, [&](const PairBlock* pairs, std::size_t count) {
+        const auto first = static_cast<std::size_t>(pairs - stale.pairs.blocks()) * block_size;
+        PairKeeper::keep_manifolds(keeping_, stale, first, count, manifolds.begin());
+        file(pairs, manifolds.begin(), count);
+      });
+      PairKeeper::keep_poses(keeping_, stale);
+    }
   }
 
   void finish_convex() {
@@ -53,13 +71,22 @@ class ContactMaker {
 
   /// For pairs that may have several patches.
   void add_concave(ShapeKind a, ShapeKind b, const PairList& list) {
-    std::span<const PairPatch> patches =
-        scratch_.patches.find(a, b, sources_.input, list, sources_.kernels, scratch_.manifolds);
-    while (!patches.empty()) {
-      const auto next =
-          std::ranges::find_if(patches, [&](const PairPatch& patch) { return !patch.same_pair(patches[0]); });
-      add_patches({patches.begin(), next});
-      patches = {next, patches.end()};
+    const auto find = [&](const PairList& pairs) {
+      return scratch_.patches.find(a, b, sources_.input, pairs, sources_.kernels, scratch_.manifolds);
+    };
+    if (!sources_.keeps || !is_kept(a, b)) return add_pairs_of(find(list));
+
+    Column<PairPatch>& recalled = scratch_.recalled;
+    recalled.clear();
+    scratch_.keeper.recall(keeping_, list, scratch_.manifolds, [&](const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count) {
+      for_each_manifold(pairs, manifolds, count, [&](const auto&... found) { recalled.push_back(patch_of(found...)); });
+    });
+    add_pairs_of(recalled.first(recalled.size()));
+    for (const StalePairs& stale : scratch_.keeper.stale()) {
+      const std::span<const PairPatch> patches = find(stale.pairs);
+      PairKeeper::keep_patches(keeping_, stale, patches);
+      PairKeeper::keep_poses(keeping_, stale);
+      add_pairs_of(patches);
     }
   }
 
@@ -100,6 +127,15 @@ class ContactMaker {
       }
       contacts_.set_rolling(list, pair, rolling);
     });
+  }
+
+  /// The patches of a pair lie next to each other.
+  void add_pairs_of(std::span<const PairPatch> patches) {
+    while (!patches.empty()) {
+      const auto next = std::ranges::find_if(patches, [&](const PairPatch& patch) { return !patch.same_pair(patches[0]); });
+      add_patches({patches.begin(), next});
+      patches = {next, patches.end()};
+    }
   }
 
   /// The patches are those of one pair.
@@ -144,18 +180,7 @@ class ContactMaker {
       contacts_.add_round(terms, patch.normal, first.gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
       return;
     }
-    manifold_.normal = patch.normal;
-    manifold_.arm_a = first.arm_a;
-    manifold_.arm_b = first.arm_a + patch.arms_apart;
-    manifold_.points[0].gap = first.gap;
-    if (patch.count > 1) {
-      const Frame<float> basis = contact_basis(patch.normal);
-      for (int i = 1; i < patch.count; ++i) {
-        const Vec3f offset = patch.points[i].arm_a - first.arm_a;
-        manifold_.points[i] = {dot(offset, basis.y), dot(offset, basis.z), patch.points[i].gap};
-      }
-    }
-    contacts_.with_patches(patch.count, [&](auto& list) { contacts_.add_patch(list, terms, manifold_, impulses); });
+    contacts_.with_patches(patch.count, [&](auto& list) { contacts_.add_patch(list, terms, manifold_of(patch), impulses); });
   }
 
   /// All but the moment.
@@ -197,8 +222,8 @@ class ContactMaker {
   NarrowPhase& scratch_;
   ContactTable& contacts_;
   CacheReader cache_;
+  PairKeeper::Job keeping_;
   ReadAhead ahead_;
-  Manifold<float> manifold_{};  ///< Kept, because clearing it for each pair would cost more than filling it.
 };
 
 /// What follows the filing of a tile's contacts: the next tile's narrow phase.
@@ -222,9 +247,10 @@ ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const P
 }  // namespace
 
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
-                        NarrowPhase& narrow_phase, ContactTable& contacts) {
+                        NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept) {
+  kept.clear();
   contacts.reset(tile.first, tile.count);
-  ContactMaker maker(tile, sources, narrow_phase, contacts, read_ahead_of(tile, sources, pairs));
+  ContactMaker maker(tile, sources, narrow_phase, contacts, kept, read_ahead_of(tile, sources, pairs));
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (is_convex(a) && is_convex(b)) maker.add_convex(a, b, list);
   });
@@ -232,6 +258,7 @@ void make_tile_contacts(const Tile& tile, const ContactSources& sources, const P
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (!is_convex(a) || !is_convex(b)) maker.add_concave(a, b, list);
   });
+  kept.pairs.index();
 }
 
 }  // namespace throng::detail

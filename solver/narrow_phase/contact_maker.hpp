@@ -15,9 +15,10 @@ struct ContactSources {
   NarrowPhaseInput input;
   PairSources pairs;
   float substep;
+  bool keeps;  ///< Whether costly pairs keep their manifolds.
 };
 
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
-                        NarrowPhase& narrow_phase, ContactTable& contacts);
+                        NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept);
 
 }  // namespace throng::detail

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "solver/narrow_phase/manifolds.hpp"
+#include "solver/narrow_phase/pair_keeper.hpp"
 #include "solver/narrow_phase/patch_finder.hpp"
 #include "solver/narrow_phase/patch_warm_start.hpp"
 
@@ -12,6 +13,8 @@ namespace throng::detail {
 struct NarrowPhase {
   ManifoldScratch manifolds;
   PatchFinder patches;
+  PairKeeper keeper;
+  Column<PairPatch> recalled;
   Column<PatchWarmStart> warm_starts;
 
   /// Calls `visit(row a, row b)`, once or more, for each pair that may touch during the step.
@@ -28,7 +31,7 @@ struct NarrowPhase {
     });
   }
 
-  auto columns() { return std::tie(patches, warm_starts); }
+  auto columns() { return std::tie(patches, keeper, recalled, warm_starts); }
 };
 
 }  // namespace throng::detail

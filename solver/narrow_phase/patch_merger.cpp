@@ -56,12 +56,31 @@ PairPatch patch_of(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manif
                   .count = static_cast<int>(manifolds.count[lane]),
                   .points = {{{arm, manifolds.points[0].gap[lane]}}}};
   THRONG_ASSERT(patch.count >= 1 && patch.count <= max_points);
+  if (patch.count == 1) return patch;
   const Frame<float> basis = contact_basis(patch.normal);
   for (int i = 1; i < patch.count; ++i) {
     const ManifoldPoint<Pack>& point = manifolds.points[i];
     patch.points[i] = {arm + basis.y * point.along_first[lane] + basis.z * point.along_second[lane], point.gap[lane]};
   }
   return patch;
+}
+
+Manifold<float> manifold_of(const PairPatch& patch) {
+  const Point& first = patch.points[0];
+  Manifold<float> manifold{.count = static_cast<float>(patch.count),
+                           .size = patch.size,
+                           .least_gap = patch.least_gap,
+                           .normal = patch.normal,
+                           .arm_a = first.arm_a,
+                           .arm_b = first.arm_a + patch.arms_apart,
+                           .points = {{{0, 0, first.gap}}}};
+  if (patch.count == 1) return manifold;
+  const Frame<float> basis = contact_basis(patch.normal);
+  for (int i = 1; i < patch.count; ++i) {
+    const Vec3f offset = patch.points[i].arm_a - first.arm_a;
+    manifold.points[i] = {dot(offset, basis.y), dot(offset, basis.z), patch.points[i].gap};
+  }
+  return manifold;
 }
 
 bool PatchMerger::join(const PairPatch& patch, float cosine) {

@@ -11,6 +11,7 @@
 namespace throng::detail {
 
 PairPatch patch_of(std::uint32_t a, std::uint32_t b, const Manifold<Pack>& manifolds, int lane);
+Manifold<float> manifold_of(const PairPatch& patch);
 
 /// Gathers one pair's points by plane.
 class PatchMerger {

@@ -23,7 +23,7 @@ inline void match_cached_points(const TileCache& cache, std::uint64_t key, std::
     const PairPatch& patch = patches[i];
     for (int k = 0; k < patch.count; ++k) warm_starts[i].anchors[k] = patch_anchor(patch.points[k].arm_a, patch.normal);
   }
-  cache.for_each_patch(key, [&](const CachedPair& contact) {
+  cache.pairs().for_each_with(key, [&](const CachedPair& contact) {
     for (const CachedPoint& old : cache.points(contact)) {
       if (old.impulse == Vec3f{}) continue;
       std::size_t patch = 0;

@@ -24,7 +24,7 @@ void RoundGroups::find(const Piece& round) {
   if (std::exchange(found_, true)) return;
   const std::uint32_t bodies = round.population.bodies.awake_count();
   const std::uint32_t first = round.population.bodies.first_awake();
-  roots_.join_all(bodies, round.machine, [&](const Tile& tile, const auto join) {
+  roots_.join_all(bodies, round.machine, true, [&](const Tile& tile, const auto join) {
     round.broad_phase.pairs(tile.index).table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
       if (kind != ShapeKind::plane)
         list.for_each([=](std::uint32_t a, std::uint32_t b) { join(a - first, b - first); });

@@ -129,7 +129,7 @@ bool PacedStep::try_round(Pace pace, bool ends_step) {
   round.spring_substep = paces_->spring_substep(pace.rung);
   round.damping = Paces::damping(pace);
   round.softens = pace.rung > 0;
-  round.terms.leads = world_.has_frames;
+  round.terms.leads = round.keeps_manifolds = world_.has_frames;
 
   // Collision detection.
   find_pairs(world_, round);

@@ -185,6 +185,7 @@ void make_motions(const Piece& piece, const Tile& tile) {
 void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   const StepTerms& terms = piece.terms;
   world.contact_cache.take_woken(world.islands.woken_touches());
+  if (!piece.keeps_manifolds) world.contact_cache.forget_kept();
   world.report.forget();
   world.contacts.listed.clear();
   piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
@@ -195,10 +196,11 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .kernels = *world.machine.kernels,
                                .input = world.narrow_phase_input(terms),
                                .pairs = pair_sources(world, piece),
-                               .substep = terms.substep};
+                               .substep = terms.substep,
+ .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
-                       piece.state.tiles[tile.index]);
+                       piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
     method.take_tile(piece, tile);
   });
@@ -236,7 +238,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
     world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     if (integration.cache_impulses) {
-      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.terms.substep, world.bodies,
+      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.state.kept[tile.index], piece.terms.substep, world.bodies,
                                 kernels.warm_start);
     }
     const BodyMotion<Pack>* motions = piece.state.motions_of(tile);

@@ -38,10 +38,10 @@ class UnionFind {
 /// The same for the bodies of a round, with each tile's links joined on a thread of its own.
 class TiledUnionFind : public UnionFind {
  public:
-  /// Starts afresh. `list_links(tile, join)` calls `join(a, b)` for the tile's links, and is called twice. A link to
-  /// no body is ignored.
+  /// Starts afresh. `list_links(tile, join)` calls `join(a, b)` for the tile's links. It ignores one to no body. If
+  /// listing them is `cheap`, it is done twice.
   template <class ListLinks>
-  void join_all(std::uint32_t bodies, const Machine& machine, const ListLinks& list_links) {
+  void join_all(std::uint32_t bodies, const Machine& machine, bool cheap, const ListLinks& list_links) {
     reset(bodies);
     if (crossings_.size() < tiles_for(bodies)) crossings_.resize(tiles_for(bodies));
     machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
@@ -52,7 +52,7 @@ class TiledUnionFind : public UnionFind {
       const std::size_t first = tile.first;
       // First each link gives both its ends the lesser of their parents. That takes no loop and no branch to guess, and
       // leaves most joins nothing to do.
-      list_links(tile, [=](std::size_t a, std::size_t b) {
+      if (cheap) list_links(tile, [=](std::size_t a, std::size_t b) {
         if (a - first >= count || b - first >= count) return;
         parents[a - first] = parents[b - first] = std::min(parents[a - first], parents[b - first]);
       });

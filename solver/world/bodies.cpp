@@ -210,10 +210,15 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   if (detail::tuning::mass_loss_that_voids_warm_start * record.mass < simulation_->records[id.index].mass) {
     simulation_->contact_cache.void_impulses(bodies, bodies.find(id));
   }
+  const auto shape_of = [&](const BodyRecord& own) {
+    return std::tuple(own.geometry(), get(bodies.half, bodies.find(id)), bodies.radius[bodies.find(id)]);
+  };
+  const auto old_shape = shape_of(simulation_->records[id.index]);
   simulation_->shapes.hold(record.geometry());
   simulation_->shapes.release(simulation_->records[id.index].geometry());
   simulation_->records[id.index] = record;
   write_body(*simulation_, bodies.find(id), body, record);
+  if (shape_of(record) != old_shape) simulation_->contact_cache.note_reshaped(id.index);
 }
 
 void World::wake(BodyId id) {

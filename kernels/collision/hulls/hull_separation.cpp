@@ -4,6 +4,9 @@
 // that are shrunk about their centres, which have the same faces and edges. Most often it ends on a face of the
 // Minkowski difference that the true shapes touch well inside, and that proves the normal. The few pairs that are left
 // go to the separating-axis test, which takes the place of EPA.
+//
+// A pair whose last normal is known is lifted along that instead, until it is just apart. GJK then never finds a worse
+// normal, and finds the best of those nearby unless that has turned far. So it needs no proof.
 #include "kernels/collision/hulls/gjk_simplex.hpp"
 #include "kernels/collision/hulls/hulls.hpp"
 
@@ -16,21 +19,25 @@ struct GjkResult {
   Bools converged;
   Floats unit;            ///< The pair's length.
   Floats kept_a, kept_b;  ///< The scales of the shrunk copies.
+  Floats lift;
 };
 
 Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& direction) {
   return solid.axes.to_world(solid.hull->support(solid.axes.to_local(direction)));
 }
 
-/// Runs GJK with a at `offset` from b. `inset` is how far the surfaces are drawn in.
-[[gnu::noinline, gnu::flatten]] GjkResult gjk(const Pair<Floats>& pair, const Vec3<Floats>& offset, Floats inset) {
+/// Runs GJK with a at `offset` from b. `inset` is how far the surfaces are drawn in, unless a is `lifted`.
+[[gnu::noinline, gnu::flatten]] GjkResult gjk(const Pair<Floats>& pair, const Vec3<Floats>& offset, Floats inset,
+                                              Bools lifted = {}) {
+  inset = select(lifted, Floats(0), inset);
   const Floats unit = pair.a.reach + pair.b.reach + pair.size;
   const Floats per_unit = 1.0F / unit;
   const Floats kept_a = 1.0F - inset / pair.a.hull->size;
   const Floats kept_b = 1.0F - inset / pair.b.hull->size;
 
   GjkSimplex<Floats> simplex{};
-  simplex.direction = offset * (1.0F / max(length(offset), Floats(tiny)));
+  simplex.direction = select(lifted, pair.last_normal, offset * (1.0F / max(length(offset), Floats(tiny))));
+  Floats lift = 0.0F;
   simplex.distance = never;
   Estimate best{-never, simplex.direction, 0.0F};
   Bools converged{};
@@ -39,8 +46,9 @@ Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& directi
     const Vec3<Floats> normal = simplex.direction;
     const Vec3<Floats> arm_a = support_arm(pair.a, -normal);
     const Vec3<Floats> arm_b = support_arm(pair.b, normal);
-    const MinkowskiVertex<Floats> vertex{((offset - arm_b * kept_b) + arm_a * kept_a) * per_unit, arm_a};
     const Floats gap = dot((offset - arm_b) + arm_a, normal);
+    if (round == 0) lift = select(lifted, max(pair.size * tuning::gjk_lift + pair.noise() * tuning::core_meeting_noise - gap, Floats(0)), lift);
+    const MinkowskiVertex<Floats> vertex{((offset - arm_b * kept_b) + arm_a * kept_a + pair.last_normal * lift) * per_unit, arm_a};
 
     const Bools arrives = active && simplex.distance - dot(vertex.at, normal) <= tuning::float_rounding;
     const Bools improves = arrives || (active && gap > best.gap);
@@ -60,8 +68,8 @@ Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& directi
     }
     active = active && simplex.distance > tuning::float_rounding;
   }
-  best.most_distance = simplex.distance * unit;
-  return {best, simplex, converged, unit, kept_a, kept_b};
+  best.most_distance = simplex.distance * unit + lift;
+  return {best, simplex, converged, unit, kept_a, kept_b, lift};
 }
 
 /// Whether no other direction can have a wider gap, or nearly tie with GJK's.
@@ -115,10 +123,15 @@ void aim_at_nearest(const Pair<Floats>& pair, const GjkSimplex<Floats>& simplex,
 }  // namespace
 
 [[gnu::flatten]] Separation<Floats> separate_hulls(const Pair<Floats>& pair) {
-  const GjkResult found = gjk(pair, pair.offset, pair.size * tuning::gjk_shrinkage);
+  const Bools lifted = dot(pair.last_normal, pair.last_normal) > 0.0F;
+  const GjkResult found = gjk(pair, pair.offset, pair.size * tuning::gjk_shrinkage, lifted);
   Estimate estimate = found.estimate;
   const Bools rough = !found.converged && estimate.gap < estimate.most_distance * tuning::gjk_rough_share;
-  const Bools doubtful = rough || (estimate.gap < pair.size * tuning::gjk_well_apart && !is_proven(pair, found));
+  // The lift has moved the point of touch aside by no more than shrinking would.
+  Bools trusted = lifted && found.converged && found.lift < pair.size * tuning::greatest_gjk_lift &&
+                  length(estimate.normal - pair.last_normal) * found.lift < pair.size * tuning::gjk_shrinkage;
+  if (!all(lifted)) trusted = trusted || (!lifted && is_proven(pair, found));
+  const Bools doubtful = rough || (estimate.gap < pair.size * tuning::gjk_well_apart && !trusted);
   prefer_floor(pair, pair.tolerance(), estimate);
   if (any(doubtful)) refine_by_sat(pair, doubtful, pair.tolerance(), estimate);
   return {estimate.gap, estimate.normal};

@@ -17,6 +17,24 @@ bool spins_fast(const NarrowPhaseInput& input, const FieldFrame& frame, std::uin
          top_speed(frame.step(), frame.path_of(body)) * input.dt > body.size * tuning::core_ball_radius;
 }
 
+/// A bit for each body that may reach the field in the step. In a drum or a hopper, most are far from it.
+std::uint32_t within_reach(const NarrowPhaseInput& input, const FieldFrame& frame, std::span<const FieldPair> pairs,
+                           const FieldKernels& kernels) {
+  Vec3<Pack> centres{};
+  Pack leeways{};
+  for (int lane = 0; const FieldPair& pair : pairs) {
+    const Collider<float>& body = input.colliders[pair.body];
+    const FieldPath<float> path = frame.path_of(body);
+    set(centres, lane, path.start.base + path.start.offset);
+    leeways[lane++] = input.frames[pair.body].reach + body.radius + body.margin + top_speed(frame.step(), path) * input.dt +
+                      frame.field().noise + largest(abs(path.start.base)) * tuning::group_bounds_rounding;
+  }
+  Pack distances{};
+  kernels.distances(frame.field(), {}, pairs.size(), {&centres.x[0], &centres.y[0], &centres.z[0]}, &distances[0], {});
+  for (int lane = 0; lane < block_size; ++lane) leeways[lane] -= distances[lane];
+  return positive_lanes(leeways) & first_lanes(pairs.size());
+}
+
 }  // namespace
 
 void FieldContacts::collide_balls(const NarrowPhaseInput& input, const FieldFrame& frame,
@@ -49,10 +67,11 @@ void FieldContacts::collide_balls(const NarrowPhaseInput& input, const FieldFram
 void FieldContacts::collide_polytopes(ShapeKind kind, const NarrowPhaseInput& input, const FieldFrame& frame,
                                       std::span<const FieldPair> pairs, const FieldKernels& kernels) {
   spinning_.clear();
-  for (const FieldPair& pair : pairs) {
+  for_each_bit(within_reach(input, frame, pairs, kernels), [&](int lane) {
+    const FieldPair& pair = pairs[static_cast<std::size_t>(lane)];
     sweep_.run(kind, input, frame, pair, kernels, contacts_);
     if (spins_fast(input, frame, pair.body)) spinning_.push_back(pair);
-  }
+  });
   if (!spinning_.empty()) collide_balls(input, frame, spinning_.first(spinning_.size()), kernels, PointRank::core);
 }
 
@@ -73,25 +92,25 @@ void FieldContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pa
 
   // Ties go by the order of finding, which for one pair is the same on every instruction set.
   order_.clear();
-  for (const RankedPoint& contact : contacts_) order_.push_back(&contact);
+  for (RankedPoint& contact : contacts_) order_.push_back(&contact);
   std::ranges::sort(order_, {}, [](const RankedPoint* contact) {
-    return std::tuple(contact->place, contact->rank, contact->gap, contact);
+    return std::tuple(contact->place, contact->rank == PointRank::core, contact);
   });
 
   std::optional<FieldFrame> frame;
   std::uint32_t framed = 0;
-  for (const RankedPoint** first = order_.begin(); first != order_.end();) {
+  for (RankedPoint** first = order_.begin(); first != order_.end();) {
     const std::uint32_t place = (*first)->place;
-    const RankedPoint** last =
+    RankedPoint** last =
         std::find_if(first, order_.end(), [&](auto* contact) { return contact->place != place; });
     const FieldPair rows{pairs.b(place), place, pairs.a(place)};
     if (!frame || framed != rows.field) frame.emplace(input, framed = rows.field);
     const FieldPatches::Pairing pair{*frame, kernels.fields, rows, input.colliders[rows.body]};
-    const RankedPoint** of_ball = std::find_if(first, last, [&](const RankedPoint* contact) {
+    RankedPoint** of_ball = std::find_if(first, last, [&](const RankedPoint* contact) {
       return kind == ShapeKind::sphere || contact->rank == PointRank::core;
     });
     if (of_ball != first) patches_.of_polytope(pair, {first, of_ball}, patches);
-    FieldPatches::of_ball(pair, {of_ball, last}, patches);
+    patches_.of_ball(pair, {of_ball, last}, patches);
     first = last;
   }
 }

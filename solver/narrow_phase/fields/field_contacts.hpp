@@ -31,7 +31,7 @@ class FieldContacts {
   Column<FieldPair> pairs_, spinning_;
   Column<FieldContactPoint<float>> found_;
   Column<RankedPoint> contacts_;
-  Column<const RankedPoint*> order_;
+  Column<RankedPoint*> order_;
   PolytopeSweep sweep_;
   FieldPatches patches_;
 };

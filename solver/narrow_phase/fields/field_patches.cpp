@@ -1,32 +1,19 @@
 #include "solver/narrow_phase/fields/field_patches.hpp"
 
-#include <algorithm>
-#include <ranges>
-
-#include "core/assert.hpp"
-#include "kernels/common/contact_math.hpp"
-
 namespace throng::detail {
 namespace {
 
 using Pairing = FieldPatches::Pairing;
-using RankedPoints = std::span<const RankedPoint* const>;
 
-PairPatch patch_of(const Pairing& pair, const Vec3f& push, RankedPoints points) {
-  THRONG_ASSERT(!points.empty() && points.size() <= max_points);
-  PairPatch patch{.a = pair.rows.body,
-                  .b = pair.rows.field,
-                  .normal = pair.frame.to_world(push),
-                  .arms_apart = pair.frame.to_world(points[0]->arm_b - points[0]->arm_a),
-                  .size = pair.body.size,
-                  .least_gap = never,
-                  .count = 0,
-                  .points = {}};
-  for (const RankedPoint* point : points) {
-    patch.points[patch.count++] = {pair.frame.to_world(point->arm_a), point->gap};
-    patch.least_gap = min(patch.least_gap, min(point->least_gap, point->gap));
-  }
-  return patch;
+PairPatch patch_of(const Pairing& pair, const RankedPoint& point) {
+  return {.a = pair.rows.body,
+          .b = pair.rows.field,
+          .normal = pair.frame.to_world(point.push),
+          .arms_apart = pair.frame.to_world(point.arm_b - point.arm_a),
+          .size = pair.body.size,
+          .least_gap = min(point.least_gap, point.gap),
+          .count = 1,
+          .points = {{{pair.frame.to_world(point.arm_a), point.gap}}}};
 }
 
 float height_over(const RankedPoint& plane, const RankedPoint& contact) {
@@ -49,139 +36,68 @@ bool is_internal_edge(const Pairing& pair, const RankedPoint& floor, const Ranke
   return distance > climb * sine / 4 + pair.frame.field().noise;
 }
 
-/// Manifold reduction on a field: chooses up to four points that span as much as they can. Load tilts a body, so among
-/// the points that touch only their spread decides. A choice by depth would change the load that decided it, and the
-/// body would rock. Unlike the reductions of kernels/collision/reduction.hpp and `PatchMerger`, it has no tie-break.
-class FieldReduction {
- public:
-  FieldReduction(const Pairing& pair, const Vec3f& normal, RankedPoints points)
-      : points_(points),
-        normal_(normal),
-        size_(pair.body.size),
-        span_(max(pair.body.margin, pair.body.size * tuning::point_resolution)),
-        deepest_(*std::ranges::min_element(points, {}, &RankedPoint::gap)) {}
+/// Whether a polytope's point may give its normal to a patch.
+bool may_lead(const Pairing& pair, const RankedPoint& contact) {
+  return contact.rank != PointRank::follower && contact.least_gap < pair.body.margin;
+}
 
-  RankedPoints choose() {
-    const float least = size_ * tuning::point_resolution;
-    // The first point lies furthest in a direction that no symmetry shares.
-    const Frame<float> basis = contact_basis(normal_);
-    float extent = size_;
-    for (const RankedPoint* point : points_) extent = max(extent, largest(abs(point->arm_a)));
-    const Vec3f outside = (basis.y * tuning::reduction_start_x + basis.z * tuning::reduction_start_y) * extent;
-    if (!take([&](const Vec3f& at) { return distance(at, outside); })) chosen_[count_++] = deepest_;
-    if (take([&](const Vec3f& at) { return distance(at, corner(0)) - least; })) {
-      const auto area = [&](int from, int to, const Vec3f& at) {
-        return dot(cross(corner(to) - corner(from), at - corner(from)), normal_);
-      };
-      const float sliver = least * distance(corner(0), corner(1));
-      if (take([&](const Vec3f& at) { return abs(area(0, 1, at)) - sliver; })) {
-        const float outward = -copysign(1.0F, area(0, 1, corner(2)));
-        take([&](const Vec3f& at) {
-          return largest(Vec3f{area(0, 1, at), area(1, 2, at), area(2, 0, at)} * outward) - sliver;
-        });
-      }
-    }
-    include_deepest();
-    return {chosen_.begin(), static_cast<std::size_t>(count_)};
-  }
-
- private:
-  [[nodiscard]] const Vec3f& corner(int i) const { return chosen_[i]->arm_a; }
-  [[nodiscard]] float distance(const Vec3f& a, const Vec3f& b) const { return length(cross(a - b, normal_)); }
-
-  /// Takes the point with the greatest positive measure. One that is well above the deepest counts for little.
-  template <class Measure>
-  bool take(Measure measure) {
-    THRONG_ASSERT(count_ < max_points);
-    float to_beat = 0;
-    for (const RankedPoint* point : points_) {
-      const float weight = clamp(tuning::reduction_steepness * (1 - (point->gap - max(deepest_->gap, 0.0F)) / span_),
-                                 tuning::reduction_least_root, 1.0F);
-      const float score = measure(point->arm_a) * square(weight);
-      if (score <= to_beat) continue;
-      to_beat = score;
-      chosen_[count_] = point;
-    }
-    count_ += to_beat > 0 ? 1 : 0;
-    return to_beat > 0;
-  }
-
-  /// Adds the deepest point if the chosen ones miss it. On a bump, the outer points all lie higher than one in their
-  /// midst.
-  void include_deepest() {
-    const std::span chosen(chosen_.begin(), static_cast<std::size_t>(count_));
-    const float missed = (*std::ranges::min_element(chosen, {}, &RankedPoint::gap))->gap - deepest_->gap;
-    if (missed <= size_ * tuning::gap_resolution * (count_ < max_points ? 0.125F : 1)) return;
-    const auto to_deepest = [&](const RankedPoint* point) { return distance(point->arm_a, deepest_->arm_a); };
-    const RankedPoint*& nearest = *std::ranges::min_element(chosen, {}, to_deepest);
-    (count_ < max_points && to_deepest(nearest) > size_ * tuning::point_resolution ? chosen_[count_++] : nearest) =
-        deepest_;
-  }
-
-  RankedPoints points_;
-  Vec3f normal_;
-  float size_, span_;
-  const RankedPoint* deepest_;
-  Array<const RankedPoint*, max_points> chosen_{};
-  int count_ = 0;
-};
+Relief relief_on_field(const Pairing& pair, const RankedPoint& contact, const RankedPoint& floor) {
+  const float cosine = dot(floor.push, contact.push);
+  const bool at_once = floor.time == contact.time;
+  const bool of_one_face = at_once && cosine > tuning::same_normal_cosine;
+  if (of_one_face || !may_lead(pair, contact) || !is_internal_edge(pair, floor, contact)) return Relief::rises;
+  return at_once && cosine > tuning::floor_cosine ? Relief::flush : Relief::hidden;
+}
 
 }  // namespace
 
-void FieldPatches::of_ball(const Pairing& pair, std::span<const RankedPoint*> contacts, Column<PairPatch>& patches) {
-  // A ball that stays in front of one plane cannot reach what lies on or behind it. That drops repeats and internal
-  // edges.
+void FieldPatches::of_ball(const Pairing& pair, std::span<RankedPoint* const> contacts, Column<PairPatch>& patches) {
+  order_.clear();
+  for (RankedPoint* contact : contacts) order_.push_back({contact, true, 0, contact->gap});
   const float tolerance = pair.body.size * tuning::gap_resolution / 4 + pair.frame.field().noise;
-  for (const RankedPoint*& contact : std::views::reverse(contacts)) {
-    const auto hides = [&](const RankedPoint* other) {
-      return other != nullptr && other != contact && height_over(*other, *contact) < tolerance &&
-             (pair.body.radius > 0 || dot(other->normal, contact->normal) > 1 - tuning::gap_resolution);
-    };
-    if (std::ranges::any_of(contacts, hides)) contact = nullptr;
-  }
-  for (const RankedPoint*& contact : contacts) {
-    if (contact != nullptr) patches.push_back(patch_of(pair, contact->push, {&contact, 1}));
-  }
+  const auto relief_of = [&](const RankedPoint& contact, const RankedPoint& floor) {
+    // A point has no body to hold in front of a plane, so for it only a repeat is hidden.
+    const bool is_held = pair.body.radius > 0 || dot(floor.normal, contact.normal) > 1 - tuning::gap_resolution;
+    return is_held && height_over(floor, contact) < tolerance ? Relief::hidden : Relief::rises;
+  };
+  smooth_seams(order_, relief_of, [](RankedPoint& /*contact*/, const RankedPoint& /*floor*/) {});
+  for (const auto& ranked : order_) patches.push_back(patch_of(pair, *ranked.point));
 }
 
-int FieldPatches::patch_for(const Pairing& pair, const RankedPoint& contact) {
-  const bool may_lead = contact.rank != PointRank::follower && contact.least_gap < pair.body.margin;
-  float best = may_lead && contact.rank == PointRank::lowest ? tuning::same_normal_cosine : tuning::level_point_cosine;
-  int patch = -1;
+void FieldPatches::join_or_lead(const Pairing& pair, const RankedPoint& contact) {
+  const bool leads = may_lead(pair, contact);
+  float best = leads && contact.rank == PointRank::lowest ? tuning::same_normal_cosine : tuning::level_point_cosine;
+  std::size_t plane = leaders_.size();
   for (std::size_t i = 0; i < leaders_.size(); ++i) {
     if (const float cosine = dot(leaders_[i]->push, contact.push); cosine > best && leaders_[i]->time == contact.time) {
       best = cosine;
-      patch = static_cast<int>(i);
+      plane = i;
     }
   }
-  if (patch >= 0 || !may_lead) return patch;
-  for (std::size_t i = 0; i < leaders_.size(); ++i) {
-    if (is_internal_edge(pair, *leaders_[i], contact)) {
-      return dot(leaders_[i]->push, contact.push) > tuning::floor_cosine && leaders_[i]->time == contact.time
-                 ? static_cast<int>(i)
-                 : -1;
-    }
+  if (plane < leaders_.size()) {
+    // Stopping one point throws the others forward: a box that lands on a corner slaps down on the rest.
+    const float within_reach = pair.body.margin + max(leaders_[plane]->gap - leaders_[plane]->least_gap, 0.0F);
+    if (contact.least_gap < within_reach) merger_.join_plane(plane, patch_of(pair, contact));
+  } else if (leads) {
+    leaders_.push_back(&contact);
+    merger_.begin_plane(patch_of(pair, contact));
   }
-  leaders_.push_back(&contact);
-  return static_cast<int>(leaders_.size()) - 1;
 }
 
-void FieldPatches::of_polytope(const Pairing& pair, RankedPoints contacts, Column<PairPatch>& patches) {
-  leaders_.clear();
-  patch_of_.clear();
-  for (const RankedPoint* contact : contacts) patch_of_.push_back(patch_for(pair, *contact));
-  for (std::size_t patch = 0; patch < leaders_.size(); ++patch) {
-    // Stopping one point throws the others forward: a box that lands on a corner slaps down on the rest.
-    const RankedPoint& leader = *leaders_[patch];
-    const float within_reach = pair.body.margin + max(leader.gap - leader.least_gap, 0.0F);
-    members_.clear();
-    for (std::size_t i = 0; i < contacts.size(); ++i) {
-      if (patch_of_[i] == static_cast<int>(patch) && contacts[i]->least_gap < within_reach)
-        members_.push_back(contacts[i]);
-    }
-    FieldReduction reduction(pair, leader.push, members_.first(members_.size()));
-    patches.push_back(patch_of(pair, leader.push, reduction.choose()));
+void FieldPatches::of_polytope(const Pairing& pair, std::span<RankedPoint* const> contacts, Column<PairPatch>& patches) {
+  order_.clear();
+  for (RankedPoint* contact : contacts) {
+    order_.push_back({contact, may_lead(pair, *contact), static_cast<int>(contact->rank), contact->gap});
   }
+  smooth_seams(
+      order_, [&](const RankedPoint& contact, const RankedPoint& floor) { return relief_on_field(pair, contact, floor); },
+      [](RankedPoint& contact, const RankedPoint& floor) {
+        contact.push = floor.push;
+        contact.rank = PointRank::follower;
+      });
+  leaders_.clear();
+  for (const auto& ranked : order_) join_or_lead(pair, *ranked.point);
+  merger_.finish(pair.body.margin, patches);
 }
 
 }  // namespace throng::detail

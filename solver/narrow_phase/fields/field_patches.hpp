@@ -4,8 +4,9 @@
 #include <span>
 #include <tuple>
 
-#include "soa/pair_patch.hpp"
 #include "solver/narrow_phase/fields/polytope_sweep.hpp"
+#include "solver/narrow_phase/patch_merger.hpp"
+#include "solver/narrow_phase/seams.hpp"
 
 namespace throng::detail {
 
@@ -18,19 +19,17 @@ class FieldPatches {
     const Collider<float>& body;
   };
 
-  // The contacts come by rank, and then by gap.
-  static void of_ball(const Pairing& pair, std::span<const RankedPoint*> contacts, Column<PairPatch>& patches);
-  void of_polytope(const Pairing& pair, std::span<const RankedPoint* const> contacts, Column<PairPatch>& patches);
+  void of_ball(const Pairing& pair, std::span<RankedPoint* const> contacts, Column<PairPatch>& patches);
+  void of_polytope(const Pairing& pair, std::span<RankedPoint* const> contacts, Column<PairPatch>& patches);
 
-  auto columns() { return std::tie(leaders_, patch_of_, members_); }
+  auto columns() { return std::tie(order_, leaders_, merger_); }
 
  private:
-  /// The index in `leaders_` of the patch that a contact joins or starts, or -1.
-  int patch_for(const Pairing& pair, const RankedPoint& contact);
+  void join_or_lead(const Pairing& pair, const RankedPoint& contact);
 
-  Column<const RankedPoint*> leaders_;  ///< Each gives its normal to a patch.
-  Column<int> patch_of_;                ///< By contact.
-  Column<const RankedPoint*> members_;
+  Column<RankedSeamPoint<RankedPoint>> order_;
+  Column<const RankedPoint*> leaders_;  ///< Each gives its normal to a plane of the merger.
+  PatchMerger merger_;
 };
 
 }  // namespace throng::detail
