@@ -39,7 +39,7 @@ class ReadAhead {
     const char *next, *end;
   };
 
-  static constexpr int most_ranges = 10;
+  static constexpr int most_ranges = 14;
   static constexpr std::size_t most_chunks_at_once = 10;
   static constexpr std::size_t unit_pace = 1U << 16U;  ///< One chunk for each unit of work.
 

@@ -143,12 +143,18 @@ template <template <class> class Row>
   return gather_by(rows, [](int i) { return i; });
 }
 
+/// `*row(i)` gets lane i.
+template <template <class> class Row, class Address>
+[[gnu::always_inline]] inline void scatter_at(Address row, const Row<Floats>& lanes) {
+  static_assert(field_count<Row> % 4 == 0);
+  lanes_to_rows<field_count<Row> / 4>(reinterpret_cast<const Floats*>(&lanes),
+                                      [&](int lane) { return reinterpret_cast<float*>(row(lane)); });
+}
+
 /// `rows[index(i)]` gets lane i.
 template <template <class> class Row, class Index>
 [[gnu::always_inline]] inline void scatter_by(Row<float>* rows, Index index, const Row<Floats>& row) {
-  static_assert(field_count<Row> % 4 == 0);
-  lanes_to_rows<field_count<Row> / 4>(reinterpret_cast<const Floats*>(&row),
-                                      [&](int lane) { return reinterpret_cast<float*>(rows + index(lane)); });
+  scatter_at([&](int lane) { return rows + index(lane); }, row);
 }
 
 template <template <class> class Row>

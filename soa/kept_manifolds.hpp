@@ -18,13 +18,12 @@ template <class T>
 struct KeptPose {
   Quat<T> orientation_a, orientation_b;
   Vec3<T> offset, offset_remainder;  ///< From b's centre to a's, and what rounding that to floats lost.
-  Vec3<T> travel;                    ///< That was expected of a, relative to b.
-  Vec3<T> unused;
+  T travel;                          ///< How far a was expected to move, relative to b.
+  T unused;
   SeparatingAxis<T> axis;
 };
 
 struct KeptPair {
-  KeptPose<float> pose;
   std::uint64_t key;
   std::uint32_t first_manifold, manifold_count;
 };

@@ -69,11 +69,11 @@ inline constexpr float least_kept_closing = 0.25F;
 
 // Keeping manifolds
 
-/// Of the size. No point of a pair may have moved further since its manifold was found. It is a fifth of the least
-/// margin, so no point that was left out can be near, and it turns a normal by at most 0.1°.
-inline constexpr float kept_motion = 1.0F / 512;
+/// Of the size. No point of a pair may have moved further since its manifold was found. It is less than a resting body's
+/// margin, so no point that was left out can touch, and it turns a normal by less than a body may lean.
+inline constexpr float kept_motion = 1.0F / 128;
 /// Of the size. Which points and seams count depends on the pair's travel in a step, so that may change only so much.
-inline constexpr float kept_travel_change = 1.0F / 2048;
+inline constexpr float kept_travel_change = 1.0F / 1024;
 
 // Internal edges
 

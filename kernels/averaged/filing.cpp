@@ -134,7 +134,7 @@ void add_weights(const IndexPack& bodies, const Pack& weights, int count, const 
 #pragma GCC unroll 1  // Unrolled, it is not vectorised.
   for (int lane = 0; lane < block_size; ++lane) {
     const std::uint32_t place = bodies[lane] - tile.first_body;
-    places[lane] = place < tile.body_count ? place : tile.body_count;
+    places[lane] = place < tile.body_count ? place : tile.body_count + static_cast<std::uint32_t>(lane);
   }
   for (int lane = 0; lane < count; ++lane) {
     to.sums[places[lane]] += weights[lane];

@@ -78,7 +78,7 @@ struct BlockRemarks {
   bool friction;
 };
 
-/// For each body of a tile, and then once for all others: the sum of its pairs' weights, and their number.
+/// For each body of a tile, and then a spare block for all others: the sum of its pairs' weights, and their number.
 struct WeightSums {
   float *sums, *counts;
 };

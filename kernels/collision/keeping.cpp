@@ -7,30 +7,25 @@
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
-struct PresentPair {
-  Collider<Floats> a, b;
-  ColliderFrame<Floats> frame_a, frame_b;
+/// A body may be a million times its size from the origin of a mesh.
+KeptPose<Floats> pose_of(const Collider<Floats>& a, const Collider<Floats>& b, const Quat<Floats>& orientation_a,
+                         const Quat<Floats>& orientation_b, Floats travel) {
+  const Exact<Floats> x = exact_sum(a.coarse.x, -b.coarse.x);
+  const Exact<Floats> y = exact_sum(a.coarse.y, -b.coarse.y);
+  const Exact<Floats> z = exact_sum(a.coarse.z, -b.coarse.z);
+  return {orientation_a, orientation_b, {x.rounded, y.rounded, z.rounded}, Vec3<Floats>{x.lost, y.lost, z.lost} + (a.fine - b.fine),
+          travel, 0.0F, {{}, -never}};
+}
 
-  PresentPair(const NarrowPhaseInput& input, const PairBlock& pairs, int lane)
-      : a(gather(input.colliders, pairs.a, lane)),
-        b(gather(input.colliders, pairs.b, lane)),
-        frame_a(gather(input.frames, pairs.a, lane)),
-        frame_b(gather(input.frames, pairs.b, lane)) {}
-
-  /// A body may be a million times its size from the origin of a mesh.
-  [[nodiscard]] KeptPose<Floats> pose(Floats dt) const {
-    const Exact<Floats> x = exact_sum(a.coarse.x, -b.coarse.x);
-    const Exact<Floats> y = exact_sum(a.coarse.y, -b.coarse.y);
-    const Exact<Floats> z = exact_sum(a.coarse.z, -b.coarse.z);
-    return {frame_a.orientation,
-            frame_b.orientation,
-            {x.rounded, y.rounded, z.rounded},
-            Vec3<Floats>{x.lost, y.lost, z.lost} + (a.fine - b.fine),
-            (a.velocity - b.velocity) * dt,
-            {},
-            {}};
-  }
-};
+KeptPose<Floats> either(Bools mask, const KeptPose<Floats>& a, const KeptPose<Floats>& b) {
+  return {select(mask, a.orientation_a, b.orientation_a),
+          select(mask, a.orientation_b, b.orientation_b),
+          select(mask, a.offset, b.offset),
+          select(mask, a.offset_remainder, b.offset_remainder),
+          select(mask, a.travel, b.travel),
+          0.0F,
+          {select(mask, a.axis.normal, b.axis.normal), select(mask, a.axis.gap, b.axis.gap)}};
+}
 
 /// A small motion of a's centre relative to b's, and the turn of each body.
 struct PairMove {
@@ -76,22 +71,25 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
 [[gnu::flatten]] std::uint32_t recall(const NarrowPhaseInput& input, const PairBlock& pairs, const KeptBlock& kept,
                                       Manifold<Pack>& manifolds) {
   return lanes_where([&](int lane) {
-    const PresentPair pair(input, pairs, lane);
-    const KeptPose<Floats> now = pair.pose(input.dt);
+    const Collider<Floats> a = gather(input.colliders, pairs.a, lane);
+    const Collider<Floats> b = gather(input.colliders, pairs.b, lane);
+    const ColliderFrame<Floats> frame_a = gather(input.frames, pairs.a, lane);
+    const ColliderFrame<Floats> frame_b = gather(input.frames, pairs.b, lane);
+    const PairMove coming{(a.velocity - b.velocity) * input.dt, frame_a.spin * input.dt, frame_b.spin * input.dt};
+    const KeptPose<Floats> now = pose_of(a, b, frame_a.orientation, frame_b.orientation, length(coming.shift));
     const auto then = gather_at<KeptPose>([&](int i) { return kept.poses[lane + i]; });
     const PairMove past{(now.offset - then.offset) + (now.offset_remainder - then.offset_remainder),
                         turn_between(then.orientation_a, now.orientation_a),
                         turn_between(then.orientation_b, now.orientation_b)};
-    const PairMove coming{now.travel, pair.frame_a.spin * input.dt, pair.frame_b.spin * input.dt};
-    const Floats swing = (length(past.turn_a) + length(coming.turn_a)) * pair.frame_a.reach +
-                         (length(past.turn_b) + length(coming.turn_b)) * pair.frame_b.reach;
+    const Floats swing = (length(past.turn_a) + length(coming.turn_a)) * frame_a.reach +
+                         (length(past.turn_b) + length(coming.turn_b)) * frame_b.reach;
 
-    const Floats size = min(pair.a.size, pair.b.size);
+    const Floats size = min(a.size, b.size);
     const Bools still = length(past.shift) + swing < size * tuning::kept_motion &&
-                        largest(abs(now.travel - then.travel)) < size * tuning::kept_travel_change;
+                        abs(now.travel - then.travel) < size * tuning::kept_travel_change;
     const auto& [normal, gap] = then.axis;
     const Bools apart = gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing >
-                        pair.a.margin + pair.b.margin;
+                        a.margin + b.margin;
 
     store(manifolds.count, lane, 0.0F);
     if (any(still && !apart)) {
@@ -100,16 +98,9 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
       manifold.count = select(still && !apart, manifold.count, Floats(0));
       store(manifolds, lane, manifold);
     }
+    const KeptPose<Floats> next = either(still || apart, then, now);
+    scatter_at([&](int i) { return kept.next_poses[lane + i]; }, next);
     return !(still || apart);
-  });
-}
-
-[[gnu::flatten]] void keep_poses(const NarrowPhaseInput& input, const PairBlock& pairs, const SeparatingAxis<Pack>& axes,
-                                 KeptPose<float>* poses) {
-  for_each_batch([&](int lane) {
-    KeptPose<Floats> pose = PresentPair(input, pairs, lane).pose(input.dt);
-    pose.axis = load(axes, lane);
-    store_rows(poses + lane, pose);
   });
 }
 
@@ -129,6 +120,6 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
 
 }  // namespace
 
-extern constinit const KeepingKernels keeping_kernels{recall, keep_poses, keep_manifolds};
+extern constinit const KeepingKernels keeping_kernels{recall, keep_manifolds};
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -17,6 +17,7 @@ namespace throng::detail {
 struct KeptBlock {
   Array<const KeptPose<float>*, block_size> poses;
   Array<const Manifold<float>*, block_size> manifolds;  ///< With a count of 0 if there is none.
+  Array<KeptPose<float>*, block_size> next_poses;       ///< Get the same, or if that is stale the present one.
 };
 
 struct KeepingKernels {
@@ -26,8 +27,6 @@ struct KeepingKernels {
                           Manifold<Pack>& manifolds);
 
   /// Writes a row for each lane.
-  void (*keep_poses)(const NarrowPhaseInput& input, const PairBlock& pairs, const SeparatingAxis<Pack>& axes,
-                     KeptPose<float>* poses);
   void (*keep_manifolds)(const Manifold<Pack>& manifolds, Manifold<float>* rows);
 };
 

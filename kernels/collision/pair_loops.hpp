@@ -102,7 +102,10 @@ class PairLoop {
       store(count, lane, select(slow, load(count, lane), Floats(0)));
     }
     if constexpr (!may_be_fast) return;
+    Blank<Vec3<Pack>> normals;
+    if (keeps_axes) store(normals.item, 0, separation.normal);
     for_each_bit(bits(fast), [&](int i) {
+      if (keeps_axes) copy_lane(normals.item, i, fast_normals_, fast_.size(), 3);
       fast_.add(pairs_, block, lane + i);
       if (fast_.full()) collide_fast();
     });
@@ -114,7 +117,9 @@ class PairLoop {
 
   [[gnu::noinline, gnu::flatten]] void collide_fast() {
     const Floats dt = dt_;
-    Advancement<Floats> met = advance_to_impact<Pairing>(read(fast_.padded_pairs(), 0), dt);
+    Pair<Floats> pair = read(fast_.padded_pairs(), 0);
+    if (keeps_axes) pair.last_normal = load(fast_normals_, 0);
+    Advancement<Floats> met = advance_to_impact<Pairing>(pair, dt);
     Patch<Floats, points> patch = Pairing::patch(met.pair, met.separation);
     turn_arms_back<Pairing>(met.pair, met.separation, patch, met.time);
     const PatchTime<Floats> moment{met.time, dt - met.time, max(met.separation.gap, Floats(0))};
@@ -138,6 +143,7 @@ class PairLoop {
   Manifold<Pack>* manifolds_;
   PairQueue slow_, fast_;
   Separation<Pack> separations_{};  ///< Of the pairs in `slow_`.
+  Vec3<Pack> fast_normals_{};
 };
 
 /// `NarrowPhaseKernels::Collide` for one pairing. The reader makes a `Pair` from a register's worth of rows.

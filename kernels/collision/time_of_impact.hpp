@@ -158,9 +158,11 @@ struct Advancement {
 template <class Pairing, Lanes F>
 [[gnu::noinline, gnu::flatten]] Advancement<F> advance_to_impact(const Pair<F>& start, const F& dt) {
   F time = F(0);
+  Vec3<F> last_normal = start.last_normal;
   for (int round = 1;; ++round) {
     // A lane that has finished repeats its last round, to the same result.
-    const Pair<F> pair = advanced<Pairing>(start, time);
+    Pair<F> pair = advanced<Pairing>(start, time);
+    pair.last_normal = last_normal;
     const Separation<F> separation = Pairing::separation(pair);
     const GapBound<Pairing, F> bound(pair, separation, dt - time);
     const Mask<F> misses = bound.stays_open();
@@ -171,6 +173,7 @@ template <class Pairing, Lanes F>
       return {pair, separation, time, select(misses, F(never), next)};
     }
     time = select(finished, time, next);
+    if constexpr (Pairing::b == ShapeKind::hull) last_normal = select(finished, last_normal, separation.normal);
   }
 }
 

@@ -114,16 +114,18 @@ void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile,
 
 /// A counting sort by cluster.
 void Clusters::list_contacts(const SolverState& state) {
-  const auto for_each_listed = [&](auto visit) {
-    for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
-      if (has_chosen(Tile(tile, state.body_count))) for_each_contact_in(state, tile, visit);
-    }
-  };
   starts_.assign(state.body_count + 2, 0);
-  for_each_listed([&](std::uint32_t cluster, const PointPlace& /*place*/) { ++starts_[cluster + 2]; });
+  members_.clear();
+  for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+    if (!has_chosen(Tile(tile, state.body_count))) continue;
+    for_each_contact_in(state, tile, [&](std::uint32_t cluster, const PointPlace& place) {
+      ++starts_[cluster + 2];
+      members_.push_back({cluster, place});
+    });
+  }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  places_.resize(starts_[state.body_count + 1]);
-  for_each_listed([&](std::uint32_t cluster, const PointPlace& place) { places_[starts_[cluster + 1]++] = place; });
+  places_.resize(members_.size());
+  for (const auto& [cluster, place] : members_) places_[starts_[cluster + 1]++] = place;
   listed_ = true;
 }
 

@@ -30,6 +30,11 @@ class Clusters {
   std::span<const PointPlace> contacts(const SolverState& state, std::uint32_t cluster);
 
  private:
+  struct Member {
+    std::uint32_t cluster;
+    PointPlace place;
+  };
+
   bool choose_bodies(const SolverState& state, std::span<const std::uint32_t> groups);
   [[nodiscard]] bool has_chosen(const Tile& tile) const;
   template <class Visit>
@@ -40,6 +45,7 @@ class Clusters {
   TiledUnionFind roots_;
   Column<std::uint32_t> root_of_, sizes_;
   bool listed_ = false;
+  Column<Member> members_;
   Column<PointPlace> places_;
   Column<std::uint32_t> starts_;  ///< Of each cluster's `places_`.
 };

@@ -35,6 +35,7 @@ class CacheReader {
       const Tag a(names.name_a[lane]);
       const TileCache& own = cache_.of_pair(bodies_, rows.a[lane], rows.b[lane], a);
       const bool is_void = cache_.is_void(bodies_, rows.a[lane], rows.b[lane]);
+      if (!is_void && hits[lane].pair != blank.pair && own.stored_with(usual)) return;
       hits[lane] = own.hit_of(own.pairs().find(is_void ? no_pair : pair_key(a, Tag(names.name_b[lane]))), substep_);
     });
   }

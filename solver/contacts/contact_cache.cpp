@@ -106,6 +106,7 @@ void ContactCache::begin_storing(const BodyTable& bodies, std::span<const bool> 
   }
   counted_ = false;  // In case memory runs out.
   places_.clear();
+  ++storings_;
   for (std::uint32_t place = 0; places_.size() < tiles_for(bodies.awake_count()); ++place) {
     if (place == tiles.size()) tiles.emplace_back();
     users_.resize(tiles.size(), 0);

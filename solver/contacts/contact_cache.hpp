@@ -28,6 +28,8 @@ struct ContactView;
 class TileCache {
  public:
   KeptTable kept;
+  /// Tiles with the same number above 0 were stored together, so a pair that both have is the same in both.
+  std::uint64_t storing = 0;
 
   TileCache() { index(); }
 
@@ -37,6 +39,14 @@ class TileCache {
   void store(ContactTable& contacts, float substep, const WarmStartKernels& kernels);
   /// Starts afresh from the forces that bodies had when they fell asleep.
   void store_sleepers(std::span<const Touch> touches);
+
+  /// Searches jump about, so it is quicker to fetch all that they read beforehand, in order.
+  void add_to(ReadAhead& ahead) const {
+    pairs_.add_to(ahead);
+    ahead.add(points_.data(), points_.size());
+  }
+
+  [[nodiscard]] bool stored_with(const TileCache& other) const { return this == &other || (storing != 0 && storing == other.storing); }
 
   /// For substeps of this length.
   [[nodiscard]] CacheHit hit_of(const CachedPair* pair, float substep) const {
@@ -139,6 +149,7 @@ struct ContactCache {
   /// It exchanges `kept` for an old table.
   void store(const Tile& tile, ContactTable& contacts, KeptTable& kept, float substep, BodyTable& bodies,
              const WarmStartKernels& kernels) {
+    tiles[places_[tile.index]].storing = storings_;
     std::swap(tiles[places_[tile.index]].kept, kept);
     tiles[places_[tile.index]].store(contacts, substep, kernels);
     std::fill_n(&bodies.cache_tile[bodies.first_awake() + tile.first], tile.count, places_[tile.index]);
@@ -174,6 +185,7 @@ struct ContactCache {
   Column<std::uint32_t> reshaped_;  ///< The slots whose kept manifolds no longer hold.
   Column<std::uint32_t> users_;   ///< The number of awake bodies that name each tile, if `counted_`.
   Column<std::uint32_t> places_;  ///< Where each tile that is being stored goes.
+  std::uint64_t storings_ = 0;
   bool counted_ = false;
   std::size_t woken_touches_ = SIZE_MAX;
 };

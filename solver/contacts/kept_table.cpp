@@ -34,9 +34,14 @@ void manifold_fields(Stream& stream, Kept& manifold) {
 }  // namespace
 
 void KeptTable::forget(std::span<const std::uint32_t> slots) {
-  const auto dropped = std::ranges::remove_if(pairs.entries, [&](const KeptPair& pair) { return has_any(pair, slots); });
-  if (dropped.empty()) return;
-  pairs.entries.resize(pairs.entries.size() - dropped.size());
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (has_any(pairs.entries[i], slots)) continue;
+    pairs.entries[count] = pairs.entries[i];
+    poses[count++] = poses[i];
+  }
+  pairs.entries.resize(count);
+  poses.resize(count);
   pairs.index();
 }
 
@@ -46,7 +51,7 @@ void KeptTable::save(ByteWriter& out, std::span<const std::uint32_t> forgotten_s
   for (const KeptPair& pair : pairs.all()) {
     if (!lasts(pair)) continue;
     out(stored_name(first_of(pair)), stored_name(second_of(pair)));
-    pose_fields(out, pair.pose);
+    pose_fields(out, pose_of(pair));
     out.count(pair.manifold_count);
     for (const Manifold<float>& kept : manifolds_of(pair)) {
       out(static_cast<std::uint8_t>(kept.count));
@@ -58,8 +63,9 @@ void KeptTable::save(ByteWriter& out, std::span<const std::uint32_t> forgotten_s
 void KeptTable::load(ByteReader& in, const BodyTable& bodies) {
   for (std::size_t left = in.count(1, Tag::max_index); left > 0; --left) {
     const auto [a, b] = read_names(in, bodies);
-    KeptPair pair{{}, pair_key(a.word(), b.word()), static_cast<std::uint32_t>(manifolds.size()), 0};
-    pose_fields(in, pair.pose);
+    KeptPair pair{pair_key(a.word(), b.word()), static_cast<std::uint32_t>(manifolds.size()), 0};
+    poses.push_back({});
+    pose_fields(in, poses[poses.size() - 1]);
     pair.manifold_count = static_cast<std::uint32_t>(in.count(1, is_convex(a.kind()) && is_convex(b.kind()) ? 1 : Tag::max_index));
     for (std::uint32_t i = 0; i < pair.manifold_count; ++i) {
       Manifold<float> kept{};

@@ -12,14 +12,19 @@ namespace throng::detail {
 
 struct KeptTable {
   PairMap<KeptPair> pairs;
+  Column<KeptPose<float>> poses;  ///< By pair.
   Column<Manifold<float>> manifolds;
 
   void clear() {
     pairs.entries.clear();
+    poses.clear();
     manifolds.clear();
     pairs.index();
   }
 
+  [[nodiscard]] const KeptPose<float>& pose_of(const KeptPair& pair) const {
+    return poses[static_cast<std::size_t>(&pair - pairs.entries.data())];
+  }
   [[nodiscard]] std::span<const Manifold<float>> manifolds_of(const KeptPair& pair) const {
     return {manifolds.data() + pair.first_manifold, pair.manifold_count};
   }

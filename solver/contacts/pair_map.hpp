@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "core/read_ahead.hpp"
 #include "soa/column.hpp"
 
 namespace throng::detail {
@@ -35,6 +36,12 @@ class PairMap {
   }
 
   [[nodiscard]] std::span<const Entry> all() const { return entries.first(entries.size()); }
+
+  void add_to(ReadAhead& ahead) const {
+    ahead.add(bucket_heads_.data(), bucket_heads_.size());
+    ahead.add(next_in_bucket_.data(), next_in_bucket_.size());
+    ahead.add(entries.data(), entries.size());
+  }
 
   /// It lies just past the last entry, and is all zeros.
   [[nodiscard]] const Entry* blank() const { return entries.end(); }

@@ -57,7 +57,7 @@ class ContactMaker {
         PairKeeper::keep_manifolds(keeping_, stale, first, count, manifolds.begin());
         file(pairs, manifolds.begin(), count);
       });
-      PairKeeper::keep_poses(keeping_, stale);
+      PairKeeper::keep_axes(keeping_, stale);
     }
   }
 
@@ -79,13 +79,13 @@ class ContactMaker {
     Column<PairPatch>& recalled = scratch_.recalled;
     recalled.clear();
     scratch_.keeper.recall(keeping_, list, scratch_.manifolds, [&](const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count) {
+      for (std::size_t i = 0; i < blocks_for(count); ++i) ahead_.advance(block_size);
       for_each_manifold(pairs, manifolds, count, [&](const auto&... found) { recalled.push_back(patch_of(found...)); });
     });
     add_pairs_of(recalled.first(recalled.size()));
     for (const StalePairs& stale : scratch_.keeper.stale()) {
       const std::span<const PairPatch> patches = find(stale.pairs);
       PairKeeper::keep_patches(keeping_, stale, patches);
-      PairKeeper::keep_poses(keeping_, stale);
       add_pairs_of(patches);
     }
   }
@@ -102,15 +102,14 @@ class ContactMaker {
     sources_.kernels.filing.describe(runs, layout, first_block, count, sources_.pairs,
                                      {contacts_.weight_sums(), contacts_.pair_counts()}, remarks.data());
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
-      CacheHit* const own_hits = &hits[i * block_size];
-      cache_.find(remarks[i].rows, list.notes[first_block + i], own_hits);
-      follow_up(list, first_block + i, remarks[i], own_hits);
+      cache_.find(remarks[i].rows, list.notes[first_block + i], &hits[i * block_size]);
+      follow_up(list, first_block + i, remarks[i]);
     }
     sources_.kernels.warm_start.warm_start(runs, layout, first_block, blocks_for(count), hits.data());
   }
 
   template <class Block>
-  void follow_up(ContactList<Block>& list, std::size_t index, const BlockRemarks& remarks, const CacheHit* hits) {
+  void follow_up(ContactList<Block>& list, std::size_t index, const BlockRemarks& remarks) {
     const Block& block = list.blocks[index];
     if (remarks.friction) contacts_.note_friction();
     for_each_bit(remarks.struck, [&](int lane) { contacts_.note_struck(block.a[lane], block.b[lane]); });
@@ -121,9 +120,10 @@ class ContactMaker {
       const PairSources::Entry entry = sources_.pairs.look_up(a, b);
       const auto [arm_a, arm_b] = arms_of(block, lane);
       RollingTerms rolling = rolling_of(a, b, entry, get(block.normal, lane), arm_a, arm_b);
-      if (rolling.lever > 0) {
-        rolling.moment =
-            sources_.cache.of_pair(bodies_, a, b, entry.a).rolling_moment(*hits[lane].pair) * hits[lane].scale;
+      if (rolling.lever > 0 && !sources_.cache.is_void(bodies_, a, b)) {
+        const TileCache& cache = sources_.cache.of_pair(bodies_, a, b, entry.a);
+        const float scale = sources_.substep / cache.substep();
+        rolling.moment = cache.rolling_moment(*cache.pairs().find(pair_key(entry.a, entry.b))) * scale;
       }
       contacts_.set_rolling(list, pair, rolling);
     });
@@ -226,12 +226,14 @@ class ContactMaker {
   ReadAhead ahead_;
 };
 
-/// What follows the filing of a tile's contacts: the next tile's narrow phase.
+/// What follows the filing of a tile's contacts: the search of its cache, and the next tile's narrow phase.
 ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const PairTable& pairs) {
   const BodyTable& bodies = sources.population.bodies;
   ReadAhead ahead;
   if (bodies.awake_count() <= tuning::bodies_in_cache) return ahead;
+  sources.cache.at(ContactCache::usual_tile_of(tile, bodies)).add_to(ahead);
   if (const std::optional<Tile> next = tile.next(Direction::forwards, bodies.awake_count())) {
+    sources.cache.at(ContactCache::usual_tile_of(*next, bodies)).kept.pairs.add_to(ahead);
     const std::uint32_t row = bodies.first_awake() + next->first;
     ahead.add(&bodies.colliders[row], next->count);
     if (sources.population.has_frames) ahead.add(&bodies.frames[row], next->count);

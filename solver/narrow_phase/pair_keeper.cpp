@@ -10,86 +10,82 @@ namespace throng::detail {
 namespace {
 
 /// What a pair has that has never been kept. It is neither still nor apart.
-constexpr KeptPair unknown_pair{.pose = {.orientation_a = {},
-                                         .orientation_b = {},
-                                         .offset = {},
-                                         .offset_remainder = {},
-                                         .travel = {never, 0, 0},
-                                         .unused = {},
-                                         .axis = {{}, -never}},
-                                .key = no_pair,
-                                .first_manifold = 0,
-                                .manifold_count = 0};
+constexpr KeptPose<float> unknown_pose{{}, {}, {}, {}, never, 0, {{}, -never}};
 constexpr Manifold<float> no_manifold{};
 
 void add_manifold(KeptTable& table, KeptPair& pair, const Manifold<float>& manifold) {
   if (pair.manifold_count++ == 0) pair.first_manifold = static_cast<std::uint32_t>(table.manifolds.size());
   table.manifolds.push_back(manifold);
+  prefetch(table.manifolds.end() + block_size);
 }
 
 }  // namespace
 
+/// Gives each pair its lanes, and its place in the new table. They keep their order, for the next step's guesses.
 void PairKeeper::look_up(const Job& job, const PairList& pairs) {
-  const KeptTable& usual = job.cache.at(job.usual_tile).kept;
-  const KeptPair* next = usual.pairs.all().data();
+  const TileCache& usual = job.cache.at(job.usual_tile);
+  const KeptPair* next = usual.kept.pairs.all().data();
   rows_.clear();
   lanes_.clear();
   pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
     const auto [tag_a, tag_b, coefficients] = job.sources.look_up(a, b);
-    const KeptTable& table = job.cache.of_pair(job.bodies, a, b, tag_a).kept;
-    const KeptPair* pair = usual.pairs.find(pair_key(tag_a, tag_b), next);
-    if (&table != &usual) pair = table.pairs.find(pair_key(tag_a, tag_b));
-    if (pair == table.pairs.blank()) pair = &unknown_pair;
-
-    const std::span<const Manifold<float>> manifolds = table.manifolds_of(*pair);
-    rows_.add(a, b);
-    lanes_.push_back({pair, manifolds.empty() ? &no_manifold : manifolds.data(), true});
-    for (std::size_t i = 1; i < manifolds.size(); ++i) {
+    const std::uint64_t key = pair_key(tag_a, tag_b);
+    const KeptTable* table = &usual.kept;
+    const KeptPair* pair = table->pairs.find(key, next);
+    if (const TileCache& own = job.cache.of_pair(job.bodies, a, b, tag_a);
+        &own != &usual && (pair == table->pairs.blank() || !own.stored_with(usual))) {
+      table = &own.kept;
+      pair = table->pairs.find(key);
+    }
+    const KeptPose<float>* pose = pair == table->pairs.blank() ? &unknown_pose : &table->pose_of(*pair);
+    const Manifold<float>* manifolds = pair->manifold_count == 0 ? &no_manifold : table->manifolds_of(*pair).data();
+    const auto place = static_cast<std::uint32_t>(job.to.pairs.entries.size());
+    job.to.pairs.entries.push_back({key, 0, 0});
+    for (std::uint32_t i = 0; i == 0 || i < pair->manifold_count; ++i) {
       rows_.add(a, b);
-      lanes_.push_back({pair, &manifolds[i], false});
+      lanes_.push_back({pose, manifolds + i, place, pair->manifold_count > 0, i == 0});
     }
   });
   rows_.pad();
+  job.to.poses.resize(job.to.pairs.entries.size());
 }
 
-void PairKeeper::add_stale(const Job& job, std::size_t index) {
-  const KeptPair& old = *lanes_[index].pair;
-  StalePairs& stale = stale_[old.manifold_count > 0 ? 0 : 1];
+void PairKeeper::add_stale(std::size_t index) {
+  const Lane& old = lanes_[index];
+  StalePairs& stale = stale_[old.touches ? 0 : 1];
   const auto [block, lane] = Place(stale.pairs.size());
-  stale.axes.resize(block + 1, {});
-  set(stale.axes[block].normal, lane, old.pose.axis.normal);
-  stale.axes[block].gap[lane] = -never;
+  if (lane == 0) stale.axes.push_back({});
+  set(stale.axes[block].normal, lane, old.pose->axis.normal);
   stale.pairs.add(rows_.a(index), rows_.b(index));
-  stale.places.push_back(static_cast<std::uint32_t>(job.to.pairs.entries.size()));
-
-  const auto [a, b, coefficients] = job.sources.look_up(rows_.a(index), rows_.b(index));
-  job.to.pairs.entries.push_back({{}, pair_key(a, b), 0, 0});
+  stale.places.push_back(old.place);
 }
 
 void PairKeeper::recall_block(const Job& job, std::size_t block, Manifold<Pack>& manifolds) {
   const std::size_t first = block * block_size;
   const std::size_t count = std::min<std::size_t>(lanes_.size() - first, block_size);
+  KeptTable& to = job.to;
   KeptBlock kept;
-  for (std::size_t i = 0; i < block_size; ++i) {
-    const Lane& lane = lanes_[first + (i < count ? i : 0)];
-    kept.poses[static_cast<int>(i)] = &lane.pair->pose;
-    kept.manifolds[static_cast<int>(i)] = lane.manifold;
+  std::uint32_t touching = 0;
+  std::uint32_t firsts = 0;
+  for (int i = 0; i < block_size; ++i) {
+    const std::size_t index = first + std::min(static_cast<std::size_t>(i), count - 1);
+    const Lane& lane = lanes_[index];
+    kept.poses[i] = lane.pose;
+    kept.manifolds[i] = lane.manifold;
+    kept.next_poses[i] = &to.poses[lane.place];
+    touching |= static_cast<std::uint32_t>(lane.touches) << i;
+    firsts |= static_cast<std::uint32_t>(lane.is_first) << i;
+
+    const Lane& later = lanes_[std::min(index + 2 * block_size, lanes_.size() - 1)];
+    prefetch_each(*later.pose, *later.manifold, to.poses[later.place]);
   }
   const std::uint32_t stale = job.kernels.recall(job.input, rows_.blocks()[block], kept, manifolds);
-
-  // What holds is kept as it was found. All pairs keep their order, for the next step's guesses.
-  KeptTable& to = job.to;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Lane& lane = lanes_[first + i];
-    if (!lane.is_first) continue;
-    if ((stale >> i & 1U) != 0) {
-      add_stale(job, first + i);
-      continue;
-    }
-    to.pairs.entries.push_back(*lane.pair);
-    to.pairs.entries.end()[-1].first_manifold = static_cast<std::uint32_t>(to.manifolds.size());
-    for (const Manifold<float>& manifold : std::span(lane.manifold, lane.pair->manifold_count)) to.manifolds.push_back(manifold);
-  }
+  for_each_bit(stale & firsts & first_lanes(count), [&](int i) { add_stale(first + static_cast<std::size_t>(i)); });
+  // What holds is kept as it was found.
+  for_each_bit(~stale & touching & first_lanes(count), [&](int i) {
+    const Lane& lane = lanes_[first + static_cast<std::size_t>(i)];
+    add_manifold(to, to.pairs.entries[lane.place], *lane.manifold);
+  });
 }
 
 void PairKeeper::recall(const Job& job, const PairList& pairs, ManifoldScratch& manifolds, Take take) {
@@ -107,12 +103,10 @@ void PairKeeper::recall(const Job& job, const PairList& pairs, ManifoldScratch& 
   for (StalePairs& stale : stale_) stale.pairs.pad();
 }
 
-void PairKeeper::keep_poses(const Job& job, const StalePairs& stale) {
-  std::array<KeptPose<float>, block_size> poses;
+void PairKeeper::keep_axes(const Job& job, const StalePairs& stale) {
   for (std::size_t i = 0; i < stale.places.size(); ++i) {
     const auto [block, lane] = Place(i);
-    if (lane == 0) job.kernels.keep_poses(job.input, stale.pairs.blocks()[block], stale.axes[block], poses.data());
-    job.to.pairs.entries[stale.places[i]].pose = poses[static_cast<std::size_t>(lane)];
+    job.to.poses[stale.places[i]].axis = {get(stale.axes[block].normal, lane), stale.axes[block].gap[lane]};
   }
 }
 

@@ -51,8 +51,8 @@ class PairKeeper {
   /// Those that touched are apart from those that did not, so that like work fills a register.
   [[nodiscard]] std::span<StalePairs, 2> stale() { return std::span<StalePairs, 2>(stale_.begin(), 2); }
 
-  /// Keeps the poses of stale pairs, and their axes.
-  static void keep_poses(const Job& job, const StalePairs& stale);
+  /// Keeps the axes that the narrow phase has found.
+  static void keep_axes(const Job& job, const StalePairs& stale);
   /// Keeps the manifolds of `count` convex pairs from `first` on.
   static void keep_manifolds(const Job& job, const StalePairs& stale, std::size_t first, std::size_t count,
                              const Manifold<Pack>* manifolds);
@@ -64,14 +64,15 @@ class PairKeeper {
  private:
   /// A pair and one of its manifolds, if it has any.
   struct Lane {
-    const KeptPair* pair;
+    const KeptPose<float>* pose;
     const Manifold<float>* manifold;
-    bool is_first;
+    std::uint32_t place;       ///< Among the pairs that are being kept.
+    bool touches, is_first;
   };
 
   void look_up(const Job& job, const PairList& pairs);
   void recall_block(const Job& job, std::size_t block, Manifold<Pack>& manifolds);
-  void add_stale(const Job& job, std::size_t index);
+  void add_stale(std::size_t index);
 
   PairList rows_;  ///< By lane.
   Column<Lane> lanes_;

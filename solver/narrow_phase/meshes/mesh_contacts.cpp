@@ -16,16 +16,16 @@ Relief relief_on_mesh(const MeshPoint& point, const MeshPoint& support, const Mo
   const bool steep = dot(point.normal, support.normal) < tuning::floor_cosine;
   // A face that slopes gently up is a way on, and no bump.
   const float allowed = steep ? highest + max(-support.gap, 0.0F) : point.on_face ? highest / tuning::edge_travel_ratio : low_edge;
-  const auto height_of = [&](const Vec3f& place) {
-    const Vec3f offset = place - support.point;
-    return std::pair(dot(offset, support.normal), allowed + largest(abs(offset)) * tuning::coplanar_sine);
-  };
+  const auto slack = [&](const Vec3f& offset) { return allowed + largest(abs(offset)) * tuning::coplanar_sine; };
+  float rise = -never;
   for (const Vec3f& corner : point.outline) {
-    if (const auto [height, limit] = height_of(corner); height > limit) return Relief::rises;
+    const Vec3f offset = corner - support.point;
+    rise = max(dot(offset, support.normal) - slack(offset), rise);
   }
+  if (rise > 0) return Relief::rises;
   if (steep || largest(abs(point.core - support.core)) < solid.size * tuning::point_resolution) return Relief::hidden;
-  const auto [height, limit] = height_of(point.point);
-  return height > -limit ? Relief::flush : Relief::lower;
+  const Vec3f offset = point.point - support.point;
+  return dot(offset, support.normal) > -slack(offset) ? Relief::flush : Relief::lower;
 }
 
 void lay_on_floor(MeshPoint& point, const MeshPoint& support, const MovingSolid& solid) {
@@ -96,6 +96,7 @@ std::size_t MeshContacts::gather_triangles(const Pairing& pair) {
   const SweptBox bounds = pair.axes.bounds(pair.body, pair.path, pair.input.dt);
   leaves_.resize(mesh.tree.item_count);
   const std::size_t leaves = pair.kernels.items_along(mesh.tree, bounds, leaves_.data());
+  for (const std::uint32_t leaf : leaves_.first(leaves)) prefetch(&mesh.leaves[leaf]);
   triangles_.resize(leaves + 1);
   std::size_t count = 0;
   for (const std::uint32_t leaf : leaves_.first(leaves)) {
