@@ -37,6 +37,7 @@ class LanePacker {
   [[gnu::always_inline]] void copy(const PackOf<T>& from, PackOf<T>& to) const {
     static_assert(sizeof(T) == sizeof(float));
     auto& next = *reinterpret_cast<PackOf<T>*>(reinterpret_cast<char*>(&to) + sizeof(Block));
+    __builtin_prefetch(reinterpret_cast<char*>(&next) + sizeof(Block), 1);
 #if THRONG_LANES == 16
     const __m512i moved = _mm512_permutexvar_epi32(sources_, _mm512_load_si512(&from));
     _mm512_mask_store_epi32(&to, static_cast<__mmask16>(0xFFFFU << used_), moved);

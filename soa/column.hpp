@@ -20,6 +20,10 @@ using ColumnMemory = std::unique_ptr<void, FreeColumnMemory>;
 /// Throws `std::bad_alloc`.
 ColumnMemory allocate_column(std::size_t bytes);
 
+/// Lets the system have the pages of memory that is about to be freed. All tiles outgrow their columns at about the
+/// same time, so the heap would find no use for them.
+void release_pages(void* memory, std::size_t bytes) noexcept;
+
 /// It never gives memory back, so a column that is refilled in every step soon stops allocating.
 template <class T>
 class Column {
@@ -87,14 +91,14 @@ class Column {
   static constexpr std::size_t item_size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): items may be pointers.
 
   [[gnu::noinline]] void grow(std::size_t count) {
-    // Room beyond the request, so that a size that wavers does not allocate again. Pages cost nothing until they
-    // are used, but the small blocks that a column outgrows stay in the heap, so it takes few of them.
+    // Room beyond the request, so that a size that wavers does not allocate again. Pages cost nothing until used.
     reallocate(std::max(count + count / 4, capacity_ * (capacity_ * item_size < (1U << 19U) ? 4 : 2)));
   }
 
   [[gnu::noinline]] void reallocate(std::size_t capacity) {
     ColumnMemory memory = allocate_column(capacity * item_size);
     if (size_ > 0) std::memcpy(memory.get(), memory_.get(), size_ * item_size);
+    release_pages(memory_.get(), capacity_ * item_size);
     memory_ = std::move(memory);
     capacity_ = capacity;
   }

@@ -69,8 +69,8 @@ inline constexpr float least_kept_closing = 0.25F;
 
 // Keeping manifolds
 
-/// Of the size. No point of a pair may have moved further since its manifold was found. It is less than a resting body's
-/// margin, so no point that was left out can touch, and it turns a normal by less than a body may lean.
+/// Of the size. No point of a pair may have moved further since its manifold was found. It is less than a resting
+/// body's margin, so no point that was left out can touch, and it turns a normal by less than a body may lean.
 inline constexpr float kept_motion = 1.0F / 128;
 /// Of the size. Which points and seams count depends on the pair's travel in a step, so that may change only so much.
 inline constexpr float kept_travel_change = 1.0F / 1024;
@@ -128,7 +128,7 @@ inline constexpr float hull_side_bias = 0.1F;
 inline constexpr float gjk_shrinkage = 1.0F / 64;
 /// Of the size. A pair whose last normal is known is not shrunk, but lifted along that until it is so far apart.
 inline constexpr float gjk_lift = 1.0F / 256;
-/// Of the size. A pair that must be lifted further may have a shorter way out, which only a search of all axes finds.
+/// Of the size. A pair that would have to be lifted further has left its last normal behind, and is shrunk after all.
 inline constexpr float greatest_gjk_lift = 1.0F / 8;
 /// Of GJK's upper bound on the distance. An unfinished search with a smaller lower bound is too rough to be used.
 inline constexpr float gjk_rough_share = 0.5F;
@@ -149,6 +149,9 @@ inline constexpr float merged_plane_thickness = 1.0F / 16;
 inline constexpr float slap_reach = 3;
 /// Of the size. Ground is rough if a point is further than this from where a reduced patch implies.
 inline constexpr float merged_peak_depth = 1.0F / 4096;
+/// Of its arm. The reduction may miss a point by as much as its tie-break, and such a one adds no support worth a
+/// patch.
+inline constexpr float merged_support_gain = 1.0F / 32;
 /// It bounds the cost of a body on rough ground, where every peak would ask for a patch.
 inline constexpr int most_patches_per_plane = 6;
 /// Of the size. Coincident parts are set about so far apart, so that no kernel has to draw a direction for them.

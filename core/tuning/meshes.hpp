@@ -37,6 +37,8 @@ inline constexpr float coplanar_sine = 2e-4F;
 /// How much a point's depth counts against trusting it, beside how far it closes. A body rests sunk by a
 /// thousandth of its size, so it still passes a seam at a millimetre a second.
 inline constexpr float sunk_doubt = 1.0F / 64;
+/// Of the size. Points on a mesh share a normal only if that changes their gaps over the step by less.
+inline constexpr float merged_gap_error = 1.0F / 512;
 
 // Ridges
 

@@ -97,7 +97,8 @@ void PairKeeper::recall(const Job& job, const PairList& pairs, ManifoldScratch& 
   look_up(job, pairs);
   for (std::size_t first = 0; first < lanes_.size(); first += pairs_per_call) {
     const std::size_t count = std::min(pairs_per_call, lanes_.size() - first);
-    for (std::size_t i = 0; i < blocks_for(count); ++i) recall_block(job, first / block_size + i, manifolds[static_cast<int>(i)]);
+    for (std::size_t i = 0; i < blocks_for(count); ++i)
+      recall_block(job, first / block_size + i, manifolds[static_cast<int>(i)]);
     take(rows_.blocks() + first / block_size, manifolds.begin(), count);
   }
   for (StalePairs& stale : stale_) stale.pairs.pad();
@@ -118,7 +119,10 @@ void PairKeeper::keep_manifolds(const Job& job, const StalePairs& stale, std::si
     if (touching != 0) job.kernels.keep_manifolds(manifolds[block], rows.data());
     for_each_bit(touching, [&](int lane) {
       const auto i = static_cast<std::size_t>(lane);
-      add_manifold(job.to, job.to.pairs.entries[stale.places[first + block * block_size + i]], rows[i]);
+      const std::uint32_t place = stale.places[first + block * block_size + i];
+      add_manifold(job.to, job.to.pairs.entries[place], rows[i]);
+      // Four points may stand for more, and must follow the least tilt. So the pair never counts as still.
+      if (rows[i].count == max_points) job.to.poses[place].travel = never;
     });
   }
 }

@@ -29,7 +29,8 @@ Vec3f gap_slope(const PairPatch& patch) {
 
 /// Whether a point lies within the outline of the others, or too little outside it to add any support.
 bool is_surrounded(const Point& point, std::span<const Point> others, const PairPatch& patch) {
-  const float least = patch.size * tuning::point_resolution;
+  const float least = max(patch.size * tuning::point_resolution,
+                          length(cross(point.arm_a, patch.normal)) * tuning::merged_support_gain);
   // It is outside if there is a line through two of them that has it on one side, and all of them on the other.
   for (const Point& from : others) {
     for (const Point& to : others) {
@@ -143,9 +144,12 @@ void PatchMerger::reduce_to_four(std::span<const Point> points, float span, Pair
   for (const Corner<float>& chosen :
        spanning_corners(corners_.data(), gaps_.data(), static_cast<int>(points.size()), corners_[deepest].at,
                         points[deepest].gap, patch.size, span, extent, 0)) {
-    const auto is_chosen = [&](const Corner<float>& corner) { return corner.at.x == chosen.at.x && corner.at.y == chosen.at.y; };
+    const auto is_chosen = [&](const Corner<float>& corner) {
+      return corner.at.x == chosen.at.x && corner.at.y == chosen.at.y;
+    };
     if (!chosen.exists) continue;
-    patch.points[patch.count++] = points[static_cast<std::size_t>(std::ranges::find_if(corners_, is_chosen) - corners_.begin())];
+    patch.points[patch.count++] =
+        points[static_cast<std::size_t>(std::ranges::find_if(corners_, is_chosen) - corners_.begin())];
   }
 }
 

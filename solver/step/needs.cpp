@@ -77,13 +77,13 @@ std::span<const std::uint32_t> Needs::join_waiting(const Piece& round, Pace pace
 bool Needs::measure(const Piece& round) {
   BodyTable& bodies = round.population.bodies;
   SolverState& state = round.state;
-  strains_.resize(blocks_for(state.body_count) * block_size);
+  strains_ = round.machine.scratch<BodyStrain<float>>(blocks_for(state.body_count) * block_size);
   round.machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     round.machine.kernels->integration.measure_strains(
         bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
         state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
   });
-  if (round.population.has_frames) strain_by_bounces(round, {strains_.begin(), strains_.end()});
+  if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
   // A body on its own is held to the least overlap.
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
   for (std::uint32_t body = 0; body < state.body_count; ++body) {
@@ -94,13 +94,41 @@ bool Needs::measure(const Piece& round) {
   return false;
 }
 
+/// A group that has the slowest pace, no limits and no strain will keep that pace. In a gas or a fall that is nearly
+/// every body, and each is a group of its own.
+void Needs::choose_groups(const Piece& round, const Paces& paces, Pace pace) {
+  const BodyTable& bodies = round.population.bodies;
+  const bool all_are_free = paces.all_can_bear_anything(bodies, bodies.first_awake());
+  const auto is_at_ease = [&](std::uint32_t body) {
+    const std::uint32_t row = bodies.first_awake() + body;
+    return pace == Pace{} && strains_[body].round + strains_[body].gliding + round.state.squeezes[body].overlap == 0 &&
+           (all_are_free ||
+            bodies.pace.longest_round[row] + bodies.pace.longest_substep[row] + paces.falling_time(bodies, row) == 0);
+  };
+  places_.assign(groups_.count(), not_judged);
+  std::uint32_t count = 0;
+  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
+    std::uint32_t& place = places_[groups_.of(body)];
+    if (place == not_judged && !is_at_ease(body)) place = count++;
+  }
+  rounds_.assign(count, {});
+}
+
+template <class Visit>
+void Needs::for_each_judged(Visit visit) const {
+  const std::span<const std::uint32_t> groups = groups_.by_body();
+  for (std::uint32_t body = 0; body < groups.size(); ++body) {
+    if (const std::uint32_t place = places_[groups[body]]; place != not_judged) visit(body, place);
+  }
+}
+
 void Needs::sum_up(const Piece& round, const Paces& paces) {
   const BodyTable& bodies = round.population.bodies;
-  rounds_.assign(groups_.count(), {});
-  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
+  const bool all_are_free = paces.all_can_bear_anything(bodies, bodies.first_awake());
+  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
     const std::uint32_t row = bodies.first_awake() + body;
     const BodyStrain<float>& strain = strains_[body];
-    GroupRound& group = rounds_[groups_.of(body)];
+    GroupRound& group = rounds_[place];
     ++group.bodies;
     group.pressed += strain.impulse > 0 ? 1 : 0;
     group.gliders += strain.gliding > 0 ? 1 : 0;
@@ -117,6 +145,7 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
     group.sudden_in_crowd.add(whirls ? strain.round : std::min(strain.round, tuning::greatest_crowd_deflection));
 
     group.least_size = std::min(group.least_size, bodies.colliders[row].size);
+    if (all_are_free) return;
     if (const float time = paces.falling_time(bodies, row); time > 0) {
       ++group.small;
       group.falling_time = shorter(group.falling_time, time);
@@ -126,7 +155,7 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
       group.longest_substep = shorter(group.longest_substep, substep);
       group.calm_swings = std::min(group.calm_swings, bodies.pace.calm_swings[row]);
     }
-  }
+  });
 }
 
 void Needs::sum_up_overlaps(const Piece& round) {
@@ -134,24 +163,25 @@ void Needs::sum_up_overlaps(const Piece& round) {
   const auto is_bullet = [&](std::uint32_t body) {
     return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
   };
-  for (std::uint32_t body = 0; body < round.state.body_count; ++body) {
+  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
     Squeeze& squeeze = round.state.squeezes[body];
-    GroupRound& group = rounds_[groups_.of(body)];
+    GroupRound& group = rounds_[place];
     // A bullet is yet to be clamped, so it will not end where the solver has put it.
     if (group.ignores_bullets() && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner))))
       squeeze = {};
-    if (squeeze.overlap == 0) continue;
+    if (squeeze.overlap == 0) return;
     const float greatest =
         std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
     const float load = squeeze.impulse * static_cast<float>(round.substeps);
     group.overlap.add(squeeze.overlap * per_tolerance * (load > greatest ? greatest / load : 1));
-  }
+  });
 }
 
 Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, bool ends_step) {
   next_paces_.clear();
   if (!measure(round) && pace == Pace{}) return {};
   groups_.find(round);
+  choose_groups(round, paces, pace);
   sum_up(round, paces);
   sum_up_overlaps(round);
 
@@ -163,23 +193,25 @@ Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, b
     verdict = {verdict.strayed || next.strayed, verdict.limited || next.limited};
     retakes |= next.retakes;
   }
-  for (std::uint32_t body = 0; retakes && body < round.state.body_count; ++body) {
-    if (next_paces_[groups_.of(body)].retakes) round.state.defer(body);
-  }
+  if (!retakes) return verdict;
+  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
+    if (next_paces_[place].retakes) round.state.defer(body);
+  });
   return verdict;
 }
 
 void Needs::hand_out(const Piece& round, const Paces& paces, bool kept) const {
   BodyTable& bodies = round.population.bodies;
-  for (std::uint32_t body = 0; !next_paces_.empty() && body < bodies.awake_count(); ++body) {
-    const GroupPace& next = next_paces_[groups_.of(body)];
-    if (rounds_[groups_.of(body)].waits || (!kept && !next.retakes)) continue;
+  if (next_paces_.empty()) return;
+  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
+    const GroupPace& next = next_paces_[place];
+    if (rounds_[place].waits || (!kept && !next.retakes)) return;
     const std::uint32_t row = bodies.first_awake() + body;
     const bool carried = next.bearable.round == 0 && paces.falling_time(bodies, row) > 0;
     bodies.pace.longest_round[row] = carried ? any_round : next.bearable.round;
     bodies.pace.longest_substep[row] = next.bearable.substep;
     bodies.pace.calm_swings[row] = next.calm_swings;
-  }
+  });
 }
 
 }  // namespace throng::detail

@@ -42,18 +42,27 @@ class Needs {
 
   /// Returns whether any group's strain could be above 1.
   bool measure(const Piece& round);
+  void choose_groups(const Piece& round, const Paces& paces, Pace pace);
+  /// Calls `visit(body, its group's place)` for each body of a group that was chosen.
+  template <class Visit>
+  void for_each_judged(Visit visit) const;
   void sum_up(const Piece& round, const Paces& paces);
   void sum_up_overlaps(const Piece& round);
 
-  Column<BodyStrain<float>> strains_;
+  static constexpr std::uint32_t not_judged = UINT32_MAX;
+
+  BodyStrain<float>* strains_ = nullptr;  ///< In the machine's scratch memory.
   RoundGroups groups_;
   Column<Meeting> meetings_;
   Column<std::uint32_t> joiners_;
 
   // By group.
+  Column<Pace> joined_paces_;
+  Column<std::uint32_t> places_;  ///< Among those that are judged.
+
+  // By place.
   Column<GroupRound> rounds_;
   Column<GroupPace> next_paces_;  ///< Empty if all keep the slowest pace.
-  Column<Pace> joined_paces_;
 };
 
 }  // namespace throng::detail

@@ -19,6 +19,7 @@ struct GjkResult {
   Bools converged;
   Floats unit;            ///< The pair's length.
   Floats kept_a, kept_b;  ///< The scales of the shrunk copies.
+  Bools lifted;
   Floats lift;
 };
 
@@ -26,18 +27,24 @@ Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& directi
   return solid.axes.to_world(solid.hull->support(solid.axes.to_local(direction)));
 }
 
-/// Runs GJK with a at `offset` from b. `inset` is how far the surfaces are drawn in, unless a is `lifted`.
+/// Runs GJK with a at `offset` from b. `inset` is how far the surfaces are drawn in, unless a can be `lifted` instead.
 [[gnu::noinline, gnu::flatten]] GjkResult gjk(const Pair<Floats>& pair, const Vec3<Floats>& offset, Floats inset,
                                               Bools lifted = {}) {
-  inset = select(lifted, Floats(0), inset);
   const Floats unit = pair.a.reach + pair.b.reach + pair.size;
   const Floats per_unit = 1.0F / unit;
-  const Floats kept_a = 1.0F - inset / pair.a.hull->size;
-  const Floats kept_b = 1.0F - inset / pair.b.hull->size;
+  Floats kept_a = 1.0F;
+  Floats kept_b = 1.0F;
+  Floats lift = 0.0F;
+  const auto part = [&](Floats gap) {
+    lift = max(pair.size * tuning::gjk_lift + pair.noise() * tuning::core_meeting_noise - gap, Floats(0));
+    lifted = lifted && lift < pair.size * tuning::greatest_gjk_lift;
+    lift = select(lifted, lift, Floats(0));
+    kept_a = select(lifted, kept_a, 1.0F - inset / pair.a.hull->size);
+    kept_b = select(lifted, kept_b, 1.0F - inset / pair.b.hull->size);
+  };
 
   GjkSimplex<Floats> simplex{};
   simplex.direction = select(lifted, pair.last_normal, offset * (1.0F / max(length(offset), Floats(tiny))));
-  Floats lift = 0.0F;
   simplex.distance = never;
   Estimate best{-never, simplex.direction, 0.0F};
   Bools converged{};
@@ -47,8 +54,9 @@ Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& directi
     const Vec3<Floats> arm_a = support_arm(pair.a, -normal);
     const Vec3<Floats> arm_b = support_arm(pair.b, normal);
     const Floats gap = dot((offset - arm_b) + arm_a, normal);
-    if (round == 0) lift = select(lifted, max(pair.size * tuning::gjk_lift + pair.noise() * tuning::core_meeting_noise - gap, Floats(0)), lift);
-    const MinkowskiVertex<Floats> vertex{((offset - arm_b * kept_b) + arm_a * kept_a + pair.last_normal * lift) * per_unit, arm_a};
+    if (round == 0) part(gap);
+    const MinkowskiVertex<Floats> vertex{
+        ((offset - arm_b * kept_b) + arm_a * kept_a + pair.last_normal * lift) * per_unit, arm_a};
 
     const Bools arrives = active && simplex.distance - dot(vertex.at, normal) <= tuning::float_rounding;
     const Bools improves = arrives || (active && gap > best.gap);
@@ -69,7 +77,7 @@ Vec3<Floats> support_arm(const Solid<Floats>& solid, const Vec3<Floats>& directi
     active = active && simplex.distance > tuning::float_rounding;
   }
   best.most_distance = simplex.distance * unit + lift;
-  return {best, simplex, converged, unit, kept_a, kept_b, lift};
+  return {best, simplex, converged, unit, kept_a, kept_b, lifted, lift};
 }
 
 /// Whether no other direction can have a wider gap, or nearly tie with GJK's.
@@ -123,14 +131,14 @@ void aim_at_nearest(const Pair<Floats>& pair, const GjkSimplex<Floats>& simplex,
 }  // namespace
 
 [[gnu::flatten]] Separation<Floats> separate_hulls(const Pair<Floats>& pair) {
-  const Bools lifted = dot(pair.last_normal, pair.last_normal) > 0.0F;
-  const GjkResult found = gjk(pair, pair.offset, pair.size * tuning::gjk_shrinkage, lifted);
+  const GjkResult found =
+      gjk(pair, pair.offset, pair.size * tuning::gjk_shrinkage, dot(pair.last_normal, pair.last_normal) > 0.0F);
   Estimate estimate = found.estimate;
   const Bools rough = !found.converged && estimate.gap < estimate.most_distance * tuning::gjk_rough_share;
   // The lift has moved the point of touch aside by no more than shrinking would.
-  Bools trusted = lifted && found.converged && found.lift < pair.size * tuning::greatest_gjk_lift &&
+  Bools trusted = found.lifted && found.converged &&
                   length(estimate.normal - pair.last_normal) * found.lift < pair.size * tuning::gjk_shrinkage;
-  if (!all(lifted)) trusted = trusted || (!lifted && is_proven(pair, found));
+  if (!all(found.lifted)) trusted = trusted || (!found.lifted && is_proven(pair, found));
   const Bools doubtful = rough || (estimate.gap < pair.size * tuning::gjk_well_apart && !trusted);
   prefer_floor(pair, pair.tolerance(), estimate);
   if (any(doubtful)) refine_by_sat(pair, doubtful, pair.tolerance(), estimate);

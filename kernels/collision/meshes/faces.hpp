@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/collision/meshes/near_points.hpp"
+#include "kernels/common/contact_math.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 
@@ -37,7 +38,8 @@ inline void look_at(const TriangleBlock& triangles, int lane, int count, const M
   faces.normal = front * side;
   faces.height = abs(load(triangles.height, lane));
   Floats lowest = never;
-  for (int i = 0; i < solid.core.rows->vertex_count; ++i) lowest = min(dot(faces.normal, vertex_at(vertices, i).at), lowest);
+  for (int i = 0; i < solid.core.rows->vertex_count; ++i)
+    lowest = min(dot(faces.normal, vertex_at(vertices, i).at), lowest);
   faces.lowest = lowest + (faces.height - solid.radius);
   faces.range = greatest_gap(solid, -dot(faces.normal, broadcast(solid.travel)));
   faces.near = used && faces.lowest < faces.range;
@@ -54,6 +56,16 @@ inline void look_at(const TriangleBlock& triangles, int lane, int count, const M
   }
 }
 
+/// A ball that slides a little sunk meets the edge of the next floor some way before its centre is over that.
+inline Vec3<Floats> look_ahead(const MovingSolid& solid, const Vec3<Floats>& normal, Floats gap) {
+  const Vec3<Floats> slide = tangential(broadcast(solid.travel), normal);
+  const Floats distance = length(slide);
+  const Bools is_flush =
+      abs(gap) < solid.size * tuning::internal_edge_height && distance > solid.size * tuning::least_slide;
+  const Floats ahead = sqrt(2 * solid.radius * solid.size * tuning::internal_edge_height);
+  return slide * select(is_flush, ahead / max(distance, Floats(tiny)), Floats(0));
+}
+
 inline void touch_faces(const Faces& faces, const TriangleBlock& triangles, int lane, const MovingSolid& solid,
                         const MovingVertex<Floats>& vertex, MeshPoint*& points) {
   const Floats height = dot(faces.normal, vertex.at) + faces.height;
@@ -63,10 +75,13 @@ inline void touch_faces(const Faces& faces, const TriangleBlock& triangles, int 
 
   // A vertex that has gone through belongs to the triangle that the way to it from the centre pierces. Any other whose
   // plane it is behind, it has passed by.
-  const Vec3<Floats> start = vertex.at * (faces.height + tiny) * (1.0F / (faces.height + tiny - min(height, Floats(0))));
+  const Vec3<Floats> start =
+      vertex.at * (faces.height + tiny) * (1.0F / (faces.height + tiny - min(height, Floats(0))));
   const Floats closing = -dot(faces.normal, vertex.travel);
   const auto [first, last] = flush_times(solid, gap, closing);
-  const Bools over = near && faces.lie_under(start + vertex.travel * first, start + vertex.travel * last);
+  Vec3<Floats> end = start + vertex.travel * last;
+  if (solid.radius > 0) end += look_ahead(solid, faces.normal, gap);
+  const Bools over = near && faces.lie_under(start + vertex.travel * first, end);
   if (!any(over)) return;
 
   const Vec3<Floats> foot = vertex.at + vertex.travel * first - faces.normal * (height - closing * first);

@@ -29,11 +29,11 @@ struct AxisAndRidge {
   }
 };
 
-/// The search starts from an end of the axis, if `from_end` is ±1, or else from where the two cross. A capsule that lies
-/// along the ridge thus gets both ends of what they share.
+/// The search starts from an end of the axis, if `from_end` is ±1, or else from where the two cross. A capsule that
+/// lies along the ridge thus gets both ends of what they share.
 ///
-/// It is conservative advancement, t ← t + gap / closing speed, which is Newton's method on a convex function. It ends at
-/// the time of impact, or at the first tangent plane that the body never crosses, so a near miss deflects nothing.
+/// It is conservative advancement, t ← t + gap / closing speed, which is Newton's method on a convex function. It ends
+/// at the time of impact, or at the first tangent plane that the body never crosses, so a near miss deflects nothing.
 inline void touch_round(const MovingSolid& solid, const TriangleBlock& triangles, int side, int lane, Bools chosen,
                         const Vec3<Floats>& face_normal, float from_end, MeshPoint*& points) {
   const Vec3<Floats> from = load(triangles.corners[side], lane);
@@ -51,7 +51,7 @@ inline void touch_round(const MovingSolid& solid, const TriangleBlock& triangles
     const Vec3<Floats> normal = select(distance > touching, apart * (1.0F / max(distance, Floats(tiny))), face_normal);
     const Floats gap = distance - solid.radius;
     const Floats closing = -dot(normal, travel);
-    found = {on_axis, from + on_ridge, normal, gap + closing * time, closing};
+    found = {on_axis, from + on_ridge, normal, gap + max(closing, Floats(0)) * time, closing};
     const Bools goes_on = chosen && gap > touching && closing * (1.0F - time) > gap;
     if (!any(goes_on) || round == tuning::most_ball_advancement_rounds) break;
     time = select(goes_on, time + gap / max(closing, Floats(tiny)), time);

@@ -15,7 +15,9 @@ Relief relief_on_mesh(const MeshPoint& point, const MeshPoint& support, const Mo
   const float highest = solid.size * tuning::internal_edge_height;
   const bool steep = dot(point.normal, support.normal) < tuning::floor_cosine;
   // A face that slopes gently up is a way on, and no bump.
-  const float allowed = steep ? highest + max(-support.gap, 0.0F) : point.on_face ? highest / tuning::edge_travel_ratio : low_edge;
+  const float allowed = steep           ? highest + max(-support.gap, 0.0F)
+                        : point.on_face ? highest / tuning::edge_travel_ratio
+                                        : low_edge;
   const auto slack = [&](const Vec3f& offset) { return allowed + largest(abs(offset)) * tuning::coplanar_sine; };
   float rise = -never;
   for (const Vec3f& corner : point.outline) {
@@ -69,7 +71,13 @@ void MeshContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pai
     const LocalSpace axes(mesh);
     for (; i < pairs.size() && pairs.b(i) == mesh_row; ++i) {
       const Collider<float>& body = input.colliders[pairs.a(i)];
-      Pairing pair{input, kernels.meshes, mesh, axes, pairs.a(i), mesh_row, ShapeProxy::in_row(input, pairs.a(i), kind),
+      Pairing pair{input,
+                   kernels.meshes,
+                   mesh,
+                   axes,
+                   pairs.a(i),
+                   mesh_row,
+                   ShapeProxy::in_row(input, pairs.a(i), kind),
                    axes.relative_path(body, input.dt)};
       // A body may leave its path by its size and three times its fall before solver/continuous/ sweeps it again. That
       // could take a grain through a wall that it has no contact with, so a grain looks further ahead.
@@ -140,23 +148,32 @@ void MeshContacts::find_points(MovingSolid& solid, std::size_t triangles, const 
     points_.resize(points_.size() + points);
     if (ridges != 0) solid.core = core_.add_faces();
     for_each_bit(ridges, [&](int bit) {
-      const auto corner = [&](int i) { return get(block.corners[(bit / block_size + i) % 3], bit % block_size); };
-      touch_ridge(solid, {corner(0), corner(1), corner(2)}, kernels);
+      const int lane = bit % block_size;
+      const auto corner = [&](int i) { return get(block.corners[(bit / block_size + i) % 3], lane); };
+      // A body that lies flat on the triangle gets its normal, or it would creep down the tilt of its own soft
+      // contacts.
+      const Vec3f normal = get(block.normal, lane) * copysign(1.0F, block.height[lane]);
+      for (MeshPoint& point : points_on({corner(0), corner(1), corner(2)}, solid, kernels)) {
+        if (dot(point.normal, normal) > tuning::same_normal_cosine) point.normal = normal;
+      }
     });
   }
 }
 
-void MeshContacts::touch_ridge(const MovingSolid& solid, const Ridge& ridge, const MeshKernels& kernels) {
-  // Most ridges come twice, once with each of their triangles.
-  const Vec3f middle = ridge.from + ridge.to;
+/// Most ridges come twice, once with each of their triangles. Only the first call adds to `points_`.
+std::span<MeshPoint> MeshContacts::points_on(const Ridge& ridge, const MovingSolid& solid, const MeshKernels& kernels) {
+  const Vec3f middle = (ridge.from + ridge.to) * 0.5F;
   const float rounding = largest(abs(ridge.to - ridge.from)) * tuning::same_ridge_distance;
-  const std::span recent(ridges_.end() - std::min(ridges_.size(), tuning::most_ridges_compared), ridges_.end());
-  if (std::ranges::any_of(recent, [&](const Vec3f& other) { return largest(abs(other - middle)) < rounding; })) return;
-  ridges_.push_back(middle);
-
+  for (const TestedRidge& old :
+       std::span(ridges_.end() - std::min(ridges_.size(), tuning::most_ridges_compared), ridges_.end())) {
+    if (largest(abs(old.middle - middle)) < rounding) return {points_.data() + old.first, points_.data() + old.end};
+  }
   const HullRows& rows = *solid.core.rows;
-  points_.reserve(points_.size() + static_cast<std::size_t>(rows.edge_count + 2 * rows.face_count));
-  points_.resize(points_.size() + kernels.touch_ridge(solid, ridge, points_.end()));
+  const std::size_t first = points_.size();
+  points_.reserve(first + static_cast<std::size_t>(rows.edge_count + 2 * rows.face_count));
+  points_.resize(first + kernels.touch_ridge(solid, ridge, points_.end()));
+  ridges_.push_back({middle, first, points_.size()});
+  return {points_.data() + first, points_.end()};
 }
 
 /// Fills `order_` with the points that the step may bring into touch, and that are no seams.
@@ -165,29 +182,37 @@ void MeshContacts::choose_points(const MovingSolid& solid, const Vec3f& fall) {
   // Stopping one point throws the others forward: a box that lands on a corner slaps down on the rest.
   float range = -never;
   for (const MeshPoint& point : points_) {
-    if (least_gap(point) < solid.margin) range = max(solid.margin + (solid.half == Vec3f{} ? 0 : max(point.closing, 0.0F)), range);
+    if (least_gap(point) < solid.margin)
+      range = max(solid.margin + (solid.half == Vec3f{} ? 0 : max(point.closing, 0.0F)), range);
   }
   order_.clear();
   for (MeshPoint& point : points_) {
     if (least_gap(point) >= range) continue;
     // At a flush seam, the floor and the edge each hide the other. The body slides along the floor, and into the edge.
-    const float intrusion = max(point.closing + dot(point.normal, fall), 0.0F) + max(-point.gap, 0.0F) * tuning::sunk_doubt;
+    const float intrusion =
+        max(point.closing + dot(point.normal, fall), 0.0F) + max(-point.gap, 0.0F) * tuning::sunk_doubt;
     order_.push_back({&point, point.supports, point.on_face ? 0 : 1, intrusion});
   }
   if (order_.size() < 2) return;
 
   // Only speed makes a bump of a low edge. A body at rest must feel them all, or it would rock among them.
   const float highest = solid.size * tuning::internal_edge_height;
-  const float low_edge = clamp(length(solid.travel), highest, highest * tuning::edge_travel_ratio) / tuning::edge_travel_ratio;
+  const float low_edge =
+      clamp(length(solid.travel), highest, highest * tuning::edge_travel_ratio) / tuning::edge_travel_ratio;
   smooth_seams(
-      order_, [&](const MeshPoint& point, const MeshPoint& support) { return relief_on_mesh(point, support, solid, low_edge); },
+      order_,
+      [&](const MeshPoint& point, const MeshPoint& support) { return relief_on_mesh(point, support, solid, low_edge); },
       [&](MeshPoint& point, const MeshPoint& support) { lay_on_floor(point, support, solid); });
 }
 
 void MeshContacts::make_patches(const Pairing& pair, Column<PairPatch>& patches) {
   const Collider<float>& body = pair.input.colliders[pair.a];
   // The nearest point gives its plane a normal.
-  std::ranges::sort(order_, {}, [](const auto& ranked) { return std::tuple(ranked.rank, ranked.point->gap, ranked.point); });
+  std::ranges::sort(order_, {},
+                    [](const auto& ranked) { return std::tuple(ranked.rank, ranked.point->gap, ranked.point); });
+  // A point that takes another normal closes at another speed. The further the body travels, the more that matters.
+  const float sine = body.size * tuning::merged_gap_error / max(length(pair.path.travel), tiny);
+  const float least_cosine = min(1 - 0.5F * square(min(sine, 1.0F)), tuning::rounded_normal_cosine);
   for (const auto& ranked : order_) {
     const MeshPoint& point = *ranked.point;
     const Vec3f normal = pair.axes.to_world(point.normal);
@@ -202,7 +227,8 @@ void MeshContacts::make_patches(const Pairing& pair, Column<PairPatch>& patches)
                           .points = {{{arm, point.gap}}}};
     if (pair.body.kind == ShapeKind::sphere) {
       patches.push_back(patch);
-    } else if (!merger_.join(patch, point.on_face ? tuning::parallel_cosine : tuning::rocking_cosine)) {
+    } else if (!merger_.join(patch,
+                             max(point.on_face ? tuning::parallel_cosine : tuning::rocking_cosine, least_cosine))) {
       merger_.begin_plane(patch);
     }
   }

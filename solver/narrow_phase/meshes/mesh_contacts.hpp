@@ -7,6 +7,7 @@
 // patch_merger.hpp gathers those in one plane.
 #pragma once
 
+#include <span>
 #include <tuple>
 
 #include "kernels/collision/meshes/meshes.hpp"
@@ -36,12 +37,17 @@ class MeshContacts {
  private:
   struct Pairing;
 
+  struct TestedRidge {
+    Vec3f middle;
+    std::size_t first, end;  ///< Of its points.
+  };
+
   void collide(const Pairing& pair, Column<PairPatch>& patches);
   /// Fills `triangles_`, and returns their number.
   std::size_t gather_triangles(const Pairing& pair);
   MovingSolid solid_of(const Pairing& pair);
   void find_points(MovingSolid& solid, std::size_t triangles, const MeshKernels& kernels);
-  void touch_ridge(const MovingSolid& solid, const Ridge& ridge, const MeshKernels& kernels);
+  std::span<MeshPoint> points_on(const Ridge& ridge, const MovingSolid& solid, const MeshKernels& kernels);
   void choose_points(const MovingSolid& solid, const Vec3f& fall);
   void make_patches(const Pairing& pair, Column<PairPatch>& patches);
 
@@ -49,7 +55,7 @@ class MeshContacts {
   Column<TriangleBlock> triangles_;
   CoreInBlocks core_;
   Column<MovingVertex<Pack>> vertices_;
-  Column<Vec3f> ridges_;  ///< The middles of those that the body has been tested against.
+  Column<TestedRidge> ridges_;
   Column<MeshPoint> points_;
   Column<RankedSeamPoint<MeshPoint>> order_;
   PatchMerger merger_;

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstring>
-#include <deque>
 #include <map>
 #include <numbers>
 #include <numeric>
@@ -10,8 +9,8 @@
 #include "kernels/collision/narrow_phase.hpp"
 #include "kernels/common/contact_math.hpp"
 #include "kernels/dispatch/kernel_table.hpp"
-#include "soa/hull_rows.hpp"
 #include "soa/plane_rows.hpp"
+#include "solver/narrow_phase/meshes/mesh_contacts.hpp"
 
 namespace throng::test {
 namespace {
@@ -38,6 +37,13 @@ class Batch {
     }
   }
 
+  /// The pairs must be in their own order.
+  void start_from(const std::vector<Vec3d>& normals) {
+    axes_.resize(blocks_.size());
+    for (std::size_t i = 0; i < normals.size(); ++i)
+      detail::set(axes_[i / block_size].normal, lane_of(i), cast<float>(normals[i]));
+  }
+
   static int lane_of(std::size_t place) { return static_cast<int>(place % block_size); }
 
   /// The output starts as NaN, so that a field that is read but was never written shows.
@@ -45,18 +51,33 @@ class Batch {
   [[nodiscard]] std::vector<Output> run(const Table& table) const {
     std::vector<Output> output(blocks_.size());
     std::memset(static_cast<void*>(output.data()), 0xFF, output.size() * sizeof(Output));
-    table[kind_a_][kind_b_]({colliders_.data(), frames_.data(), static_cast<float>(step), geometry_.data()},
+    std::vector<detail::SeparatingAxis<Pack>> axes = axes_;
+    table[kind_a_][kind_b_]({colliders_.data(),
+                             frames_.data(),
+                             static_cast<float>(step),
+                             geometry_.data(),
+                             {},
+                             axes.empty() ? nullptr : axes.data()},
                             blocks_.data(), blocks_.size(), output.data());
     return output;
+  }
+
+  /// Each b is a triangle.
+  [[nodiscard]] std::vector<detail::PairPatch> run_on_meshes(const detail::KernelTable& kernels) const {
+    detail::PairList pairs;
+    for (std::uint32_t row = 0; row < colliders_.size(); row += 2) pairs.add(row, row + 1);
+    detail::Column<detail::PairPatch> patches;
+    detail::MeshContacts().find(static_cast<ShapeKind>(kind_a_),
+                                {colliders_.data(), frames_.data(), static_cast<float>(step), geometry_.data()}, pairs,
+                                kernels, patches);
+    return {patches.begin(), patches.end()};
   }
 
  private:
   const detail::Geometry* geometry_for(const Shape& shape) {
     if (!shape.solid) return nullptr;
     if (shape.solid->hull) return &geometry_of(*shape.solid->hull);
-    const auto corner = [&](std::size_t i) { return cast<float>(shape.solid->vertices[i]); };
-    detail::make_flat_hull({{corner(0), corner(1), corner(2)}}, triangles_.emplace_back());
-    return &triangles_.back();
+    return &geometry_of(meshes_.emplace_back(Triangles{shape.solid->vertices, {{0, 1, 2}}}));
   }
 
   void add_rows(const Shape& shape) {
@@ -77,8 +98,9 @@ class Batch {
   std::vector<detail::Collider<float>> colliders_;
   std::vector<detail::ColliderFrame<float>> frames_;
   std::vector<const detail::Geometry*> geometry_;
-  std::deque<detail::FlatHull> triangles_;
+  std::vector<Mesh> meshes_;
   std::vector<detail::PairBlock> blocks_;
+  std::vector<detail::SeparatingAxis<Pack>> axes_;
   int kind_a_, kind_b_;
 };
 
@@ -151,9 +173,11 @@ std::vector<Vec3d> Contact::arms() const {
   return result;
 }
 
-std::vector<Contact> collide(const std::vector<ShapePair>& pairs, std::vector<std::size_t> order) {
+std::vector<Contact> collide(const std::vector<ShapePair>& pairs, std::vector<std::size_t> order,
+                             const std::vector<Vec3d>& last_normals) {
   if (order.empty()) order = in_order(pairs.size());
-  const Batch batch(pairs, order);
+  Batch batch(pairs, order);
+  if (!last_normals.empty()) batch.start_from(last_normals);
   std::vector<Contact> contacts(pairs.size());
   for (const Isa isa : available_isas()) {
     const auto manifolds = batch.run<detail::Manifold<Pack>>(detail::kernels_for(isa).narrow_phase.collide);
@@ -167,6 +191,22 @@ std::vector<Contact> collide(const std::vector<ShapePair>& pairs, std::vector<st
 }
 
 Contact collide(const Shape& a, const Shape& b) { return collide(std::vector<ShapePair>{{a, b}})[0]; }
+
+std::vector<std::vector<MeshContact>> collide_with_triangles(const std::vector<ShapePair>& pairs) {
+  const Batch batch(pairs, in_order(pairs.size()));
+  std::vector<std::vector<MeshContact>> expected;
+  for (const Isa isa : available_isas()) {
+    std::vector<std::vector<MeshContact>> found(pairs.size());
+    for (const detail::PairPatch& patch : batch.run_on_meshes(detail::kernels_for(isa))) {
+      for (const auto& [arm, gap] : patch.used_points()) {
+        found[patch.a / 2].push_back({cast<double>(arm), cast<double>(patch.normal), gap});
+      }
+    }
+    if (isa == Isa::scalar) expected = found;
+    EXPECT_TRUE(found == expected) << to_string(isa);
+  }
+  return expected;
+}
 
 std::vector<double> sweep(const std::vector<ShapePair>& pairs) {
   const Batch batch(pairs, in_order(pairs.size()));

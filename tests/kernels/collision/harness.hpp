@@ -75,8 +75,21 @@ struct Contact {
 };
 
 /// All pairs have the same two kinds. Pair i has the rows 2i and 2i + 1, and goes to the place of i in `order`.
-std::vector<Contact> collide(const std::vector<ShapePair>& pairs, std::vector<std::size_t> order = {});
+/// Hulls start their search from the `last_normals`, if there are any.
+std::vector<Contact> collide(const std::vector<ShapePair>& pairs, std::vector<std::size_t> order = {},
+                             const std::vector<Vec3d>& last_normals = {});
 Contact collide(const Shape& a, const Shape& b);
+
+/// A point on a mesh, which has a normal of its own.
+struct MeshContact {
+  Vec3d arm, normal;
+  double gap;
+
+  friend bool operator==(const MeshContact&, const MeshContact&) = default;
+};
+
+/// Each b is a triangle, and is made a mesh.
+std::vector<std::vector<MeshContact>> collide_with_triangles(const std::vector<ShapePair>& pairs);
 
 std::vector<double> sweep(const std::vector<ShapePair>& pairs);
 
@@ -91,7 +104,7 @@ struct Kinds {
   [[nodiscard]] std::size_t share_of(std::size_t samples) const { return b == ShapeKind::hull ? samples / 3 : samples; }
 };
 
-inline constexpr std::array<Kinds, 18> all_pairings{{{ShapeKind::sphere, ShapeKind::sphere},
+inline constexpr std::array<Kinds, 14> all_pairings{{{ShapeKind::sphere, ShapeKind::sphere},
                                                      {ShapeKind::sphere, ShapeKind::capsule},
                                                      {ShapeKind::sphere, ShapeKind::box},
                                                      {ShapeKind::sphere, ShapeKind::plane},
@@ -104,10 +117,6 @@ inline constexpr std::array<Kinds, 18> all_pairings{{{ShapeKind::sphere, ShapeKi
                                                      {ShapeKind::capsule, ShapeKind::hull},
                                                      {ShapeKind::box, ShapeKind::hull},
                                                      {ShapeKind::hull, ShapeKind::hull},
-                                                     {ShapeKind::sphere, ShapeKind::hull, true},
-                                                     {ShapeKind::capsule, ShapeKind::hull, true},
-                                                     {ShapeKind::box, ShapeKind::hull, true},
-                                                     {ShapeKind::hull, ShapeKind::hull, true},
                                                      {ShapeKind::hull, ShapeKind::plane}}};
 
 std::string pairing_name(const testing::TestParamInfo<Kinds>& info);

@@ -48,8 +48,8 @@ void expect_points_on_surfaces(const ShapePair& pair, const Contact& contact) {
   }
 }
 
-void expect_true_manifolds(const std::vector<ShapePair>& pairs) {
-  const std::vector<Contact> contacts = collide(pairs);
+void expect_true_manifolds(const std::vector<ShapePair>& pairs, const std::vector<Vec3d>& last_normals = {}) {
+  const std::vector<Contact> contacts = collide(pairs, {}, last_normals);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     SCOPED_TRACE(i);
     const ShapePair& pair = pairs[i];
@@ -157,6 +157,20 @@ TEST_P(Properties, LeastGapIsTheLeastThatTheSolverPredicts) {
       least = std::min(least, point.gap + opening_speed(pairs[i], contacts[i], point) * step);
     }
     EXPECT_NEAR(contacts[i].least_gap, least, 1e-4) << i;
+  }
+}
+
+TEST(LastNormal, HullsFindTheTrueOneFromOneThatHasTurned) {
+  Random random(3);
+  for (const ShapeKind kind : {ShapeKind::box, ShapeKind::hull}) {
+    std::vector<ShapePair> pairs(100);
+    std::vector<Vec3d> normals;
+    for (ShapePair& pair : pairs) {
+      pair = random.pair_at({kind, ShapeKind::hull}, random.between(-0.02, 0.02));
+      pair.a.margin = 0.05 * pair.size();
+      normals.push_back(unit(widest_gap(pair).direction + random.direction() * std::pow(10, random.between(-4, 0))));
+    }
+    expect_true_manifolds(pairs, normals);
   }
 }
 

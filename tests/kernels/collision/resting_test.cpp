@@ -332,26 +332,6 @@ TEST(RestingHulls, AManySidedFaceStandsOnAWideSquare) {
   }
 }
 
-TEST(RestingHulls, ATriangleKeepsItsOwnNormalUnderABoxThatBarelyTilts) {
-  for (const double scale : {0.05, 1.0, 100.0}) {
-    const Shape triangle = hull({{-scale, 0, -scale}, {0, 0, scale}, {scale, 0, 0}});
-    for (const double side : {-1.0, 1.0}) {
-      const Contact contact = steady_manifold(cube({0.1, 0.499 * side, 0}, turn({1, 0, 2}, 1e-4)), triangle);
-      EXPECT_EQ(contact.normal, (Vec3d{0, side, 0}));
-      EXPECT_GE(contact.points.size(), 3);
-    }
-  }
-}
-
-TEST(RestingHulls, ATriangleWithNoAreaIsASegment) {
-  Polyhedron line({{-1, 0, 0}, {1, 0, 0}, {0, 0, 1}});
-  line.vertices[2] = {0.2, 0, 0};
-  const Shape wire{.kind = ShapeKind::hull, .half = line.half, .solid = std::make_shared<const Polyhedron>(line)};
-  const Contact contact = collide(box({2, 0.5, 2}, {0, 0.499, 0}), wire);
-  EXPECT_EQ(contact.normal, (Vec3d{0, 1, 0}));
-  expect_points(contact, {{-1, 0, 0}, {1, 0, 0}});
-}
-
 INSTANTIATE_TEST_SUITE_P(NarrowPhase, RestingBoxes, testing::Bool(), form_name);
 INSTANTIATE_TEST_SUITE_P(NarrowPhase, RestingCapsules, testing::Bool(), form_name);
 INSTANTIATE_TEST_SUITE_P(NarrowPhase, Coincidence, testing::Bool(), form_name);

@@ -97,6 +97,86 @@ TEST(Mesh, EveryShapeSlidesOverSeamsAsOnAPlane) {
   }
 }
 
+/// Levels are built of pieces, which may be open sheets or closed solids.
+TEST(Mesh, EveryShapeSlidesFromOneMeshOntoTheNext) {
+  const Triangles open = sheet(2, 3, [](double u, double v) { return Vec3d{u, 0, 3 * v}; });
+  for (const Triangles& tile : {open, cuboid({1, 0.5, 3}, {0, -0.5, 0})}) {
+    for (const auto& [name, shape] : convex_and_compound()) {
+      for (const auto& [speed, yaw] :
+           {std::pair(0.05, 0.0), std::pair(0.05, 20.0), std::pair(3.0, 0.0), std::pair(3.0, 20.0)}) {
+        Lab lab = scenery(tile, frictionless());
+        for (const double x : {-2, 2, 4, 6})
+          lab.add({.shape = Mesh(tile), .position = {x, 0, 0}, .motion = Motion::fixed});
+        const Quatd heading = turn({0, 1, 0}, yaw);
+        const double front = reach({.shape = Box{{0.7, 0.5, 0.6}}, .orientation = heading}, {1, 0, 0});
+        const BodyId id = lab.add({.shape = shape,
+                                   .position = {0.97 - (name == "box" || name == "hull" ? front : 0), 0.5, 0},
+                                   .orientation = heading});
+        lab.run(20);
+        lab.set_velocities({{id}}, {{{speed, 0, 0}}});
+        lab.run(70);
+        EXPECT_TRUE(near(lab.velocity(id), {speed, 0, 0}, 2e-3)) << name << " at " << speed << ", turned by " << yaw;
+      }
+    }
+  }
+}
+
+TEST(Mesh, APlankSlidesAlongARidgeAndOverPeaksWithItsEndsInTheAir) {
+  const Triangles roofs =
+      sheet(8, 1, [](double u, double v) { return Vec3d{4 * u, -std::abs(std::sin(radians(360 * u))), 6 * v}; });
+  const Triangles spikes = sheet(24, 24, [](double u, double v) {
+    return Vec3d{6 * u, -std::abs(std::sin(radians(1080 * u))) - std::abs(std::sin(radians(1080 * v))), 6 * v};
+  });
+  for (const Triangles& surface : {roofs, spikes}) {
+    for (const Shape& shape : {Shape(Box{{2.6, 0.1, 1.8}}), Shape(Hull(cuboid({2.6, 0.1, 1.8})))}) {
+      Lab lab = scenery(surface, frictionless());
+      const BodyId id = lab.add({.shape = shape, .position = {0.1, 0.1, -2}, .orientation = turn({0, 1, 0}, 10)});
+      lab.run(20);
+      lab.set_velocities({{id}}, {{{0, 0, 2}}});
+      lab.run(100);
+      EXPECT_TRUE(near(lab.velocity(id), {0, 0, 2}, 5e-3)) << shape.index();
+      EXPECT_NEAR(lab.position(id).y, 0.1, 1e-3) << shape.index();
+    }
+  }
+}
+
+TEST(Mesh, AWallThatStandsOnTheFloorStopsWhatSlidesIntoIt) {
+  for (const auto& [name, shape] : convex_and_compound()) {
+    for (const double speed : {0.3, 5.0}) {
+      Triangles room = sheet(3, 3, [](double u, double v) { return Vec3d{4 * u, 0, 4 * v}; });
+      append(room, sheet(2, 5, [](double u, double v) { return Vec3d{1.5, 1 + u, 4 * v}; }));
+      Lab lab = scenery(room, frictionless());
+      Lab planes = Lab::floor(frictionless());
+      planes.add_walls(3);
+      const BodyDefinition body{.shape = shape, .position = {0, 0.5, 0.3}, .velocity = {speed, 0, 0}};
+      const BodyId id = lab.add(body);
+      const BodyId twin = planes.add(body);
+      lab.run_for(1.5 / speed);
+      planes.run_for(1.5 / speed);
+      EXPECT_TRUE(near(lab.position(id), planes.position(twin), 0.02)) << name << " at " << speed;
+      EXPECT_TRUE(near(lab.velocity(id), planes.velocity(twin), 0.02 * speed)) << name << " at " << speed;
+    }
+  }
+}
+
+TEST(Mesh, ABodyThatBeginsHalfSunkInRoughGroundComesOutOnTop) {
+  Random random(4);
+  const Triangles ground =
+      sheet(24, 24, [&](double u, double v) { return Vec3d{5 * u, random.between(-0.1, 0.1), 5 * v}; });
+  for (const auto& [name, shape] : convex_and_compound()) {
+    Lab lab = scenery(ground, rough(0.5), {});
+    for (int trial = 0; trial < 8; ++trial) {
+      const Vec3d place{random.between(-2, 2), 0.35, random.between(-2, 2)};
+      const BodyId id = lab.add({.shape = shape, .position = place, .orientation = turn({0, 1, 0}, 50 * trial)});
+      lab.run(90);
+      EXPECT_GT(lab.position(id).y, 0.4) << name << ' ' << trial;
+      EXPECT_LT(lab.overlap_statistics().max, 0.01) << name << ' ' << trial;
+      EXPECT_LT(lab.speed(id), 0.01) << name << ' ' << trial;
+      lab.remove(id);
+    }
+  }
+}
+
 /// With no friction, flat ground can push only upward, however a body lands on its seams.
 TEST(Mesh, ATumblingBodyKeepsItsWayOverFlatGround) {
   std::vector<Sample> shapes = convex_and_compound();
