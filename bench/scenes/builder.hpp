@@ -85,6 +85,13 @@ inline double centred(std::size_t index, std::size_t count, double pitch = 1) {
   return (static_cast<double>(index) - static_cast<double>(count - 1) / 2) * pitch;
 }
 
+/// The site `index` of a lattice that is `side` by `side` across, counted from the bottom up.
+inline Vec3d lattice_site(std::size_t index, std::size_t side, double pitch) {
+  const std::size_t layer = index / (side * side);
+  return {centred(index % side, side, pitch), (static_cast<double>(layer) + 0.5) * pitch,
+          centred(index / side % side, side, pitch)};
+}
+
 /// The least size, from 1 up, for which `capacity(size)` reaches `count`.
 template <class Capacity>
 std::size_t least_size_for(std::size_t count, Capacity capacity) {
@@ -106,12 +113,16 @@ void build_silo(SceneBuilder& scene, std::size_t bodies);
 void build_giant(SceneBuilder& scene, std::size_t bodies);
 void build_hulls(SceneBuilder& scene, std::size_t bodies);
 void build_rocks(SceneBuilder& scene, std::size_t bodies);
+void build_debris(SceneBuilder& scene, std::size_t bodies);
+void build_level(SceneBuilder& scene, std::size_t bodies);
 void build_terrain(SceneBuilder& scene, std::size_t bodies);
 void build_hopper(SceneBuilder& scene, std::size_t bodies);
 void build_drum(SceneBuilder& scene, std::size_t bodies);
+void build_box_drum(SceneBuilder& scene, std::size_t bodies);
 void build_particles(SceneBuilder& scene, std::size_t bodies);
 
-/// Gives the scene the script that `description` tells of. Returns false if that is not one of the fleet's.
+/// Each gives the scene the script that `description` tells of, or returns false if that is another scene's.
 bool resume_fleet(io::Scene& scene, const std::string& description);
+bool resume_level(io::Scene& scene, const std::string& description);
 
 }  // namespace throng::bench

@@ -1,5 +1,6 @@
 // Crowds in and on distance fields.
 #include "bench/scenes/builder.hpp"
+#include "bench/scenes/drum.hpp"
 #include "bench/scenes/loose_bodies.hpp"
 
 namespace throng::bench {
@@ -10,19 +11,45 @@ constexpr Quatd onto_z{1, 1, 0, 0};
 
 double as_double(std::size_t count) { return static_cast<double>(count); }
 
-/// Puts spheres on those sites of a cubic lattice about `centre` that are clear of `solid`, from the bottom up.
-void fill_clear_of(SceneBuilder& scene, const Field& solid, const Vec3d& centre, std::size_t side, std::size_t count) {
-  const auto offset = [&](std::size_t cell) {
-    return (as_double(cell % side) - as_double(side - 1) / 2) * sphere_pitch;
-  };
+struct LooseKind {
+  BodyDefinition (*make)(Random& random);
+  double pitch;  ///< m between the sites of a lattice
+  double reach;  ///< m from a body's centre to its furthest point, at most
+};
+
+constexpr LooseKind spheres{random_sphere, sphere_pitch, 0.5};
+constexpr LooseKind boxes{random_box, box_pitch, box_pitch / 2 - jitter};
+
+/// Puts bodies on those sites of a cubic lattice about `centre` that are clear of `solid`, from the bottom up.
+void fill_clear_of(SceneBuilder& scene, const Field& solid, const Vec3d& centre, std::size_t side, std::size_t count,
+                   const LooseKind& kind) {
+  const auto offset = [&](std::size_t cell) { return centred(cell % side, side, kind.pitch); };
   for (std::size_t site = 0; site < side * side * side && count > 0; ++site) {
     const Vec3d place = centre + Vec3d{offset(site), offset(site / side / side), offset(site / side)};
-    if (solid.distance(place) < 0.5 + 2 * jitter) continue;
-    BodyDefinition body = random_sphere(scene.random());
+    if (solid.distance(place) < kind.reach + 2 * jitter) continue;
+    BodyDefinition body = kind.make(scene.random());
     body.position = place + scene.random().in_cube(-jitter, jitter);
     scene.add(body);
     --count;
   }
+}
+
+/// The sites across a drum that `bodies` fill about half of.
+std::size_t drum_side(std::size_t bodies) {
+  return 3 + least_size_for(bodies, [](std::size_t n) { return 2 * n * n * n / 5; });
+}
+
+Drum drum_for(std::size_t bodies, const LooseKind& kind) { return {as_double(drum_side(bodies)) * kind.pitch / 2}; }
+
+void tumble(SceneBuilder& scene, std::size_t bodies, const LooseKind& kind) {
+  const Drum drum = drum_for(bodies, kind);
+  const double radius = drum.radius;
+  const Field lifter = Field::box(drum.lifter());
+  const Field pair = Field::union_of({lifter.moved({0, radius, 0}), lifter.moved({0, -radius, 0})});
+  const Field solid =
+      Field::union_of({Field::cylinder(radius, radius).inverted().turned(onto_z), pair, pair.turned({1, 0, 0, 1})});
+  fill_clear_of(scene, solid, {}, drum_side(bodies), bodies, kind);
+  scene.add({.shape = solid, .spin = drum.spin(), .motion = Motion::kinematic});
 }
 
 }  // namespace
@@ -39,24 +66,15 @@ void build_hopper(SceneBuilder& scene, std::size_t bodies) {
 
   scene.add_floor();
   scene.add_walls(1.5 * width);
-  fill_clear_of(scene, bore.inverted().moved(centre), centre, side, bodies);
+  fill_clear_of(scene, bore.inverted().moved(centre), centre, side, bodies, spheres);
   scene.add({.shape = funnel, .position = centre, .motion = Motion::fixed});
 }
 
-void build_drum(SceneBuilder& scene, std::size_t bodies) {
-  // The drum is as long as it is wide, and the lattice fills about half of it.
-  const std::size_t side = 3 + least_size_for(bodies, [](std::size_t n) { return 2 * n * n * n / 5; });
-  const double radius = as_double(side) * sphere_pitch / 2;
-  const Field lifter = Field::box({0.25, radius / 10, 1.1 * radius});
-  const Field pair = Field::union_of({lifter.moved({0, radius, 0}), lifter.moved({0, -radius, 0})});
-  const Field drum =
-      Field::union_of({Field::cylinder(radius, radius).inverted().turned(onto_z), pair, pair.turned({1, 0, 0, 1})});
-  // At the wall, the centrifugal force is this share of the weight: the bed rolls over, and nothing is thrown.
-  constexpr double froude_number = 0.01;
+void build_drum(SceneBuilder& scene, std::size_t bodies) { tumble(scene, bodies, spheres); }
 
-  fill_clear_of(scene, drum, {}, side, bodies);
-  scene.add({.shape = drum, .spin = {0, 0, std::sqrt(froude_number * 9.81 / radius)}, .motion = Motion::kinematic});
-}
+void build_box_drum(SceneBuilder& scene, std::size_t bodies) { tumble(scene, bodies, boxes); }
+
+Drum box_drum(std::size_t bodies) { return drum_for(bodies, boxes); }
 
 void build_particles(SceneBuilder& scene, std::size_t bodies) {
   const double unit = as_double(least_size_for(bodies, [](std::size_t n) { return 20 * n * n * n; }));

@@ -1,10 +1,10 @@
 // Rocks that fall from a loose lattice, into a box or onto hills.
 #include <algorithm>
-#include <cmath>
 
 #include <throng/geometry.hpp>
 
 #include "bench/scenes/builder.hpp"
+#include "bench/scenes/hills.hpp"
 #include "bench/scenes/loose_bodies.hpp"
 #include "bench/scenes/rocks.hpp"
 
@@ -31,34 +31,6 @@ Lattice pour_rocks(SceneBuilder& scene, std::size_t bodies, std::size_t layers) 
     return BodyDefinition{.shape = rocks[random.below(rocks.size())], .orientation = random.rotation()};
   });
   return lattice;
-}
-
-/// A smooth wave from 0 to 1 with a period of 1. Libm's sine differs between platforms.
-double ripple(double phase) {
-  const double rise = 2 * std::abs(phase - std::round(phase));
-  return rise * rise * (3 - 2 * rise);
-}
-
-/// Hills under y = 0, in cells of about 1 m. One more ring of cells rises to `rim` and keeps everything in.
-Mesh basin(double width, double rim) {
-  const auto last = static_cast<std::uint32_t>(std::ceil(width)) + 2;
-  const double cell = width / (last - 2);
-  Triangles ground;
-  for (std::uint32_t row = 0; row <= last; ++row) {
-    for (std::uint32_t column = 0; column <= last; ++column) {
-      const double x = (column - last / 2.0) * cell;
-      const double z = (row - last / 2.0) * cell;
-      const double depth = 1.5 * (ripple(x / 17) + ripple(z / 13)) + 0.5 * ripple((x + 2 * z) / 9);
-      const bool on_rim = std::min(row, column) == 0 || std::max(row, column) == last;
-      ground.vertices.push_back({x, on_rim ? rim : -depth, z});
-      if (row == last || column == last) continue;
-      const std::uint32_t here = row * (last + 1) + column;
-      const std::uint32_t beyond = here + last + 1;
-      ground.indices.push_back({here, beyond, here + 1});
-      ground.indices.push_back({here + 1, beyond, beyond + 1});
-    }
-  }
-  return Mesh(ground);
 }
 
 }  // namespace

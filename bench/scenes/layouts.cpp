@@ -3,16 +3,6 @@
 #include "bench/scenes/loose_bodies.hpp"
 
 namespace throng::bench {
-namespace {
-
-/// The site `index` of a lattice that is `side` by `side` across, counted from the bottom up.
-Vec3d site(std::size_t index, std::size_t side, double pitch) {
-  const std::size_t layer = index / (side * side);
-  return {centred(index % side, side, pitch), (static_cast<double>(layer) + 0.5) * pitch,
-          centred(index / side % side, side, pitch)};
-}
-
-}  // namespace
 
 void build_heaps(SceneBuilder& scene, std::size_t bodies) {
   constexpr std::size_t side = 4;
@@ -24,7 +14,7 @@ void build_heaps(SceneBuilder& scene, std::size_t bodies) {
     const std::size_t heap = i / each;
     const Vec3d foot{centred(heap % columns, columns, heap_pitch), 0, centred(heap / columns, columns, heap_pitch)};
     BodyDefinition box = random_box(scene.random());
-    box.position = foot + site(i % each, side, box_pitch) + scene.random().in_cube(-jitter, jitter);
+    box.position = foot + lattice_site(i % each, side, box_pitch) + scene.random().in_cube(-jitter, jitter);
     scene.add(box);
   }
 }
@@ -50,7 +40,7 @@ void build_giant(SceneBuilder& scene, std::size_t bodies) {
   const double clearance = radius + sphere_pitch / 2;
   for (std::size_t index = 0, added = 1; added < bodies; ++index) {
     BodyDefinition sphere = random_sphere(scene.random());
-    sphere.position = site(index, side, sphere_pitch) + scene.random().in_cube(-jitter, jitter);
+    sphere.position = lattice_site(index, side, sphere_pitch) + scene.random().in_cube(-jitter, jitter);
     if (dot(sphere.position - centre, sphere.position - centre) < clearance * clearance) continue;
     scene.add(sphere);
     ++added;

@@ -26,9 +26,12 @@ constexpr auto scenes = std::to_array<BuiltInScene>({
     {"giant", "Spheres fall into a pile around one huge sphere", 10'000, build_giant},
     {"hulls", "Rocks of 16 vertices fall into a pile", 10'000, build_hulls},
     {"rocks", "Rocks fall on a terrain mesh", 10'000, build_rocks},
+    {"debris", "Heaps of boxes fall on a terrain mesh", 10'000, build_debris},
+    {"level", "A game level: sleeping debris among static bodies, with explosions and rays", 20'000, build_level},
     {"terrain", "Spheres fall into a pile on a mesh with twice as many triangles", 10'000, build_terrain},
     {"hopper", "Spheres run out of a funnel, which is a distance field", 10'000, build_hopper},
     {"drum", "Spheres tumble in a turning drum, which is a distance field", 10'000, build_drum},
+    {"box_drum", "Boxes tumble in that drum", 10'000, build_box_drum},
     {"particles", "Particles rain on distance fields", 10'000, build_particles},
 });
 
@@ -55,7 +58,9 @@ io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_
 
 io::Scene resume_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
   io::Scene scene = io::load_checkpoint(file, defaults);
-  if (scene.describe_script && !resume_fleet(scene, scene.describe_script())) {
+  if (!scene.describe_script) return scene;
+  const std::string description = scene.describe_script();
+  if (!resume_fleet(scene, description) && !resume_level(scene, description)) {
     throw InputError(file.string(), "was saved with a script that only the program which saved it can run");
   }
   return scene;

@@ -26,7 +26,7 @@ std::span<const BuiltInScene> built_in_scenes();
 const BuiltInScene* find_built_in_scene(std::string_view name);
 
 /// Makes a scene of exactly `bodies` bodies, at least one, and perhaps one more that is a mesh or a field. Sleep is
-/// off, so that every step does the full work.
+/// off, so that every step does the full work. Only `level` has it on, and adds a static body for every four others.
 io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_t seed = 1,
                      WorldSettings settings = {});
 

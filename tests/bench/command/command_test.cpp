@@ -1,6 +1,7 @@
 #include "tests/bench/command/command.hpp"
 
 #include <array>
+#include <map>
 #include <string>
 
 #include <fcntl.h>
@@ -179,11 +180,11 @@ TEST_F(Command, InfoListsWhatCanRun) {
     EXPECT_EQ(report("run tower --steps 1 --isa " + isa).at("isa").get<std::string>(), isa);
   }
   const std::string text = call("info").output;
-  const std::vector<std::string> with_mesh_or_field{"rocks", "terrain", "hopper", "drum", "particles"};
+  std::map<std::string, int> scenery{{"rocks", 1},  {"debris", 1}, {"level", 1 + 30 / 4}, {"terrain", 1},
+                                     {"hopper", 1}, {"drum", 1},   {"box_drum", 1},       {"particles", 1}};
   for (const std::string& scene : info.at("scenes").get<std::vector<std::string>>()) {
     EXPECT_THAT(text, HasSubstr(scene));
-    const int scenery = std::ranges::count(with_mesh_or_field, scene) > 0 ? 1 : 0;
-    EXPECT_EQ(report("run " + scene + " --bodies 30 --steps 0").at("bodies").get<int>(), 30 + scenery) << scene;
+    EXPECT_EQ(report("run " + scene + " --bodies 30 --steps 0").at("bodies").get<int>(), 30 + scenery[scene]) << scene;
     EXPECT_EQ(report("run " + scene + " --bodies 30 --steps 1").at("steps").get<int>(), 1);  // `fleet` then has more.
   }
 }

@@ -9,8 +9,8 @@ namespace throng::test {
 namespace {
 
 TEST_F(Command, AResumedRunEndsAsAnUnbrokenOneDoes) {
-  for (const std::string scene :
-       {"mixed --bodies 40", "fleet --bodies 20", "drum --bodies 20", "mixed --bodies 8 --method sequential --sleep"}) {
+  for (const std::string scene : {"mixed --bodies 40", "fleet --bodies 20", "drum --bodies 20", "level --bodies 8",
+                                  "mixed --bodies 8 --method sequential --sleep"}) {
     const Json unbroken = report("run " + scene + " --steps 70 --state unbroken.csv");
     EXPECT_NE(report("run " + scene + " --steps 45 --save run.throng").at("hash"), unbroken.at("hash"));
     EXPECT_EQ(call("run run.throng --steps 10 --save ./run.throng --isa scalar --threads 1").status, 0);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -75,17 +76,19 @@ TEST(BuiltInScenes, HaveExactlyTheBodiesAskedForBesideAMeshOrField) {
     for (const std::size_t bodies : {1U, 2U, 56U, 501U}) {
       std::vector<BodyDefinition> made = bodies_of(make_scene(scene, bodies).world);
       EXPECT_LE(std::erase_if(made, is_scenery_body), 1U) << scene.name;
+      const auto is_static = [](const BodyDefinition& body) { return body.motion == Motion::fixed; };
+      EXPECT_EQ(std::erase_if(made, is_static), scene.name == "level" ? bodies / 4 : 0) << scene.name;
       EXPECT_EQ(made.size(), bodies) << scene.name;
     }
   }
   EXPECT_EQ(make("spheres", 20'000).bodies().size(), 20'000);
-  for (const char* name : {"hopper", "drum"}) EXPECT_EQ(make(name, 20'000).bodies().size(), 20'001) << name;
+  for (const char* name : {"hopper", "drum", "box_drum"}) EXPECT_EQ(make(name, 20'000).bodies().size(), 20'001) << name;
   EXPECT_THROW(make("spheres", 0), InputError);
 }
 
 TEST(BuiltInScenes, LooseBodiesStartClearOfEachOtherAndOfTheWalls) {
-  for (const char* name :
-       {"spheres", "boxes", "mixed", "gas", "heaps", "silo", "giant", "terrain", "hopper", "drum", "particles"}) {
+  for (const char* name : {"spheres", "boxes", "mixed", "gas", "heaps", "silo", "giant", "terrain", "hopper", "drum",
+                           "particles", "debris", "box_drum"}) {
     for (const std::size_t bodies : {1U, 9U, 500U}) EXPECT_GT(least_clearance(make(name, bodies, bodies)), 0) << name;
   }
 }
@@ -114,6 +117,34 @@ TEST(BuiltInScenes, TheHopperEmptiesAndTheDrumLiftsItsLoad) {
   };
   EXPECT_LT(centre_after("hopper", 300).y, 1);
   EXPECT_GT(centre_after("drum", 300).x, 0.5);
+}
+
+TEST(BuiltInScenes, MostDebrisComesToLieOnTheMesh) {
+  World world = make("debris", 100);
+  for (int step = 0; step < 180; ++step) world.step(1.0 / 60);
+  const BodyId ground{100};
+  std::set<std::uint32_t> on_ground;
+  for (const Contact& contact : world.contacts()) {
+    if (contact.a == ground || contact.b == ground)
+      on_ground.insert((contact.a == ground ? contact.b : contact.a).index);
+  }
+  EXPECT_GT(on_ground.size(), 50);
+  for (const BodyDefinition& body : bodies_of(world)) EXPECT_GT(body.position.y, -3.5);
+}
+
+TEST(BuiltInScenes, TheLevelStartsClearOfItsStaticsAndExplodesEachSecond) {
+  io::Scene scene = make_scene(*find_built_in_scene("level"), 100, 1, {.threads = 1});
+  EXPECT_TRUE(scene.world.settings().sleep);
+  for (const BodyDefinition& body : bodies_of(scene.world)) {
+    if (body.motion != Motion::dynamic) continue;
+    EXPECT_EQ(scene.world.overlaps({body.shape, body.position, body.orientation}).size(), 1);
+  }
+  for (int step = 0; step <= 60; ++step) {
+    const std::uint64_t before = scene.world.hash();
+    if (step >= 59) scene.script(scene.world);
+    EXPECT_EQ(scene.world.hash() != before, step == 60);
+    scene.world.step(scene.dt);
+  }
 }
 
 TEST(BuiltInScenes, MixedHasEqualSharesOfThreeShapes) {

@@ -144,7 +144,7 @@ TEST_F(CheckpointFile, BringsBackTheScriptOfTheFleet) {
 }
 
 TEST_F(CheckpointFile, KeepsTheWordsForAnyScriptWhichOnlyItsOwnProgramRuns) {
-  for (const char* words : {"my game, level 3", "fleet 1 1 1 99999999999 0"}) {
+  for (const char* words : {"my game, level 3", "fleet 1 1 1 99999999999 0", "level 0 1", "level 1 1 1"}) {
     scene.describe_script = [&] { return words; };
     io::save_checkpoint(file(), scene);
     EXPECT_EQ(io::load_checkpoint(file()).describe_script(), words);
