@@ -1,10 +1,10 @@
-add_library(throng_overlap STATIC overlap.cpp)
+add_library(throng_overlap STATIC overlap.cpp trial.cpp)
 target_include_directories(throng_overlap PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(throng_overlap PUBLIC throng_internals)
+target_link_libraries(throng_overlap PUBLIC throng_scenes)
 
 # throng-peers holds throng and each peer that is installed. With none, it is built only on request.
-add_executable(throng_peers EXCLUDE_FROM_ALL main.cpp)
-target_link_libraries(throng_peers PRIVATE throng_overlap throng_scenes nlohmann_json::nlohmann_json)
+add_executable(throng_peers EXCLUDE_FROM_ALL main.cpp race.cpp throng.cpp)
+target_link_libraries(throng_peers PRIVATE throng_overlap nlohmann_json::nlohmann_json)
 set_target_properties(throng_peers PROPERTIES
   OUTPUT_NAME throng-peers
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin

@@ -20,22 +20,87 @@ OwnedHull hull_of(const std::vector<Vec3d>& vertices) {
   return hull;
 }
 
+using OwnedMesh = std::unique_ptr<b3MeshData, decltype(&b3DestroyMesh)>;
+
+OwnedMesh mesh_of(const Triangles& surface) {
+  std::vector<b3Vec3> vertices(surface.vertices.size());
+  std::ranges::transform(surface.vertices, vertices.begin(), to<b3Vec3>);
+  std::vector<std::int32_t> indices;
+  for (const auto& corners : surface.indices) indices.insert(indices.end(), corners.begin(), corners.end());
+  b3MeshDef definition{};
+  definition.vertices = vertices.data();
+  definition.vertexCount = static_cast<int>(vertices.size());
+  definition.indices = indices.data();
+  definition.triangleCount = static_cast<int>(surface.indices.size());
+  definition.identifyEdges = true;  // Or bodies catch on the edges between triangles.
+  OwnedMesh mesh(b3CreateMesh(&definition, nullptr, 0), b3DestroyMesh);
+  if (mesh == nullptr) throw Error("Box3D refuses a mesh");
+  return mesh;
+}
+
+b3Transform transform_of(const BodyDefinition& body) {
+  const Quatf q = to_floats(body.orientation);
+  return {to<b3Vec3>(body.position), {{q.x, q.y, q.z}, q.w}};
+}
+
+/// Box3D's rules for mixing give back a coefficient that both shapes share.
+b3ShapeDef shape_definition(const Trial& trial) {
+  b3ShapeDef shape = b3DefaultShapeDef();
+  shape.density = static_cast<float>(trial.density);
+  shape.baseMaterial.friction = static_cast<float>(trial.surface.dynamic_friction);
+  shape.baseMaterial.restitution = static_cast<float>(trial.surface.restitution);
+  return shape;
+}
+
 class Box3d final : public Engine {
  public:
   explicit Box3d(const Trial& trial) : dt_(static_cast<float>(trial.dt)), substeps_(trial.substeps.value_or(4)) {
     definition_.gravity = to<b3Vec3>(trial.gravity);
-    definition_.enableSleep = false;
+    definition_.enableSleep = trial.sleep;
     definition_.workerCount = static_cast<decltype(definition_.workerCount)>(trial.threads);
     definition_.capacity.dynamicBodyCount = static_cast<int>(trial.bodies.size());
     definition_.capacity.dynamicShapeCount = static_cast<int>(trial.bodies.size());
     world_ = b3CreateWorld(&definition_);
     for (const BodyDefinition& wall : trial.walls) add(wall, trial);
+    for (const BodyDefinition& body : trial.statics) add(body, trial);
+    if (trial.drum) add_drum(*trial.drum, trial);
     for (const BodyDefinition& body : trial.bodies) bodies_.push_back(add(body, trial));
   }
 
   ~Box3d() override { b3DestroyWorld(world_); }
 
   void step() override { b3World_Step(world_, dt_, substeps_); }
+
+  // b3World_Explode has a law of its own, and would throw the bodies otherwise than the other engines do.
+  void set_off(const Explosion& explosion) override {
+    std::vector<b3BodyId> near;
+    const auto collect = [](b3ShapeId shape, void* list) {
+      static_cast<std::vector<b3BodyId>*>(list)->push_back(b3Shape_GetBody(shape));
+      return true;
+    };
+    const auto [low, high] = bounds_of<b3Vec3>(explosion);
+    b3World_OverlapAABB(world_, {low, high}, b3DefaultQueryFilter(), collect, &near);
+    for (const b3BodyId id : near) {
+      const std::optional<Vec3d> kick = explosion.kick(from(b3Body_GetPosition(id)));
+      if (!kick || b3Body_GetType(id) != b3_dynamicBody) continue;
+      b3Body_ApplyLinearImpulseToCenter(id, to<b3Vec3>(*kick * double{b3Body_GetMass(id)}), true);
+    }
+  }
+
+  [[nodiscard]] RayTally cast(std::span<const Ray> rays) const override {
+    const b3QueryFilter everything = b3DefaultQueryFilter();
+    RayTally tally;
+    for (const Ray& ray : rays) {
+      const b3RayResult result = b3World_CastRayClosest(world_, to<b3Vec3>(ray.origin),
+                                                        to<b3Vec3>(ray.direction * ray.max_distance), everything);
+      if (result.hit) tally.add(result.fraction * ray.max_distance);
+    }
+    return tally;
+  }
+
+  [[nodiscard]] std::size_t awake_bodies() const override {
+    return static_cast<std::size_t>(b3World_GetAwakeBodyCount(world_));
+  }
 
   [[nodiscard]] BodyState state(std::size_t body) const override {
     const b3BodyId id = bodies_[body];
@@ -54,21 +119,34 @@ class Box3d final : public Engine {
   }
 
  private:
-  b3BodyId add(const BodyDefinition& body, const Trial& trial) {
-    const Quatf q = to_floats(body.orientation);
+  [[nodiscard]] b3BodyId create(const BodyDefinition& body, b3BodyType type) const {
     b3BodyDef definition = b3DefaultBodyDef();
-    definition.type = body.motion == Motion::dynamic ? b3_dynamicBody : b3_staticBody;
-    definition.position = to<b3Vec3>(body.position);
-    definition.rotation = {{q.x, q.y, q.z}, q.w};
+    definition.type = type;
+    definition.position = transform_of(body).p;
+    definition.rotation = transform_of(body).q;
     definition.linearVelocity = to<b3Vec3>(body.velocity);
     definition.angularVelocity = to<b3Vec3>(body.spin);
-    const b3BodyId id = b3CreateBody(world_, &definition);
+    return b3CreateBody(world_, &definition);
+  }
 
-    // Box3D's rules for mixing give back a coefficient that both shapes share.
-    b3ShapeDef shape = b3DefaultShapeDef();
-    shape.density = static_cast<float>(trial.density);
-    shape.baseMaterial.friction = static_cast<float>(trial.surface.dynamic_friction);
-    shape.baseMaterial.restitution = static_cast<float>(trial.surface.restitution);
+  /// Box3D's meshes collide only on static bodies, so a moving body of many shapes is its way to make a drum.
+  void add_drum(const Drum& drum, const Trial& trial) const {
+    const b3BodyId id = create({.spin = drum.spin()}, b3_kinematicBody);
+    const b3ShapeDef shape = shape_definition(trial);
+    for (const BodyDefinition& part : boxes_of(drum)) {
+      const auto half = to<b3Vec3>(rounded_box(part.shape).half);
+      const b3BoxHull box = b3MakeTransformedBoxHull(half.x, half.y, half.z, transform_of(part));
+      b3CreateHullShape(id, &shape, &box.base);
+    }
+  }
+
+  b3BodyId add(const BodyDefinition& body, const Trial& trial) {
+    const b3BodyId id = create(body, body.motion == Motion::dynamic ? b3_dynamicBody : b3_staticBody);
+    const b3ShapeDef shape = shape_definition(trial);
+    if (const auto* mesh = std::get_if<Mesh>(&body.shape)) {
+      b3CreateMeshShape(id, &shape, meshes_.emplace_back(mesh_of(mesh->triangles())).get(), {1, 1, 1});
+      return id;
+    }
     const RoundedBox size = rounded_box(body.shape);
     const auto half = to<b3Vec3>(size.half);
     if (const auto* hull = std::get_if<Hull>(&body.shape)) {
@@ -91,6 +169,7 @@ class Box3d final : public Engine {
   b3WorldDef definition_ = b3DefaultWorldDef();
   b3WorldId world_{};
   HullCopies<OwnedHull> hulls_;
+  std::vector<OwnedMesh> meshes_;
   std::vector<b3BodyId> bodies_;
 };
 

@@ -42,6 +42,20 @@ std::unique_ptr<btCollisionShape> hull_of(const std::vector<Vec3d>& vertices, co
   return hull;
 }
 
+btTransform transform_of(const BodyDefinition& body) {
+  const Quatf q = to_floats(body.orientation);
+  return btTransform(btQuaternion(q.x, q.y, q.z, q.w), to<btVector3>(body.position));
+}
+
+struct BodyCollector final : btBroadphaseAabbCallback {
+  std::vector<btRigidBody*> bodies;
+
+  bool process(const btBroadphaseProxy* proxy) override {
+    bodies.push_back(btRigidBody::upcast(static_cast<btCollisionObject*>(proxy->m_clientObject)));
+    return true;
+  }
+};
+
 /// Pools with room for all pairs, so that Bullet does not fall back on the heap.
 btDefaultCollisionConstructionInfo pools_for(const Trial& trial) {
   btDefaultCollisionConstructionInfo pools;
@@ -55,13 +69,50 @@ class Bullet final : public Engine {
   explicit Bullet(const Trial& trial)
       : dt_(static_cast<float>(trial.dt)), substeps_(trial.substeps.value_or(1)), configuration_(pools_for(trial)) {
     world_.setGravity(to<btVector3>(trial.gravity));
-    for (const BodyDefinition& body : trial.bodies) add(body, trial.surface);
-    for (const BodyDefinition& wall : trial.walls) add(wall, trial.surface);
+    world_.setForceUpdateAllAabbs(false);  // Static and sleeping bodies keep their bounds.
+    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.walls, &trial.statics}) {
+      for (const BodyDefinition& body : *list) add(body, shape_for(body), trial);
+    }
+    if (trial.drum) add_drum(*trial.drum, trial);
     broad_phase_.optimize();
   }
 
   void step() override {
-    for (int i = 0; i < substeps_; ++i) world_.stepSimulation(dt_ / static_cast<float>(substeps_), 0);
+    const float substep = dt_ / static_cast<float>(substeps_);
+    for (int i = 0; i < substeps_; ++i) {
+      // Bullet works out a kinematic body's spin from where it is put.
+      drum_angle_ += drum_spin_ * substep;
+      if (drum_ != nullptr)
+        drum_->setWorldTransform(btTransform(btQuaternion({0, 0, 1}, static_cast<float>(drum_angle_))));
+      world_.stepSimulation(substep, 0);
+    }
+  }
+
+  void set_off(const Explosion& explosion) override {
+    BodyCollector near;
+    const auto [low, high] = bounds_of<btVector3>(explosion);
+    broad_phase_.aabbTest(low, high, near);
+    for (btRigidBody* body : near.bodies) {
+      const std::optional<Vec3d> kick = explosion.kick(from(body->getCenterOfMassPosition()));
+      if (!kick || body->isStaticOrKinematicObject()) continue;
+      body->activate();
+      body->applyCentralImpulse(to<btVector3>(*kick) * body->getMass());
+    }
+  }
+
+  [[nodiscard]] RayTally cast(std::span<const Ray> rays) const override {
+    RayTally tally;
+    for (const Ray& ray : rays) {
+      btCollisionWorld::ClosestRayResultCallback hit(to<btVector3>(ray.origin),
+                                                     to<btVector3>(ray.origin + ray.direction * ray.max_distance));
+      world_.rayTest(hit.m_rayFromWorld, hit.m_rayToWorld, hit);
+      if (hit.hasHit()) tally.add(hit.m_closestHitFraction * ray.max_distance);
+    }
+    return tally;
+  }
+
+  [[nodiscard]] std::size_t awake_bodies() const override {
+    return static_cast<std::size_t>(std::ranges::count_if(bodies_, [](const auto& body) { return body->isActive(); }));
   }
 
   [[nodiscard]] BodyState state(std::size_t body) const override {
@@ -79,30 +130,53 @@ class Bullet final : public Engine {
   }
 
  private:
-  void add(const BodyDefinition& body, const Surface& surface) {
+  btCollisionShape* shape_for(const BodyDefinition& body) {
+    if (const auto* hull = std::get_if<Hull>(&body.shape)) {
+      const auto copy = [&](const std::vector<Vec3d>& vertices) { return hull_of(vertices, PrincipalAxes(body).axes); };
+      return hulls_.of(*hull, copy).get();
+    }
+    const auto* mesh = std::get_if<Mesh>(&body.shape);
+    if (mesh == nullptr) return shapes_.emplace_back(shape_of(body.shape)).get();
+    btTriangleMesh& triangles = meshes_.emplace_back();
+    const Triangles& surface = mesh->triangles();
+    for (const Vec3d& vertex : surface.vertices) triangles.findOrAddVertex(to<btVector3>(vertex), false);
+    for (const auto& [a, b, c] : surface.indices)
+      triangles.addTriangleIndices(static_cast<int>(a), static_cast<int>(b), static_cast<int>(c));
+    return shapes_.emplace_back(std::make_unique<btBvhTriangleMeshShape>(&triangles, true)).get();
+  }
+
+  void add_drum(const Drum& drum, const Trial& trial) {
+    auto compound = std::make_unique<btCompoundShape>();
+    for (const BodyDefinition& box : boxes_of(drum)) compound->addChildShape(transform_of(box), shape_for(box));
+    add({.motion = Motion::kinematic}, shapes_.emplace_back(std::move(compound)).get(), trial);
+    drum_ = bodies_.back().get();
+    drum_spin_ = drum.spin().z;
+  }
+
+  void add(const BodyDefinition& body, btCollisionShape* shape, const Trial& trial) {
+    const Surface& surface = trial.surface;
     const PrincipalAxes principal(body);
     principal.axes.getRotation(turns_.emplace_back());
-    const auto* hull = std::get_if<Hull>(&body.shape);
-    const auto copy = [&](const std::vector<Vec3d>& vertices) { return hull_of(vertices, principal.axes); };
-    const auto& shape = hull == nullptr ? shapes_.emplace_back(shape_of(body.shape)) : hulls_.of(*hull, copy);
+    const double mass = body.motion == Motion::dynamic ? body.mass.value_or(0) : 0;
     // The inertia is given, since Bullet's own for a capsule is that of a box.
-    btRigidBody::btRigidBodyConstructionInfo definition(static_cast<float>(body.mass.value_or(0)), nullptr, shape.get(),
-                                                        principal.moments);
-    const Quatf q = to_floats(body.orientation);
-    definition.m_startWorldTransform =
-        btTransform(btQuaternion(q.x, q.y, q.z, q.w) * turns_.back(), to<btVector3>(body.position));
+    btRigidBody::btRigidBodyConstructionInfo definition(static_cast<float>(mass), nullptr, shape, principal.moments);
+    definition.m_startWorldTransform = transform_of(body) * btTransform(turns_.back());
     // Bullet multiplies the two bodies' coefficients.
     definition.m_friction = static_cast<float>(std::sqrt(surface.dynamic_friction));
     definition.m_restitution = static_cast<float>(std::sqrt(surface.restitution));
     btRigidBody& rigid = *bodies_.emplace_back(std::make_unique<btRigidBody>(definition));
     rigid.setLinearVelocity(to<btVector3>(body.velocity));
     rigid.setAngularVelocity(to<btVector3>(body.spin));
-    if (body.motion == Motion::dynamic) rigid.setActivationState(DISABLE_DEACTIVATION);
+    if (body.motion == Motion::kinematic) rigid.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+    if (body.motion != Motion::fixed && !trial.sleep) rigid.setActivationState(DISABLE_DEACTIVATION);
     world_.addRigidBody(&rigid);
   }
 
   float dt_;
   int substeps_;
+  btRigidBody* drum_ = nullptr;
+  double drum_spin_ = 0, drum_angle_ = 0;
+  std::deque<btTriangleMesh> meshes_;
   std::vector<std::unique_ptr<btCollisionShape>> shapes_;
   HullCopies<std::unique_ptr<btCollisionShape>> hulls_;
   std::vector<btQuaternion> turns_;  ///< From each body's principal axes to its own.

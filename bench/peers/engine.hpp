@@ -1,4 +1,4 @@
-// What each engine is given, and what is asked of it.
+// What is asked of each engine.
 #pragma once
 
 #include <algorithm>
@@ -6,27 +6,27 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <throng/body.hpp>
 #include <throng/error.hpp>
-#include <throng/material.hpp>
+
+#include "bench/peers/trial.hpp"
 
 namespace throng::bench {
 
-/// A scene of one material. Sleep and damping are off, and all else is left at the engine's defaults.
-struct Trial {
-  Vec3d gravity{};
-  double dt = 0;
-  Surface surface{};
-  double density = 0;
-  std::vector<PlaneDefinition> planes{};
-  std::vector<BodyDefinition> bodies{};  ///< Dynamic, with `mass` and `inertia`.
-  std::vector<BodyDefinition> walls{};   ///< Fixed boxes in the place of the planes, which not every peer has.
-  int threads = 1;
-  std::optional<int> substeps{};
+/// What shows that engines agree on their rays.
+struct RayTally {
+  std::size_t hits = 0;
+  double distances = 0;  ///< m, summed over the hits
+
+  void add(double distance) {
+    ++hits;
+    distances += distance;
+  }
 };
 
 class Engine {
@@ -39,12 +39,20 @@ class Engine {
   virtual ~Engine() = default;
 
   virtual void step() = 0;
+  /// Finds the bodies in reach with the engine's own broad phase, and gives each its kick as an impulse.
+  virtual void set_off(const Explosion& explosion) = 0;
+  /// Finds the nearest hit of each ray. Their directions have unit length.
+  [[nodiscard]] virtual RayTally cast(std::span<const Ray> rays) const = 0;
+  [[nodiscard]] virtual std::size_t awake_bodies() const = 0;
   /// Of `Trial::bodies[body]`.
   [[nodiscard]] virtual BodyState state(std::size_t body) const = 0;
+  /// If not, it has a drum of boxes.
+  [[nodiscard]] virtual bool has_fields() const { return false; }
   /// The version and the solver's settings, in words.
   [[nodiscard]] virtual std::string settings() const = 0;
 };
 
+std::unique_ptr<Engine> make_throng(const Trial& trial);
 std::unique_ptr<Engine> make_box3d(const Trial& trial);
 std::unique_ptr<Engine> make_bullet(const Trial& trial);
 std::unique_ptr<Engine> make_jolt(const Trial& trial);
@@ -78,6 +86,13 @@ class HullCopies {
 template <class Vector>
 Vector to(const Vec3d& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// The two corners of the box around an explosion.
+template <class Vector>
+std::pair<Vector, Vector> bounds_of(const Explosion& explosion) {
+  const Vec3d half = Vec3d{1, 1, 1} * Explosion::radius;
+  return {to<Vector>(explosion.centre - half), to<Vector>(explosion.centre + half)};
 }
 
 inline Quatf to_floats(const Quatd& q) {

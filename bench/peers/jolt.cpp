@@ -6,10 +6,15 @@
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 #include <fmt/format.h>
@@ -22,7 +27,7 @@ namespace {
 
 Vec3d from(JPH::Vec3 v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
-/// Walls and bodies have a tree each, as Jolt advises.
+/// Static and moving bodies have a tree each, as Jolt advises.
 struct TwoTrees final : JPH::BroadPhaseLayerInterface {
   [[nodiscard]] JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
   [[nodiscard]] JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
@@ -52,6 +57,39 @@ JPH::Ref<JPH::ConvexShape> shape_of(const Shape& shape, HullCopies<JPH::Ref<JPH:
   return new JPH::CapsuleShape(static_cast<float>(size.half.y), radius);
 }
 
+JPH::Quat rotation_of(const BodyDefinition& body) {
+  const Quatf q = to_floats(body.orientation);
+  return {q.x, q.y, q.z, q.w};
+}
+
+JPH::Ref<JPH::Shape> made_from(const JPH::ShapeSettings& settings) {
+  const JPH::Shape::ShapeResult result = settings.Create();
+  if (result.HasError()) throw Error(std::string("Jolt refuses a shape: ") + result.GetError().c_str());
+  return result.Get();
+}
+
+JPH::Ref<JPH::Shape> mesh_of(const Triangles& surface) {
+  JPH::VertexList vertices;
+  JPH::IndexedTriangleList triangles;
+  for (const Vec3d& vertex : surface.vertices) vertices.push_back(to<JPH::Float3>(vertex));
+  for (const auto& [a, b, c] : surface.indices) triangles.emplace_back(a, b, c, 0);
+  return made_from(JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)));
+}
+
+JPH::Ref<JPH::Shape> compound_of(const std::vector<BodyDefinition>& boxes) {
+  JPH::StaticCompoundShapeSettings compound;
+  for (const BodyDefinition& box : boxes) {
+    compound.AddShape(to<JPH::Vec3>(box.position), rotation_of(box),
+                      new JPH::BoxShape(to<JPH::Vec3>(rounded_box(box.shape).half)));
+  }
+  return made_from(compound);
+}
+
+JPH::EMotionType motion_type_of(Motion motion) {
+  if (motion == Motion::dynamic) return JPH::EMotionType::Dynamic;
+  return motion == Motion::kinematic ? JPH::EMotionType::Kinematic : JPH::EMotionType::Static;
+}
+
 std::unique_ptr<JPH::JobSystem> jobs_for(int threads) {
   if (threads == 1) return std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
   // The pool's threads work beside the caller's.
@@ -66,19 +104,24 @@ class Jolt final : public Engine {
         most_contacts_(8 * static_cast<JPH::uint>(trial.bodies.size()) + 1024),
         scratch_((std::size_t{32} << 20U) + std::size_t{1536} * most_contacts_),
         jobs_(jobs_for(trial.threads)) {
-    const auto count = static_cast<JPH::uint>(trial.bodies.size() + trial.walls.size());
-    world_.Init(count, 0, 2 * most_contacts_, most_contacts_, trees_, any_tree_, any_pair_);
+    const auto most_bodies =
+        static_cast<JPH::uint>(trial.bodies.size() + trial.walls.size() + trial.statics.size() + 1);
+    world_.Init(most_bodies, 0, 2 * most_contacts_, most_contacts_, trees_, any_tree_, any_pair_);
     world_.SetGravity(to<JPH::Vec3>(trial.gravity));
     JPH::PhysicsSettings solver;
-    solver.mAllowSleeping = false;
+    solver.mAllowSleeping = trial.sleep;
     world_.SetPhysicsSettings(solver);
 
-    for (const BodyDefinition& body : trial.bodies) create(body, trial);
-    for (const BodyDefinition& wall : trial.walls) create(wall, trial);
+    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.walls, &trial.statics}) {
+      for (const BodyDefinition& body : *list) create(body, shape_for(body, trial), trial);
+    }
+    if (trial.drum)
+      create({.spin = trial.drum->spin(), .motion = Motion::kinematic}, compound_of(boxes_of(*trial.drum)), trial);
     JPH::BodyInterface& bodies = world_.GetBodyInterfaceNoLock();
     std::vector<JPH::BodyID> reordered = bodies_;
-    auto* const prepared = bodies.AddBodiesPrepare(reordered.data(), static_cast<int>(count));
-    bodies.AddBodiesFinalize(reordered.data(), static_cast<int>(count), prepared, JPH::EActivation::Activate);
+    const auto count = static_cast<int>(reordered.size());
+    auto* const prepared = bodies.AddBodiesPrepare(reordered.data(), count);
+    bodies.AddBodiesFinalize(reordered.data(), count, prepared, JPH::EActivation::Activate);
     world_.OptimizeBroadPhase();
   }
 
@@ -86,6 +129,36 @@ class Jolt final : public Engine {
     if (world_.Update(dt_, substeps_, &scratch_, jobs_.get()) != JPH::EPhysicsUpdateError::None) {
       throw Error("Jolt's tables are full and it dropped contacts, so its time would mean nothing");
     }
+  }
+
+  void set_off(const Explosion& explosion) override {
+    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> near;
+    world_.GetBroadPhaseQuery().CollideSphere(to<JPH::Vec3>(explosion.centre), static_cast<float>(Explosion::radius),
+                                              near);
+    JPH::BodyInterface& bodies = world_.GetBodyInterfaceNoLock();
+    for (const JPH::BodyID id : near.mHits) {
+      const JPH::Body& body = *world_.GetBodyLockInterfaceNoLock().TryGetBody(id);
+      const std::optional<Vec3d> kick = explosion.kick(from(body.GetPosition()));
+      if (kick && body.IsDynamic())
+        bodies.AddImpulse(id, to<JPH::Vec3>(*kick) / body.GetMotionProperties()->GetInverseMass());
+    }
+  }
+
+  /// Jolt gives a normal only by a second call, which is spared it.
+  [[nodiscard]] RayTally cast(std::span<const Ray> rays) const override {
+    const JPH::NarrowPhaseQuery& query = world_.GetNarrowPhaseQueryNoLock();
+    RayTally tally;
+    for (const Ray& ray : rays) {
+      JPH::RayCastResult hit;
+      if (query.CastRay({to<JPH::Vec3>(ray.origin), to<JPH::Vec3>(ray.direction * ray.max_distance)}, hit)) {
+        tally.add(hit.mFraction * ray.max_distance);
+      }
+    }
+    return tally;
+  }
+
+  [[nodiscard]] std::size_t awake_bodies() const override {
+    return world_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
   }
 
   [[nodiscard]] BodyState state(std::size_t body) const override {
@@ -108,13 +181,16 @@ class Jolt final : public Engine {
   }
 
  private:
-  void create(const BodyDefinition& body, const Trial& trial) {
-    const bool moves = body.motion == Motion::dynamic;
+  JPH::Ref<JPH::Shape> shape_for(const BodyDefinition& body, const Trial& trial) {
+    if (const auto* mesh = std::get_if<Mesh>(&body.shape)) return mesh_of(mesh->triangles());
     const JPH::Ref<JPH::ConvexShape> shape = shape_of(body.shape, hulls_);
     shape->SetDensity(static_cast<float>(trial.density));
-    const Quatf q = to_floats(body.orientation);
-    JPH::BodyCreationSettings definition(shape, to<JPH::Vec3>(body.position), {q.x, q.y, q.z, q.w},
-                                         moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? 1 : 0);
+    return shape.GetPtr();
+  }
+
+  void create(const BodyDefinition& body, const JPH::Shape* shape, const Trial& trial) {
+    JPH::BodyCreationSettings definition(shape, to<JPH::Vec3>(body.position), rotation_of(body),
+                                         motion_type_of(body.motion), body.motion == Motion::fixed ? 0 : 1);
     definition.mLinearVelocity = to<JPH::Vec3>(body.velocity);
     definition.mAngularVelocity = to<JPH::Vec3>(body.spin);
     // Jolt's rules for mixing give back a coefficient that both bodies share.
@@ -122,7 +198,7 @@ class Jolt final : public Engine {
     definition.mRestitution = static_cast<float>(trial.surface.restitution);
     definition.mLinearDamping = 0;
     definition.mAngularDamping = 0;
-    definition.mAllowSleeping = false;
+    definition.mAllowSleeping = trial.sleep;
     const JPH::Body* const created = world_.GetBodyInterfaceNoLock().CreateBody(definition);
     if (created == nullptr) throw Error("Jolt cannot hold this many bodies");
     bodies_.push_back(created->GetID());

@@ -24,7 +24,7 @@ double distance_to_segment(const Vec3d& point, const Vec3d& from, const Vec3d& t
   return length(point - from - line * std::clamp(dot(point - from, line) / dot(line, line), 0.0, 1.0));
 }
 
-/// A rounded box or a hull in the world. Its core is the shape without the radius.
+/// A rounded box, a hull or a triangle in the world. Its core is the shape without the radius.
 struct Solid : RoundedBox {
   Vec3d centre;
   std::array<Vec3d, 3> axes;
@@ -39,6 +39,11 @@ struct Solid : RoundedBox {
     for (Vec3d& vertex : hull.vertices) vertex = rotate(rotation, vertex);
   }
 
+  /// A triangle is a flat hull with two faces.
+  Solid(const Vec3d& a, const Vec3d& b, const Vec3d& c)
+      : centre(a), axes(unit_axes), hull{{{}, b - a, c - a}, {{0, 1, 2}, {0, 2, 1}}} {}
+
+  [[nodiscard]] bool is_triangle() const { return hull.vertices.size() == 3; }
   [[nodiscard]] bool is_hull() const { return !hull.vertices.empty(); }
   [[nodiscard]] bool has_corners() const { return half.x > 0 || is_hull(); }
 
@@ -51,6 +56,18 @@ struct Solid : RoundedBox {
     double furthest = dot(folded(direction), half) + radius;
     for (const Vec3d& vertex : hull.vertices) furthest = std::max(furthest, dot(vertex, direction));
     return furthest;
+  }
+
+  /// Those of its core, from the centre.
+  [[nodiscard]] std::vector<Vec3d> corners() const {
+    if (is_hull()) return hull.vertices;
+    std::vector<Vec3d> result;
+    for (const double x : {-half.x, half.x}) {
+      for (const double y : {-half.y, half.y}) {
+        for (const double z : {-half.z, half.z}) result.push_back(axes[0] * x + axes[1] * y + axes[2] * z);
+      }
+    }
+    return result;
   }
 
   /// Of any length.
@@ -88,7 +105,7 @@ struct Solid : RoundedBox {
     for (const auto& [i, j, k] : hull.indices) {
       const auto [a, b, c] = std::array{hull.vertices[i], hull.vertices[j], hull.vertices[k]};
       const Vec3d normal = cross(b - a, c - a);
-      if (dot(normal, point - a) <= 0) continue;
+      if (dot(normal, point - a) < 0) continue;
       bool over = true;
       for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
         over = over && dot(cross(to - from, point - from), normal) >= 0;
@@ -150,12 +167,33 @@ double depth_behind(const Solid& solid, const PlaneDefinition& plane) {
   return std::max(plane.offset - dot(plane.normal, solid.centre) + solid.reach(-plane.normal), 0.0);
 }
 
+double distance_from_z_axis(const Vec3d& point) { return std::hypot(point.x, point.y); }
+
+double depth_beyond_bore(const Solid& solid, double bore) {
+  double furthest = 0;
+  for (const Vec3d& corner : solid.corners())
+    furthest = std::max(furthest, distance_from_z_axis(solid.centre + corner));
+  return std::max(furthest + solid.radius - bore, 0.0);
+}
+
+/// Whether a plumb line from the point meets the triangle.
+bool hangs_over(const Vec3d& point, const Solid& triangle) {
+  const std::vector<Vec3d>& corners = triangle.hull.vertices;
+  const Vec3d normal = cross(corners[1], corners[2]);
+  const Vec3d offset = point - triangle.centre;
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (cross(corners[(i + 1) % 3] - corners[i], offset - corners[i]).y * normal.y < 0) return false;
+  }
+  return dot(normal, offset) * normal.y > 0;
+}
+
 struct Bounds {
   Vec3d low, high;
   const Solid* solid;
 };
 
 /// Calls `visit` once for each two solids whose bounds meet: cuts the world into strips along z, and sweeps each in x.
+/// A triangle's bounds have no top, so that it is visited with all that hangs over it.
 template <class Visit>
 void for_each_near_pair(const std::vector<Solid>& solids, Visit visit) {
   std::vector<Bounds> all;
@@ -166,6 +204,7 @@ void for_each_near_pair(const std::vector<Solid>& solids, Visit visit) {
       return solid.centre + Vec3d{along(0), along(1), along(2)};
     };
     all.push_back({corner(-1), corner(1), &solid});
+    if (solid.is_triangle()) all.back().high.y = HUGE_VAL;
     widths += all.back().high.z - all.back().low.z;
   }
   const double strip_width = std::max(4 * widths / static_cast<double>(solids.size()), least_depth);
@@ -188,6 +227,64 @@ void for_each_near_pair(const std::vector<Solid>& solids, Visit visit) {
   }
 }
 
+void add_fixture(const BodyDefinition& fixture, std::vector<Solid>& solids) {
+  const auto* mesh = std::get_if<Mesh>(&fixture.shape);
+  if (mesh == nullptr) {
+    solids.emplace_back(fixture);
+    return;
+  }
+  const Solid pose({.position = fixture.position, .orientation = fixture.orientation});
+  const Triangles& surface = mesh->triangles();
+  const auto corner = [&](std::uint32_t index) {
+    const auto [x, y, z] = surface.vertices[index];
+    return pose.centre + pose.axes[0] * x + pose.axes[1] * y + pose.axes[2] * z;
+  };
+  for (const auto& [a, b, c] : surface.indices) solids.emplace_back(corner(a), corner(b), corner(c));
+}
+
+/// The depths of all overlaps, and the number of bodies that have got out.
+struct Survey {
+  std::vector<double> depths;
+  std::size_t escaped = 0;
+
+  Survey(std::vector<Solid> solids, const Surroundings& around) {
+    const std::size_t bodies = solids.size();
+    for (const BodyDefinition& fixture : around.fixtures) add_fixture(fixture, solids);
+    const bool has_ground = std::ranges::any_of(solids, &Solid::is_triangle);
+    std::vector<double> ground_depths(bodies);
+    std::vector<bool> over_ground(bodies);
+    for_each_near_pair(solids, [&](const Solid& a, const Solid& b) {
+      const auto [body, other] = std::minmax({&a, &b});
+      const auto index = static_cast<std::size_t>(body - solids.data());
+      if (index >= bodies) return;
+      const double depth = depth_between(*body, *other);
+      if (!other->is_triangle()) return note(depth);
+      ground_depths[index] = std::max(ground_depths[index], depth);
+      if (hangs_over(body->centre, *other)) over_ground[index] = true;
+    });
+    for (std::size_t i = 0; i < bodies; ++i) {
+      note(ground_depths[i]);
+      const bool is_within_walls = note_walls(solids[i], around);
+      if (!is_within_walls || (has_ground && !over_ground[i])) ++escaped;
+    }
+  }
+
+  void note(double depth) {
+    if (depth > least_depth) depths.push_back(depth);
+  }
+
+  /// Returns whether its centre is within them.
+  bool note_walls(const Solid& solid, const Surroundings& around) {
+    bool within = !around.bore || distance_from_z_axis(solid.centre) <= *around.bore;
+    if (around.bore) note(depth_beyond_bore(solid, *around.bore));
+    for (const PlaneDefinition& plane : around.planes) {
+      note(depth_behind(solid, plane));
+      within = within && dot(plane.normal, solid.centre) >= plane.offset;
+    }
+    return within;
+  }
+};
+
 }  // namespace
 
 RoundedBox rounded_box(const Shape& shape) {
@@ -202,30 +299,22 @@ double overlap(const BodyDefinition& a, const BodyDefinition& b) { return depth_
 
 double overlap(const BodyDefinition& body, const PlaneDefinition& plane) { return depth_behind(Solid(body), plane); }
 
-Score score(std::span<const BodyDefinition> bodies, std::span<const PlaneDefinition> planes) {
+Score score(std::span<const BodyDefinition> bodies, const Surroundings& around) {
   Score result;
   std::vector<Solid> solids;
   double square_speeds = 0;
   for (const BodyDefinition& body : bodies) {
     const Solid solid(body);
-    const bool finite = std::isfinite(length(solid.centre) + length(solid.axes[0]) + length(body.velocity));
-    const auto is_behind = [&](const PlaneDefinition& plane) { return dot(plane.normal, solid.centre) < plane.offset; };
-    if (!finite || std::ranges::any_of(planes, is_behind)) ++result.lost;
-    if (!finite) continue;
+    if (!std::isfinite(length(solid.centre) + length(solid.axes[0]) + length(body.velocity))) continue;
     solids.push_back(solid);
     square_speeds += dot(body.velocity, body.velocity);
   }
+  result.lost = bodies.size() - solids.size();
   if (solids.empty()) return result;
   result.rms_speed = std::sqrt(square_speeds / static_cast<double>(solids.size()));
 
-  std::vector<double> depths;
-  const auto note = [&](double depth) {
-    if (depth > least_depth) depths.push_back(depth);
-  };
-  for_each_near_pair(solids, [&](const Solid& a, const Solid& b) { note(depth_between(a, b)); });
-  for (const Solid& solid : solids) {
-    for (const PlaneDefinition& plane : planes) note(depth_behind(solid, plane));
-  }
+  auto [depths, escaped] = Survey(std::move(solids), around);
+  result.lost += escaped;
   if (depths.empty()) return result;
   std::ranges::sort(depths);
   result.overlaps = depths.size();

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include <throng/body.hpp>
 
@@ -23,15 +25,23 @@ double overlap(const BodyDefinition& a, const BodyDefinition& b);
 /// The plane has a unit normal.
 double overlap(const BodyDefinition& body, const PlaneDefinition& plane);
 
+/// What the bodies lie among. Its parts are not scored against each other.
+struct Surroundings {
+  std::vector<PlaneDefinition> planes{};
+  /// A mesh is taken for the ground. A body overlaps it once, as deeply as it does any one triangle.
+  std::vector<BodyDefinition> fixtures{};
+  std::optional<double> bore{};  ///< The radius of a hollow cylinder about the z axis.
+};
+
 struct Score {
-  std::size_t overlaps = 0;  ///< Pairs that overlap by more than a micrometre, those with planes included.
+  std::size_t overlaps = 0;  ///< Pairs that overlap by more than a micrometre, those with the surroundings included.
   double mean_depth = 0;     ///< m, over those pairs
   double p99_depth = 0;      ///< m, which 99% of them do not exceed
   double max_depth = 0;      ///< m
-  std::size_t lost = 0;      ///< Bodies whose centre is behind a plane, or whose state is not finite.
-  double rms_speed = 0;      ///< m/s
+  std::size_t lost = 0;  ///< Bodies whose centre is behind a wall or not over the ground, or whose state is not finite.
+  double rms_speed = 0;  ///< m/s
 };
 
-Score score(std::span<const BodyDefinition> bodies, std::span<const PlaneDefinition> planes);
+Score score(std::span<const BodyDefinition> bodies, const Surroundings& around);
 
 }  // namespace throng::bench

@@ -4,14 +4,18 @@
 #include <cmath>
 #include <cstddef>
 
-#include <throng/math.hpp>
+#include <throng/field.hpp>
 
 namespace throng::bench {
 
 /// A hollow cylinder about the z axis, as long as it is wide. A lifter is centred where its wall meets the x and y
 /// axes.
 struct Drum {
+  static constexpr int lifters = 4;
+
   double radius = 0;  ///< m
+
+  [[nodiscard]] Field field() const;
 
   /// The half extents of the lifter on the y axis.
   [[nodiscard]] Vec3d lifter() const { return {0.25, radius / 10, 1.1 * radius}; }

@@ -43,16 +43,18 @@ Drum drum_for(std::size_t bodies, const LooseKind& kind) { return {as_double(dru
 
 void tumble(SceneBuilder& scene, std::size_t bodies, const LooseKind& kind) {
   const Drum drum = drum_for(bodies, kind);
-  const double radius = drum.radius;
-  const Field lifter = Field::box(drum.lifter());
-  const Field pair = Field::union_of({lifter.moved({0, radius, 0}), lifter.moved({0, -radius, 0})});
-  const Field solid =
-      Field::union_of({Field::cylinder(radius, radius).inverted().turned(onto_z), pair, pair.turned({1, 0, 0, 1})});
+  const Field solid = drum.field();
   fill_clear_of(scene, solid, {}, drum_side(bodies), bodies, kind);
   scene.add({.shape = solid, .spin = drum.spin(), .motion = Motion::kinematic});
 }
 
 }  // namespace
+
+Field Drum::field() const {
+  const Field one = Field::box(lifter());
+  const Field pair = Field::union_of({one.moved({0, radius, 0}), one.moved({0, -radius, 0})});
+  return Field::union_of({Field::cylinder(radius, radius).inverted().turned(onto_z), pair, pair.turned({1, 0, 0, 1})});
+}
 
 void build_hopper(SceneBuilder& scene, std::size_t bodies) {
   // The funnel is as high as it is wide, and holds about a third of the cube around it.

@@ -95,7 +95,8 @@ std::vector<Ray> LevelScript::rays(std::uint64_t step) const {
   for (Ray& ray : rays) {
     const Vec3d eye{random.between(-half, half), random.between(1, 3), random.between(-half, half)};
     const Vec3d aside{random.between(-aim_within, aim_within), 0, random.between(-aim_within, aim_within)};
-    ray = {.origin = eye, .direction = on_the_ground(eye + aside) - eye, .max_distance = ray_length};
+    const Vec3d way = on_the_ground(eye + aside) - eye;
+    ray = {.origin = eye, .direction = way / std::sqrt(dot(way, way)), .max_distance = ray_length};
   }
   return rays;
 }

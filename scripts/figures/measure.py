@@ -15,6 +15,7 @@ Run = dict[str, Any]
 
 PEERS = ["box3d", "jolt", "bullet"]
 SCENES = ["spheres", "boxes", "mixed", "pyramids", "gas"]
+SCENERY = ["rocks", "debris", "box_drum"]
 STILL_IN_THE_RACE = 1.5  # A peer that is so many times slower than the fastest gets no second round.
 SUBSTEPS = {"throng": [4, 8, 12, 16, 24], "box3d": [2, 4, 8], "jolt": [1, 2], "bullet": [1, 2]}
 
@@ -96,6 +97,23 @@ def race(programs: Programs, plan: Plan) -> list[Run]:
     return runs
 
 
+def rays(programs: Programs, plan: Plan) -> list[Run]:
+    """`level` has a fifth of a pile's bodies. The program itself lets the engines take turns."""
+    return [
+        {"scene": scene} | run
+        for scene in plan.scenes
+        for run in programs.report(
+            "throng-peers",
+            "--rays",
+            scene,
+            plan.bodies // (5 if scene == "level" else 1),
+            plan.steps,
+            "throng",
+            *plan.peers,
+        )["runs"]
+    ]
+
+
 def substeps(programs: Programs, plan: Plan) -> list[Run]:
     return [
         scored_run(programs, plan, engine, scene, count) | {"substeps": count}
@@ -161,6 +179,9 @@ class Section:
 
 SECTIONS = {
     "peers": Section(race, Plan(10_000, 300, 1, 3, [*SCENES, "hulls"], PEERS), {"rounds": 1, "peers": PEERS[:2]}),
+    "scenery": Section(race, Plan(10_000, 300, 1, 3, SCENERY, PEERS), {"rounds": 1, "peers": PEERS[:2]}),
+    "level": Section(race, Plan(20_000, 600, 1, 3, ["level"], PEERS[:2]), {"rounds": 1, "steps": 300}),
+    "rays": Section(rays, Plan(100_000, 200, 0, 0, [*SCENES[:2], "level"], PEERS[:2]), {"peers": ["jolt"]}),
     "large": Section(race, Plan(100_000, 200, 2, 3, SCENES[:2], PEERS[:2]), {"rounds": 1, "peers": PEERS[:1]}),
     "small": Section(race, Plan(100, 300, 1, 5, SCENES, PEERS), {"rounds": 3}),
     "lanes": Section(lanes, Plan(10_000, 300, 1, 3, SCENES), {"rounds": 1, "steps": 200, "scenes": SCENES[:2]}),

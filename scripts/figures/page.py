@@ -9,8 +9,10 @@ from . import plots, tables
 from .measure import SECTIONS, Plan
 from .results import Results
 
-RACES = ("peers", "large", "small")
+RACES = ("peers", "scenery", "large", "small")
 TABLES = dict.fromkeys(RACES, tables.race) | {
+    "level": tables.level,
+    "rays": tables.rays,
     "lanes": tables.lanes,
     "sizes": tables.sizes,
     "substeps": tables.substeps,

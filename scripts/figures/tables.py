@@ -57,6 +57,29 @@ def race(results: Results) -> str:
     return f"{describe(results.plan)}\n\n{table(header, rows)}"
 
 
+def level(results: Results) -> str:
+    def row(run: Run) -> list[object]:
+        ratio = times(time_of(run) / results.ms(engine="throng"))
+        costs = [number(time_of(run)), ratio, number(run["ray_ms_per_step"]), f"{run['mean_awake']:,.0f}"]
+        depths = [f"{1000 * run[key]:.1f}" for key in ("mean_depth", "p99_depth")]
+        return [label(run["engine"]), *costs, *depths, run["lost"]]
+
+    header = ["engine", "ms per frame", "over throng", "rays, ms", "mean awake", "mean depth, mm", "p99, mm", "lost"]
+    rows = (row(results.best(engine=engine)) for engine in results.values("engine"))
+    return f"{describe(results.plan)}\n\n{table(header, rows)}"
+
+
+def rays(results: Results) -> str:
+    def row(run: Run) -> list[object]:
+        ratio = times(time_of(run) / results.ms(scene=run["scene"], engine="throng"))
+        costs = [number(1000 * time_of(run) / run["rays"]), ratio]
+        return [run["scene"], f"{run['bodies']:,}", label(run["engine"]), *costs, f"{run['mean_distance']:.2f}"]
+
+    header = ["scene", "bodies", "engine", "µs per ray", "over throng", "mean distance, m"]
+    size = f"{count(results.runs[0]['rays'], 'ray')} after {count(results.plan.steps, 'step')}"
+    return f"{size}, 1 thread, the fastest of {results.runs[0]['rounds']} rounds.\n\n{table(header, map(row, results.runs))}"
+
+
 def lanes(results: Results) -> str:
     isas = results.values("isa")
 

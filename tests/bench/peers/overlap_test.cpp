@@ -8,6 +8,7 @@
 
 #include <throng/geometry.hpp>
 
+#include "bench/peers/trial.hpp"
 #include "bench/scenes/loose_bodies.hpp"
 
 namespace throng::bench {
@@ -112,7 +113,7 @@ TEST(Score, RanksDepthsAndCountsLostBodies) {
   std::vector<BodyDefinition> bodies;
   for (int mm = 1; mm <= 200; ++mm)
     bodies.push_back({.position = {2.0 * mm, 0.5 - 0.001 * mm, 0}, .velocity = {3, 0, 4}});
-  const std::vector<PlaneDefinition> floor(1);
+  const Surroundings floor{.planes = {PlaneDefinition{}}};
   const Score result = score(bodies, floor);
   EXPECT_NEAR(result.mean_depth, 0.1005, 1e-12);
   EXPECT_NEAR(result.p99_depth, 0.198, 1e-12);
@@ -123,6 +124,48 @@ TEST(Score, RanksDepthsAndCountsLostBodies) {
   bodies[0].position.y = -0.1;
   bodies[1].position.z = NAN;
   EXPECT_EQ(score(bodies, floor).lost, 2);
+}
+
+TEST(Score, CountsABodyOnTheGroundOnceAndLosesWhatIsNotOverIt) {
+  const Triangles square{{{-9, 0, -9}, {9, 0, -9}, {9, 0, 9}, {-9, 0, 9}}, {{0, 2, 1}, {0, 3, 2}}};
+  const Surroundings around{
+      .fixtures = {{.shape = Mesh(square), .position = {0, 1, 0}}, {.shape = Box{}, .position = {5, 1, -5}}}};
+  const BodyDefinition on_the_seam{.shape = Box{}, .position = {0, 1.48, 0}};
+  const BodyDefinition on_edge{.shape = Box{}, .position = {-5, 1.7, 2}, .orientation = turned(45, {1, 0, 0})};
+  const BodyDefinition on_the_fixture{.position = {5, 1.97, -5}};
+  std::vector<BodyDefinition> bodies{on_the_seam, on_edge, on_the_fixture, {.position = {3, 50, 1}}};
+  const Score result = score(bodies, around);
+  EXPECT_EQ(result.overlaps, 3);
+  EXPECT_NEAR(result.mean_depth, (0.02 + (sqrt2 / 2 - 0.7) + 0.03) / 3, 1e-9);
+  EXPECT_EQ(result.lost, 0);
+
+  for (const Vec3d& place : {Vec3d{3, 0.9, 6}, Vec3d{3, -50, 1}, Vec3d{9.1, 5, 0}})
+    bodies.push_back({.position = place});
+  EXPECT_EQ(score(bodies, around).lost, 3);
+}
+
+TEST(Score, MeasuresABoreAtTheCorners) {
+  const std::vector<BodyDefinition> bodies{{.shape = Box{{3, 1, 1}}, .position = {0, -3, 0}}};
+  EXPECT_NEAR(score(bodies, {.bore = 4.9}).max_depth, 0.1, 1e-12);
+  EXPECT_EQ(score(bodies, {.bore = 4.9}).lost, 0);
+  EXPECT_EQ(score(bodies, {.bore = 2.9}).lost, 1);
+}
+
+TEST(Trial, TheDrumOfBoxesHasTheHollowOfTheField) {
+  const Drum drum = box_drum(100);
+  const Field field = drum.field();
+  const std::vector<BodyDefinition> boxes = boxes_of(drum);
+  const Surroundings scored = surroundings_of({.drum = drum}, 0, false);
+  Random random(3);
+  for (int i = 0; i < 200; ++i) {
+    const BodyDefinition ball{.position = random.in_cube(-drum.radius, drum.radius)};
+    const double distance = field.distance(ball.position);
+    if (distance < 0.1) continue;
+    double deepest = 0;
+    for (const BodyDefinition& box : boxes) deepest = std::max(deepest, overlap(ball, box));
+    EXPECT_NEAR(deepest, std::max(0.5 - distance, 0.0), 0.002 * drum.radius);
+    EXPECT_NEAR(score({&ball, 1}, scored).max_depth, deepest, 1e-6);
+  }
 }
 
 }  // namespace
