@@ -50,6 +50,13 @@ inline constexpr double cast_refinement = 12;
 /// A probe that clears a field by its core's reach over this may count as touching, which ends the subdivision.
 inline constexpr double overlap_resolution = 250;
 
+// Traversal
+
+/// So many casts advance together. More would hide more waiting, but their stacks would leave the first-level cache.
+inline constexpr int casts_per_group = 32;
+/// A node is asked for so many tests before its own, which is about the time that it takes to come from the last cache.
+inline constexpr int nodes_read_ahead = 4;
+
 // The index of bodies
 
 /// A query seldom tests more nodes than this in a sorted tree. The rest count as lost to the lack of order.

@@ -2,11 +2,20 @@
 
 #include "core/target.hpp"
 #include "kernels/common/contact_math.hpp"
+#include "kernels/queries/advance.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 namespace {
 
 [[gnu::always_inline]] inline Vec3<Floats> cube(Floats half) { return {half, half, half}; }
+
+[[gnu::always_inline]] inline std::uint32_t lanes_on(const IndexPack& layers, std::uint32_t mask) {
+  static constexpr IndexPack bit{{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
+  std::uint32_t lanes = 0;
+#pragma GCC unroll 1  // Unrolled, it is not vectorised.
+  for (int lane = 0; lane < block_size; ++lane) lanes |= bit[lane] & ((layers[lane] & mask) != 0 ? UINT32_MAX : 0);
+  return lanes;
+}
 
 // Bounding
 
@@ -26,6 +35,14 @@ template <class RowOf>
   leaf.origin.x = place(bodies.position.x, leaf.boxes.centre.x);
   leaf.origin.y = place(bodies.position.y, leaf.boxes.centre.y);
   leaf.origin.z = place(bodies.position.z, leaf.boxes.centre.z);
+
+  const BodyId* __restrict ids = bodies.id;
+  const std::uint32_t* __restrict layers = bodies.layers;
+#pragma GCC unroll 1
+  for (int i = 0; i < block_size; ++i) {
+    leaf.children[i] = BvhNode::item | ids[row_of(i)].index;
+    leaf.layers[i] = layers[2 * std::size_t{row_of(i)}];
+  }
 
   for_each_batch([&](int lane) {
     const auto read = [&](const float* column) {
@@ -66,7 +83,14 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
   enclose(node.boxes.centre.y, node.boxes.half.y, node.box.centre.y, node.box.half.y);
   enclose(node.boxes.centre.z, node.boxes.half.z, node.box.centre.z, node.box.half.z);
   std::uint32_t all_layers = 0;
-  for (int lane = 0; lane < block_size; ++lane) all_layers |= node.layers[lane];
+  std::uint32_t common_layers = UINT32_MAX;
+#pragma GCC unroll 1  // Unrolled, it is not vectorised.
+  for (int lane = 0; lane < block_size; ++lane) {
+    all_layers |= node.layers[lane];
+    common_layers &= node.layers[lane] | (node.layers[lane] == 0 ? UINT32_MAX : 0);
+  }
+  node.common_layers = common_layers;
+  node.used_lanes = lanes_on(node.layers, UINT32_MAX);
   node.all_layers = all_layers;
 }
 
@@ -83,12 +107,9 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
 
 // Testing
 
-[[gnu::always_inline]] inline std::uint32_t lanes_on(const IndexPack& layers, std::uint32_t mask) {
-  static constexpr IndexPack bit{{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
-  std::uint32_t lanes = 0;
-#pragma GCC unroll 1  // Unrolled, it is not vectorised.
-  for (int lane = 0; lane < block_size; ++lane) lanes |= bit[lane] & ((layers[lane] & mask) != 0 ? UINT32_MAX : 0);
-  return lanes;
+/// Mostly a mask sees all of a node.
+[[gnu::always_inline]] inline std::uint32_t lanes_seen(const QueryNode& node, std::uint32_t mask) {
+  return (node.common_layers & mask) != 0 ? node.used_lanes : lanes_on(node.layers, mask);
 }
 
 /// The slab test: whether a cast may touch each box. It stores the distances at which the cast enters them.
@@ -103,22 +124,28 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
   return entry <= exit;
 }
 
-[[gnu::flatten]] std::uint32_t cast_at_nodes(const QueryNode& node, std::uint32_t mask, const LocalCast& cast,
-                                             Pack& entries) {
-  return lanes_on(node.layers, mask) &
-         lanes_where([&](int lane) { return slab_test(load(node.boxes, lane), cast, entries, lane); });
+/// Tests the boxes of a node or the bodies of a leaf alike, since a branch between the two could not be foreseen.
+[[gnu::always_inline]] inline void open_among_bodies(Traversal& way, const QueryNode& node) {
+  const LocalCast& cast = way.local;
+  Pack entries;
+  const std::uint32_t lanes = lanes_where([&](int lane) {
+    const AlignedBox<Floats> box = load(node.boxes, lane);
+    const Bools in_box = slab_test(box, cast, entries, lane);
+    if (width == 1 && !any(in_box)) return in_box;
+    const Vec3<Floats> aside = cross(box.centre - broadcast(cast.origin), broadcast(cast.direction));
+    const Floats reach = load(node.radii, lane) + cast.radius;
+    return in_box && dot(aside, aside) <= reach * reach;
+  });
+  way.awake_nodes += way.current >> Traversal::tree_shift == 0 ? 1 : 0;
+  push_children(way, lanes & lanes_seen(node, way.mask), entries, node.children);
 }
 
-[[gnu::flatten]] std::uint32_t cast_at_bodies(const QueryNode& leaf, std::uint32_t mask, const LocalCast& cast,
-                                              Pack& entries) {
-  return lanes_on(leaf.layers, mask) & lanes_where([&](int lane) {
-           const AlignedBox<Floats> box = load(leaf.boxes, lane);
-           const Bools in_box = slab_test(box, cast, entries, lane);
-           if (width < block_size && !any(in_box)) return in_box;
-           const Vec3<Floats> aside = cross(box.centre - broadcast(cast.origin), broadcast(cast.direction));
-           const Floats reach = load(leaf.radii, lane) + cast.radius;
-           return in_box && dot(aside, aside) <= reach * reach;
-         });
+[[gnu::flatten]] void advance_to_bodies(const QueryNode* const* trees, Traversal* ways, TraversalList& list) {
+  const auto node_of = [trees](const Traversal& way) -> const QueryNode& {
+    return trees[way.current >> Traversal::tree_shift][way.current & Traversal::place_bits];
+  };
+  const auto locate = [](Traversal& way, const QueryNode& node) { way.shift = way.locate(node.origin, way.local); };
+  advance_all(ways, list, node_of, locate, open_among_bodies);
 }
 
 [[gnu::always_inline]] inline Bools box_in(const AlignedBox<Floats>& box, const LocalRegion& region) {
@@ -128,11 +155,11 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
 }
 
 [[gnu::flatten]] std::uint32_t nodes_in(const QueryNode& node, std::uint32_t mask, const LocalRegion& region) {
-  return lanes_on(node.layers, mask) & lanes_where([&](int lane) { return box_in(load(node.boxes, lane), region); });
+  return lanes_seen(node, mask) & lanes_where([&](int lane) { return box_in(load(node.boxes, lane), region); });
 }
 
 [[gnu::flatten]] std::uint32_t bodies_in(const QueryNode& leaf, std::uint32_t mask, const LocalRegion& region) {
-  return lanes_on(leaf.layers, mask) & lanes_where([&](int lane) {
+  return lanes_seen(leaf, mask) & lanes_where([&](int lane) {
            const AlignedBox<Floats> box = load(leaf.boxes, lane);
            const Vec3<Floats> offset = box.centre - broadcast(region.box.centre);
            const Floats reach = load(leaf.radii, lane) + region.radius;
@@ -147,8 +174,21 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
   return {centre, half + cube(largest(abs(centre) + half) * tuning::query_rounding)};
 }
 
-[[gnu::flatten]] std::uint32_t cast_at_boxes(const BvhNode& node, const LocalCast& cast, Pack& entries) {
-  return lanes_where([&](int lane) { return slab_test(grown_boxes(node, lane), cast, entries, lane); });
+[[gnu::always_inline]] inline void open_within_shape(Traversal& way, const BvhNode& node) {
+  const LocalCast& cast = way.local;
+  Pack entries;
+  const std::uint32_t lanes =
+      lanes_where([&](int lane) { return slab_test(grown_boxes(node, lane), cast, entries, lane); });
+  push_children(way, lanes, entries, node.children);
+}
+
+[[gnu::flatten]] void advance_to_items(Traversal* ways, TraversalList& list) {
+  const auto node_of = [](const Traversal& way) -> const BvhNode& { return way.tree->nodes[way.current]; };
+  // All of a shape's boxes are from one origin.
+  const auto locate = [](Traversal& way, const BvhNode& /*node*/) {
+    way.local.end = static_cast<float>(way.reach - way.shift);
+  };
+  advance_all(ways, list, node_of, locate, open_within_shape);
 }
 
 [[gnu::flatten]] std::uint32_t boxes_in(const BvhNode& node, const LocalRegion& region) {
@@ -226,11 +266,10 @@ struct LeafTriangles {
 extern constinit const QueryKernels query_kernels{
     .bound_bodies = bound_bodies,
     .enclose = enclose,
-    .cast_at_nodes = cast_at_nodes,
-    .cast_at_bodies = cast_at_bodies,
+    .advance_to_bodies = advance_to_bodies,
     .nodes_in = nodes_in,
     .bodies_in = bodies_in,
-    .cast_at_boxes = cast_at_boxes,
+    .advance_to_items = advance_to_items,
     .cast_at_triangles = cast_at_triangles,
     .boxes_in = boxes_in,
     .triangles_in = triangles_in,

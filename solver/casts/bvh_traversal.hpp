@@ -1,7 +1,10 @@
 // Traversal of a BVH, along a cast or within a region.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "solver/casts/cast.hpp"
@@ -20,22 +23,27 @@ void for_each_in_reach(std::uint32_t lanes, const Pack& entries, double shift, c
   }
 }
 
-/// Calls `visit(item)` for each item that the cast may touch, roughly the nearest first. `visit` may shorten the cast.
-/// `cull(node, local cast, entries)` is a kernel's test of a node's boxes, which are from `origin_of(node)`.
-template <class Node, class Origin, class Cull, class Visit>
-void traverse_along(const Node* nodes, std::uint32_t root, const Cast& cast, const Origin& origin_of, const Cull& cull,
-                    const Visit& visit) {
-  CastLocator locator(cast);
-  const auto descend = [&](const auto& self, const Node& node) -> void {
-    double shift = 0;
-    Pack entries;
-    const std::uint32_t lanes = cull(node, locator.near(origin_of(node), shift), entries);
-    for_each_in_reach(lanes, entries, shift, cast, [&](int lane) {
-      const std::uint32_t child = node.children[lane];
-      child >= BvhNode::item ? visit(child - BvhNode::item) : self(self, nodes[child]);
-    });
-  };
-  descend(descend, nodes[root]);
+/// Starts a traversal with nothing on its stack.
+inline void begin_traversal(Traversal& way, const Cast& path) {
+  const auto inverse = [](float x) { return 1 / copysign(max(abs(x), tuning::least_climb), x); };
+  const Vec3f direction = cast<float>(path.direction);
+  way.origin = path.origin;
+  way.direction = path.direction;
+  way.radius =
+      path.radius * (1 + double{tuning::query_rounding}) + tuning::cast_shift_rounding * largest(abs(path.origin));
+  way.reach = path.reach;
+  way.local.direction = direction;
+  way.local.inverse_direction = {inverse(direction.x), inverse(direction.y), inverse(direction.z)};
+  way.awake_nodes = 0;
+  way.waiting = 0;
+  std::fill_n(way.entries.begin(), block_size, std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity()));
+}
+
+inline void begin_traversal(Traversal& way, const Cast& path, const Bvh& tree) {
+  begin_traversal(way, path);
+  way.tree = &tree;
+  way.shift = way.locate(tree.origin, way.local);
+  way.push_root(0);
 }
 
 /// Whether `test(lane)` holds for any of the chosen lanes.
@@ -46,25 +54,34 @@ bool any_lane(std::uint32_t lanes, const Test& test) {
 }
 
 /// Whether `test(item)` holds for any item below a node. Only the lanes that `cull(node)` returns are entered.
-template <class Node, class Cull, class Test>
-bool traverse_until(const Node* nodes, std::uint32_t root, const Cull& cull, const Test& test) {
-  return any_lane(cull(nodes[root]), [&](int lane) {
-    const std::uint32_t child = nodes[root].children[lane];
-    return child >= BvhNode::item ? test(child - BvhNode::item) : traverse_until(nodes, child, cull, test);
+template <class NodeAt, class Cull, class Test>
+bool traverse_until(const NodeAt& node_at, std::uint32_t root, const Cull& cull, const Test& test) {
+  const auto& node = node_at(root);
+  return any_lane(cull(node), [&](int lane) {
+    const std::uint32_t child = node.children[lane];
+    return child >= BvhNode::item ? test(child - BvhNode::item) : traverse_until(node_at, child, cull, test);
   });
 }
 
+/// Calls `visit(item)` for each item that the cast may touch, roughly the nearest first. `visit` may shorten the cast.
 template <class Visit>
 void for_each_item_along(const Bvh& tree, const Cast& cast, const QueryKernels& kernels, const Visit& visit) {
-  traverse_along(
-      tree.nodes, 0, cast, [&](const BvhNode& /*node*/) { return tree.origin; }, kernels.cast_at_boxes, visit);
+  Traversal way;
+  begin_traversal(way, cast, tree);
+  TraversalList list;
+  list.add_if(true, 0);
+  for (kernels.advance_to_items(&way, list); list.count > 0; kernels.advance_to_items(&way, list)) {
+    visit(way.item());
+    way.reach = cast.reach;
+  }
 }
 
 /// Whether `test(item)` holds for any item that may reach into a region.
 template <class Test>
 bool any_item_in(const Bvh& tree, const Region& region, const QueryKernels& kernels, const Test& test) {
   const LocalRegion local = region.near(tree.origin);
-  return traverse_until(tree.nodes, 0, [&](const BvhNode& node) { return kernels.boxes_in(node, local); }, test);
+  const auto node_at = [&](std::uint32_t place) -> const BvhNode& { return tree.nodes[place]; };
+  return traverse_until(node_at, 0, [&](const BvhNode& node) { return kernels.boxes_in(node, local); }, test);
 }
 
 /// Keeps the nearer hit, or of two as near the lower part's, and shortens the cast to it.

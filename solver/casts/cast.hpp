@@ -105,34 +105,4 @@ struct Region {
   }
 };
 
-/// Hands a cast to the kernels, near one origin after another.
-class CastLocator {
- public:
-  /// It follows later changes to the cast's reach.
-  explicit CastLocator(const Cast& followed) : cast_(followed) {
-    const auto inverse = [](float x) { return 1 / copysign(max(abs(x), tuning::least_climb), x); };
-    const Vec3f direction = cast<float>(cast_.direction);
-    local_.direction = direction;
-    local_.inverse_direction = {inverse(direction.x), inverse(direction.y), inverse(direction.z)};
-    radius_ =
-        cast_.radius * (1 + double{tuning::query_rounding}) + tuning::cast_shift_rounding * largest(abs(cast_.origin));
-  }
-
-  /// The result's distances are counted from `shift` along the cast. It is valid until the next call.
-  const LocalCast& near(const Vec3d& origin, double& shift) {
-    const Vec3d offset = cast_.origin - origin;
-    shift = -dot(offset, cast_.direction);
-    local_.origin = cast<float>(offset + cast_.direction * shift);
-    local_.radius = static_cast<float>(radius_ + tuning::cast_shift_rounding * abs(shift));
-    local_.start = static_cast<float>(-shift);
-    local_.end = static_cast<float>(cast_.reach - shift);
-    return local_;
-  }
-
- private:
-  const Cast& cast_;
-  LocalCast local_{};
-  double radius_;
-};
-
 }  // namespace throng::detail

@@ -1,4 +1,6 @@
 // Casts at, and overlaps with, the triangles of one mesh, in its own axes.
+#include <array>
+
 #include "solver/casts/bvh_traversal.hpp"
 #include "solver/casts/shape_queries.hpp"
 #include "solver/shapes/mesh_repair.hpp"
@@ -47,25 +49,62 @@ bool overlaps_triangle(const Triangle& triangle, const PlacedConvex& probe) {
   return comes_within(probe, 0, [&](const Vec3d& way) { return triangle.support(way); }, triangle.a);
 }
 
+/// The triangles of a leaf that a cast may touch.
+struct Shortlist {
+  Pack entries;
+  LocalCast cast;
+  double shift;
+  std::uint32_t lanes;
+  Triangle first;  ///< That of the lowest lane, which is mostly the only one.
+};
+
+void cast_at_shortlist(MeshCast& job, const MeshLeaf& leaf, const Shortlist& kept) {
+  for_each_in_reach(kept.lanes, kept.entries, kept.shift, job.path, [&](int lane) {
+    const std::uint32_t index = leaf.triangles[lane];
+    const Triangle triangle = lane == __builtin_ctz(kept.lanes) ? kept.first : Triangle::of(*job.mesh, index);
+    if (const std::optional<ShapeHit> hit = cast_at_triangle(triangle, job.path)) {
+      keep_first({hit->distance, hit->normal, index}, job.first, job.path);
+    }
+  });
+}
+
+/// In stages, each a short loop over all the casts, so that their waits for memory overlap.
+void cast_at_leaves(MeshCast* jobs, Traversal* ways, const TraversalList& list, const QueryKernels& kernels) {
+  const auto leaf_of = [&](std::uint32_t i) -> const MeshLeaf& { return jobs[i].mesh->leaves[ways[i].item()]; };
+  std::array<Shortlist, tuning::casts_per_group> kept;
+  TraversalList hopeful;
+  for_each_reading_ahead(list, leaf_of, [&](std::uint32_t i, const MeshLeaf& leaf) {
+    kept[i].cast.direction = ways[i].local.direction;
+    kept[i].shift = ways[i].locate(leaf.origin, kept[i].cast);
+  });
+  for (const std::uint32_t i : list) {
+    kept[i].lanes = kernels.cast_at_triangles(leaf_of(i), kept[i].cast, kept[i].entries);
+    hopeful.add_if(kept[i].lanes != 0, i);
+  }
+  for (const std::uint32_t i : hopeful)
+    kept[i].first = Triangle::of(*jobs[i].mesh, leaf_of(i).triangles[__builtin_ctz(kept[i].lanes)]);
+  for (const std::uint32_t i : hopeful) {
+    cast_at_shortlist(jobs[i], leaf_of(i), kept[i]);
+    ways[i].reach = jobs[i].path.reach;
+  }
+}
+
 }  // namespace
 
+void cast_at_meshes(MeshCast* jobs, Traversal* ways, TraversalList list, const QueryKernels& kernels) {
+  for (const std::uint32_t i : list) begin_traversal(ways[i], jobs[i].path, jobs[i].mesh->tree);
+  for (kernels.advance_to_items(ways, list); list.count > 0; kernels.advance_to_items(ways, list)) {
+    cast_at_leaves(jobs, ways, list, kernels);
+  }
+}
+
 std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, const QueryKernels& kernels) {
-  Cast path = cast;
-  CastLocator locator(path);
-  std::optional<ShapeHit> first;
-  for_each_item_along(mesh.tree, path, kernels, [&](std::uint32_t item) {
-    const MeshLeaf& leaf = mesh.leaves[item];
-    double shift = 0;
-    Pack entries;
-    const std::uint32_t lanes = kernels.cast_at_triangles(leaf, locator.near(leaf.origin, shift), entries);
-    for_each_in_reach(lanes, entries, shift, path, [&](int lane) {
-      const std::uint32_t index = leaf.triangles[lane];
-      if (const std::optional<ShapeHit> hit = cast_at_triangle(Triangle::of(mesh, index), path)) {
-        keep_first({hit->distance, hit->normal, index}, first, path);
-      }
-    });
-  });
-  return first;
+  MeshCast job{&mesh, cast};
+  Traversal way;
+  TraversalList list;
+  list.add_if(true, 0);
+  cast_at_meshes(&job, &way, list, kernels);
+  return job.first;
 }
 
 // By the winding number along a ray, which is right for solids that cut into each other too.

@@ -21,6 +21,15 @@ bool overlaps_geometry(const Geometry& shape, const PlacedConvex& probe, const K
 double time_to_reach(const Geometry& shape, const Vec3d& start, const Vec3d& travel, double radius,
                      const KernelTable& kernels);
 
+struct MeshCast {
+  const MeshData* mesh;
+  Cast path;
+  std::optional<ShapeHit> first{};
+};
+
+/// Finds the first hit of each listed job. They advance together, each in the traversal of its number.
+void cast_at_meshes(MeshCast* jobs, Traversal* ways, TraversalList list, const QueryKernels& kernels);
+
 THRONG_BEGIN_PRIVATE_EXPORT
 // A mesh is a surface with two sides, and has no inside.
 std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, const QueryKernels& kernels);

@@ -28,7 +28,7 @@ void QueryIndex::run_task(const Call& call, std::size_t index) const {
   const std::size_t last = std::min(first + tuning::queries_per_task, call.count);
   QuerySearch search(call.population.bodies, call.kernels.queries, resting_,
                      is_sorted_ ? awake_sorted_ : awake_as_stored_);
-  for (std::size_t query = first; query < last; ++query) call.answer(query, search);
+  call.answer(first, last - first, search);
   const std::size_t fair = tuning::fair_tests_per_query * (last - first);
   if (search.tested_awake_ > fair && !is_sorted_) wasted_ += search.tested_awake_ - fair;
 }
@@ -49,6 +49,9 @@ void QueryIndex::refresh(const Call& call) const {
 
 void QueryIndex::refresh_resting(const Call& call, const Machine& machine) const {
   const std::span<const RestingTree> trees = call.resting.trees();
+  // The awake bodies' tree has the number 0.
+  while (resting_.size() < trees.size())
+    resting_.push_back({0, QueryTree(static_cast<std::uint32_t>(resting_.size() + 1))});
   resting_.resize(trees.size());
   for (std::size_t i = 0; i < trees.size(); ++i) {
     const RestingTree& tree = trees[i];

@@ -5,6 +5,7 @@
 // they are sorted into a second tree only once queries have lost, or are about to lose, as much time as that takes.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -28,17 +29,32 @@ struct RestingTwin {
 /// One thread's way into the index, for a run of queries. It may visit a body more than once.
 class QuerySearch {
  public:
-  /// Calls `visit(row)` as `QueryTree::along` does.
-  template <class Visit>
-  void along(const Cast& cast, std::uint32_t mask, const Visit& visit) {
-    search(mask, visit,
-           [&](const QueryTree& tree, const auto& found) { return tree.along(cast, mask, kernels_, found); });
+  /// Starts a cast's way through all the trees.
+  void begin(Traversal& way, const Cast& cast, std::uint32_t mask) const {
+    begin_traversal(way, cast);
+    way.tree = nullptr;
+    way.mask = mask;
+    for (const std::uint32_t root : std::span(roots_).first(root_count_)) way.push_root(root);
   }
 
+  /// Advances each listed traversal to the slot of the next body that it may touch, and drops those that come to none.
+  void advance(Traversal* ways, TraversalList& list) const { kernels_.advance_to_bodies(nodes_.data(), ways, list); }
+
+  void end(const Traversal& way) { tested_awake_ += way.awake_nodes; }
+
+  /// A tree may still hold bodies that have gone or changed. Those that have only woken are still where it has them.
+  [[nodiscard]] bool sees(std::uint32_t row, std::uint32_t mask) const {
+    return row != BodyTable::no_row && (bodies_.layers[row].own & mask) != 0;
+  }
+
+  /// Calls `visit(row)` as `QueryTree::within` does.
   template <class Visit>
   void within(const Region& region, std::uint32_t mask, const Visit& visit) {
-    search(mask, visit,
-           [&](const QueryTree& tree, const auto& found) { return tree.within(region, mask, kernels_, found); });
+    const auto found = [&](std::uint32_t slot) {
+      if (const std::uint32_t row = bodies_.row_of_slot(slot); sees(row, mask)) visit(row);
+    };
+    for (const RestingTwin& twin : resting_) static_cast<void>(twin.tree.within(region, mask, kernels_, found));
+    tested_awake_ += awake_.within(region, mask, kernels_, found);
   }
 
  private:
@@ -46,23 +62,24 @@ class QuerySearch {
 
   QuerySearch(const BodyTable& bodies, const QueryKernels& kernels, std::span<const RestingTwin> resting,
               const QueryTree& awake)
-      : bodies_(bodies), kernels_(kernels), resting_(resting), awake_(awake) {}
+      : bodies_(bodies), kernels_(kernels), resting_(resting), awake_(awake) {
+    add(awake);
+    for (const RestingTwin& twin : resting) add(twin.tree);
+  }
 
-  /// A tree may still hold bodies that have gone or changed. Those that have only woken are still where it has them.
-  template <class Visit, class Search>
-  void search(std::uint32_t mask, const Visit& visit, const Search& search_tree) {
-    const auto found = [&](std::uint32_t slot) {
-      const std::uint32_t row = bodies_.row_of_slot(slot);
-      if (row != BodyTable::no_row && (bodies_.layers[row].own & mask) != 0) visit(row);
-    };
-    for (const RestingTwin& twin : resting_) static_cast<void>(search_tree(twin.tree, found));
-    tested_awake_ += search_tree(awake_, found);
+  void add(const QueryTree& tree) {
+    if (tree.empty()) return;
+    nodes_[tree.root() >> Traversal::tree_shift] = tree.nodes();
+    roots_[root_count_++] = tree.root();
   }
 
   const BodyTable& bodies_;
   const QueryKernels& kernels_;
   std::span<const RestingTwin> resting_;
   const QueryTree& awake_;
+  std::array<const QueryNode*, Traversal::most_trees> nodes_;  ///< By the tree's number.
+  std::array<std::uint32_t, Traversal::most_trees> roots_;
+  std::size_t root_count_ = 0;
   std::size_t tested_awake_ = 0;
 };
 
@@ -76,14 +93,14 @@ class QueryIndex {
     const WorldSettings& settings;
     const KernelTable& kernels;
     std::size_t count;
-    FunctionRef<std::size_t, QuerySearch&> answer;  ///< Takes the number of a query.
+    FunctionRef<std::size_t, std::size_t, QuerySearch&> answer;  ///< Takes the first query of a task, and their count.
   };
 
   static std::size_t tasks_for(std::size_t queries) {
     return (queries + tuning::queries_per_task - 1) / tuning::queries_per_task;
   }
 
-  /// Answers each task's queries in order. It shares the tasks among the world's threads if those are free.
+  /// Shares the tasks among the world's threads if those are free.
   void run(const Call& call) const;
 
  private:

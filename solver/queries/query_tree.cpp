@@ -1,12 +1,16 @@
 #include "solver/queries/query_tree.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
 
 #include "core/assert.hpp"
 #include "soa/lane_access.hpp"
 
 namespace throng::detail {
 namespace {
+
+static_assert(Tag::max_index < BvhNode::item && sizeof(Layers) == 2 * sizeof(std::uint32_t));
 
 BoundedBodies columns_of(const Population& population) {
   const BodyTable& bodies = population.bodies;
@@ -15,21 +19,23 @@ BoundedBodies columns_of(const Population& population) {
           .orientation = {w.data(), x.data(), y.data(), z.data()},
           .half = {bodies.half.x.data(), bodies.half.y.data(), bodies.half.z.data()},
           .radius = bodies.radius.data(),
+          .id = bodies.id.data(),
+          .layers = &bodies.layers.data()->own,
           .only_balls = !population.has_frames};
 }
 
-/// An empty lane is on no layer, and gets the row of a neighbour, so that it widens no box.
-void name_members(const BodyTable& bodies, IndexPack& members, std::uint32_t& neighbour, QueryNode& leaf) {
+/// An empty lane gets the row of a neighbour, so that it widens no box. Returns a bit for each such lane.
+std::uint32_t fill_empty_lanes(IndexPack& members, std::uint32_t& neighbour) {
+  std::uint32_t empty = 0;
   for (int lane = 0; lane < block_size; ++lane) {
-    if (members[lane] != BodyTable::no_row) neighbour = members[lane];
+    if (members[lane] == BodyTable::no_row) {
+      empty |= 1U << lane;
+    } else {
+      neighbour = members[lane];
+    }
   }
-  for (int lane = 0; lane < block_size; ++lane) {
-    const bool is_empty = members[lane] == BodyTable::no_row;
-    const std::uint32_t row = members[lane] = is_empty ? neighbour : members[lane];
-    THRONG_ASSERT(bodies.id[row].index < BvhNode::item);
-    leaf.children[lane] = BvhNode::item | bodies.id[row].index;
-    leaf.layers[lane] = is_empty ? 0 : bodies.layers[row].own;
-  }
+  for_each_bit(empty, [&](int lane) { members[lane] = neighbour; });
+  return empty;
 }
 
 }  // namespace
@@ -52,9 +58,15 @@ void QueryTree::build(const Population& population, std::uint32_t first, std::ui
     for (std::uint32_t start = tile.first; start < tile.first + tile.count; start += block_size) {
       QueryNode& leaf = nodes_[start / block_size];
       IndexPack members;
-      for (int lane = 0; lane < block_size; ++lane) members[lane] = row_at(start + static_cast<std::uint32_t>(lane));
-      name_members(bodies, members, neighbour, leaf);
+      std::uint32_t empty = 0;
+      if (rows == nullptr && start + block_size <= count) {
+        std::iota(&members[0], &members[0] + block_size, first + start);
+      } else {
+        for (int lane = 0; lane < block_size; ++lane) members[lane] = row_at(start + static_cast<std::uint32_t>(lane));
+        empty = fill_empty_lanes(members, neighbour);
+      }
       kernels.bound_bodies(columns, members, leaf);
+      for_each_bit(empty, [&](int lane) { leaf.layers[lane] = 0; });
       kernels.enclose(leaf);
     }
   });
@@ -82,11 +94,13 @@ std::uint32_t QueryTree::join(Leaves leaves, std::uint32_t share, const QueryKer
   divide(leaves, share, kernels, branches);
 
   nodes_.resize(nodes_.size() + 1);
-  QueryNode& node = nodes_[root()];
+  QueryNode& node = nodes_[last()];
   node.origin = nodes_[branches.places[branches.count / 2]].origin;
   for (int lane = 0; lane < block_size; ++lane) {
-    node.children[lane] = branches.places[std::min(lane, branches.count - 1)];
-    const QueryNode& branch = nodes_[node.children[lane]];
+    const std::uint32_t place = branches.places[std::min(lane, branches.count - 1)];
+    const QueryNode& branch = nodes_[place];
+    node.children[lane] = name_of(place);
+    node.radii[lane] = std::numeric_limits<float>::infinity();
     const Vec3f centre = cast<float>(branch.origin - node.origin + cast<double>(branch.box.centre));
     const float allowance = tuning::query_rounding * largest(abs(centre) + branch.box.half);
     set(node.boxes.centre, lane, centre);
@@ -94,7 +108,7 @@ std::uint32_t QueryTree::join(Leaves leaves, std::uint32_t share, const QueryKer
     node.layers[lane] = lane < branches.count ? branch.all_layers : 0;
   }
   kernels.enclose(node);
-  return root();
+  return last();
 }
 
 }  // namespace throng::detail

@@ -1,11 +1,12 @@
 // World: rays, sweeps and overlaps. Each call checks all its queries before it answers any.
 #include <algorithm>
+#include <memory>
 
 #include <throng/world.hpp>
 
 #include "core/float_mode.hpp"
 #include "kernels/bodies/integration.hpp"
-#include "solver/casts/shape_queries.hpp"
+#include "solver/queries/cast_group.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/step/simulation.hpp"
 
@@ -15,43 +16,6 @@ namespace {
 
 /// From any origin, this passes everything that a step can handle.
 constexpr double longest_cast = 1e17;
-
-/// A body as queries see it.
-struct Target {
-  const BodyTable& bodies;
-  std::uint32_t row;
-
-  [[nodiscard]] BodyId id() const { return bodies.id[row]; }
-  [[nodiscard]] bool is_ball() const { return bodies.tag[row].kind() == ShapeKind::sphere; }
-  [[nodiscard]] const Geometry* geometry() const { return bodies.has_forms() ? bodies.geometry[row] : nullptr; }
-  [[nodiscard]] Vec3d position() const { return get(bodies.position, row); }
-  [[nodiscard]] Placement place() const {
-    return Placement::of(position(), cast<double>(get(bodies.orientation, row)));
-  }
-  [[nodiscard]] Convex simple_shape() const { return {cast<double>(get(bodies.half, row)), bodies.radius[row]}; }
-
-  [[nodiscard]] std::optional<ShapeHit> hit_by(const Cast& path, const KernelTable& kernels) const {
-    if (is_ball()) return cast_at_ball(position(), bodies.radius[row], path);
-    const Placement frame = place();
-    const Cast local = path.seen_from(frame);
-    std::optional<ShapeHit> hit =
-        geometry() == nullptr ? cast_at_convex(simple_shape(), local) : cast_at_geometry(*geometry(), local, kernels);
-    if (hit) hit->normal = frame.axes.to_world(hit->normal);
-    return hit;
-  }
-
-  [[nodiscard]] bool touched_by(const PlacedConvex& probe, const KernelTable& kernels) const {
-    if (is_ball()) {
-      return overlaps_convex({{}, bodies.radius[row]},
-                             {probe.shape, {probe.place.position - position(), probe.place.axes}});
-    }
-    const PlacedConvex local = probe.seen_from(place());
-    return geometry() == nullptr ? overlaps_convex(simple_shape(), local)
-                                 : overlaps_geometry(*geometry(), local, kernels);
-  }
-};
-
-bool sees(const QueryFilter& filter, const Plane& plane) { return (plane.definition.filter.layers & filter.mask) != 0; }
 
 // Casts
 
@@ -66,32 +30,17 @@ void check(const Subject& subject, const SphereSweep& sweep) {
   subject.in_range("max_distance", min(longest_cast, sweep.max_distance), 0, longest_cast);
 }
 
-std::optional<CastHit> first_hit(const Simulation& world, const SphereSweep& sweep, QuerySearch& search) {
-  const Vec3d way = sweep.direction / largest(abs(sweep.direction));
-  Cast path{sweep.origin, way * (1 / length(way)), sweep.radius, min(longest_cast, sweep.max_distance)};
-  std::optional<CastHit> first;
-  const auto offer = [&](const std::optional<ShapeHit>& hit, BodyId body, std::optional<PlaneId> plane) {
-    if (!hit || hit->distance > path.reach) return;
-    // No body's id sorts after the one that names none, so a body wins a tie with a plane.
-    if (first && hit->distance == first->distance && body >= first->body) return;
-    first = {body, plane, hit->distance, {}, hit->normal, hit->part};
-    path.reach = hit->distance;
-  };
-  for (const Plane& plane : world.planes) {
-    if (!sees(sweep.filter, plane)) continue;
-    offer(cast_at_half_space(plane.definition.normal, plane.definition.offset, path), {}, plane.id);
+template <std::size_t Size, class Query>
+void cast_in_groups(CastGroup<Size>& group, std::span<const Query> queries, std::optional<CastHit>* hits) {
+  for (std::size_t first = 0; first < queries.size(); first += Size) {
+    for (const Query& query : queries.subspan(first, std::min(Size, queries.size() - first))) {
+      const SphereSweep sweep = as_sweep(query);
+      const Vec3d way = sweep.direction / largest(abs(sweep.direction));
+      group.add({sweep.origin, way * (1 / length(way)), sweep.radius, min(longest_cast, sweep.max_distance)},
+                sweep.filter);
+    }
+    group.answer(hits + first);
   }
-  search.along(path, sweep.filter.mask, [&](std::uint32_t row) {
-    const Target body{world.bodies, row};
-    if (body.id() != sweep.filter.ignore) offer(body.hit_by(path, *world.machine.kernels), body.id(), {});
-  });
-  if (!first) return first;
-  if (first->distance > 0) {
-    first->point = path.at(first->distance) - first->normal * path.radius;
-  } else {
-    *first = {first->body, first->plane, 0, path.origin, -path.direction, first->part};
-  }
-  return first;
 }
 
 template <class Query>
@@ -99,8 +48,16 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
               std::span<std::optional<CastHit>> hits) {
   const StandardFloatMode mode;
   for (std::size_t i = 0; i < queries.size(); ++i) check(Subject(noun, i, i), as_sweep(queries[i]));
-  const auto answer = [&](std::size_t i, QuerySearch& search) {
-    hits[i] = first_hit(world, as_sweep(queries[i]), search);
+  const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
+    const KernelTable& kernels = *world.machine.kernels;
+    if (count == 1) {
+      CastGroup<1> lone(world, kernels, search);
+      cast_in_groups(lone, queries.subspan(first, 1), &hits[first]);
+      return;
+    }
+    // It is too large for the stack of a fibre.
+    const auto group = std::make_unique<CastGroup<tuning::casts_per_group>>(world, kernels, search);
+    cast_in_groups(*group, queries.subspan(first, count), &hits[first]);
   };
   world.query_index.run(
       {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});
@@ -138,9 +95,10 @@ void list_overlaps(const Simulation& world, const OverlapQuery& query, std::size
   const auto before = static_cast<std::ptrdiff_t>(found.size());
   for_each_probe(query, [&](const PlacedConvex& probe) {
     search.within(probe.region(), query.filter.mask, [&](std::uint32_t row) {
-      const Target body{world.bodies, row};
-      if (body.id() != query.filter.ignore && body.touched_by(probe, *world.machine.kernels)) {
-        found.push_back({index, body.id()});
+      QueryTarget body{};
+      body.read(world.bodies, row);
+      if (body.id != query.filter.ignore && body.touched_by(probe, *world.machine.kernels)) {
+        found.push_back({index, body.id});
       }
     });
     for (const Plane& plane : world.planes) {
@@ -161,8 +119,9 @@ std::vector<Overlap> overlap_all(const Simulation& world, std::span<const Overla
   const StandardFloatMode mode;
   for (std::size_t i = 0; i < queries.size(); ++i) check(Subject("query", i, i), queries[i]);
   std::vector<std::vector<Overlap>> lists(QueryIndex::tasks_for(queries.size()));
-  const auto answer = [&](std::size_t i, QuerySearch& search) {
-    list_overlaps(world, queries[i], i, search, lists[i / tuning::queries_per_task]);
+  const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
+    for (std::size_t i = first; i < first + count; ++i)
+      list_overlaps(world, queries[i], i, search, lists[first / tuning::queries_per_task]);
   };
   world.query_index.run(
       {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});

@@ -96,6 +96,19 @@ TEST(CrowdQueries, FindWhatAskingEachBodyFinds) {
   }
 }
 
+TEST(CrowdQueries, FindTheFirstOfManyBodiesThatAllLieInTheWay) {
+  Random random(4);
+  Lab lab = Lab::space();
+  // Each ray starts within the bounds of all these, which fills its stack at every level.
+  for (int i = 0; i < 4200; ++i) {
+    lab.add({.shape = Capsule{0.005, 9}, .position = random.in_cube(-1, 1), .orientation = random.rotation()});
+  }
+  const Questions questions(random, 12, {}, 1);
+  const Answers expected = ask_each_body(lab, questions);
+  EXPECT_TRUE(ask(lab, questions) == expected);
+  EXPECT_GT(std::ranges::count_if(expected.hits, [](const auto& hit) { return hit && hit->distance > 0; }), 3);
+}
+
 TEST(CrowdQueries, FollowEveryChange) {
   Random random(2);
   Lab lab = Lab::space();

@@ -65,6 +65,35 @@ TEST(MeshQueries, StopAtTheFirstTriangle) {
   EXPECT_GT(hits, 300);
 }
 
+TEST(MeshQueries, InBulkFindTheFirstOfSeveralMeshes) {
+  Random random(7);
+  std::vector<Figure> figures;
+  World world({.threads = 1});
+  for (const std::uint32_t cells : {1U, 4U, 13U}) {
+    const BodyId id = world.add({.shape = random_sheet(random, cells, 1),
+                                 .position = random.in_cube(-0.3, 0.3),
+                                 .orientation = random.rotation(),
+                                 .motion = Motion::fixed});
+    const BodyDefinition body = world.definition(id);
+    figures.emplace_back(body.shape, body.position, detail::normalized(body.orientation));
+  }
+  std::vector<SphereSweep> rays(150);
+  for (SphereSweep& ray : rays) ray = {random.in_cube(-0.7, 0.7), random.direction()};
+  const std::vector<std::optional<CastHit>> hits = world.sweep_spheres(rays);
+  EXPECT_GT(std::ranges::count_if(hits, &std::optional<CastHit>::has_value), 50);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    double first = endless;
+    for (const Figure& figure : figures) {
+      for (const slow::Piece& piece : figure.pieces())
+        first = std::min(first, distance_along(rays[i], piece.triangles[0]));
+    }
+    ASSERT_EQ(hits[i].has_value(), first != endless) << i;
+    if (!hits[i]) continue;
+    EXPECT_NEAR(hits[i]->distance, first, 1e-5) << i;
+    EXPECT_TRUE(is_first_crossing(hits[i], rays[i], figures[hits[i]->body.index], 1e-6)) << i;
+  }
+}
+
 TEST(MeshQueries, LetNoRayThroughASeam) {
   // A cube far from its own origin. Its triangles are cut again and again, with no regard for their neighbours.
   Random random(7);
