@@ -11,11 +11,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <throng/error.hpp>
@@ -42,10 +44,18 @@ template <class Field, class Visit>
   }
 }
 
+/// What a rollback point holds by reference beside its bytes, in the order of writing. None of it ever changes.
+using SharedParts = std::vector<std::shared_ptr<const void>>;
+
 class ByteWriter {
  public:
   /// Keeps the first `size` of `bytes`, and writes over the rest. Until `finish`, there may be more than was written.
   explicit ByteWriter(std::vector<std::byte>& bytes, std::size_t size = 0) : bytes_(bytes), size_(size) {}
+  ByteWriter(std::vector<std::byte>& bytes, SharedParts& shared) : bytes_(bytes), size_(0), shared_(&shared) {}
+
+  /// If so, the body table's columns are kept apart from the bytes, and parts may be shared.
+  [[nodiscard]] bool for_rollback() const { return shared_ != nullptr; }
+  void share(std::shared_ptr<const void> part) { shared_->push_back(std::move(part)); }
 
   template <class... Fields>
   void operator()(const Fields&... fields) {
@@ -120,6 +130,7 @@ class ByteWriter {
 
   std::vector<std::byte>& bytes_;
   std::size_t size_;
+  SharedParts* shared_ = nullptr;
   bool all_finite_ = true;
 };
 
@@ -127,6 +138,14 @@ class ByteWriter {
 class ByteReader {
  public:
   explicit ByteReader(std::span<const std::byte> bytes, std::uint32_t version = 0) : rest_(bytes), version_(version) {}
+  ByteReader(std::span<const std::byte> bytes, std::uint32_t version, const SharedParts& shared)
+      : rest_(bytes), version_(version), shared_(&shared) {}
+
+  [[nodiscard]] bool for_rollback() const { return shared_ != nullptr; }
+  template <class Part>
+  std::shared_ptr<const Part> next_shared() {
+    return std::static_pointer_cast<const Part>(shared_->at(shared_taken_++));
+  }
 
   /// Of the format that the bytes were written in.
   [[nodiscard]] std::uint32_t version() const { return version_; }
@@ -215,6 +234,8 @@ class ByteReader {
 
   std::span<const std::byte> rest_;
   std::uint32_t version_;
+  const SharedParts* shared_ = nullptr;
+  std::size_t shared_taken_ = 0;
 };
 
 }  // namespace throng::detail

@@ -103,6 +103,7 @@ void BodyTable::for_each_column(Visit visit) {
 
 void BodyTable::resize_columns(std::size_t rows) {
   raw_columns_.reserve(sizeof(BodyRun) / sizeof(void*) + 8);
+  tree_place.resize(rows);
   std::size_t index = 0;
   for_each_column([&]<class T>(Column<T>& column) {
     column.resize(rows, T{});
@@ -117,6 +118,7 @@ void BodyTable::enable_loads() {
   if (has_loads_) return;
   zip_loads([&](Column<float>& column) { column.assign(id.size(), 0); }, loads);
   has_loads_ = true;
+  page_copies.clear();
   resize_columns(id.size());
 }
 
@@ -124,6 +126,7 @@ void BodyTable::enable_sleep_timers() {
   if (has_sleep_timers_) return;
   zip_sleep_timers([&](Column<float>& column) { column.assign(id.size(), 0); }, sleep_timers);
   has_sleep_timers_ = true;
+  page_copies.clear();
   resize_columns(id.size());
 }
 
@@ -132,6 +135,7 @@ void BodyTable::enable_forms() {
   zip_forms([&](Column<float>& column) { column.assign(id.size(), 0); }, forms);
   geometry.assign(id.size(), nullptr);
   has_forms_ = true;
+  page_copies.clear();
   resize_columns(id.size());
   for (std::uint32_t row = 0; row < size_; ++row) set_form(row, nullptr);
 }
@@ -218,6 +222,9 @@ void BodyTable::awaken(std::uint32_t row) {
   swap_rows(row, last);
   colliders[row] = colliders[last];
   frames[row] = frames[last];
+  tree_place[row] = tree_place[last];
+  forget_copy(row);
+  forget_copy(last);
 }
 
 void BodyTable::retire(std::uint32_t row) {
@@ -268,6 +275,59 @@ void BodyTable::check_slots() const {
   for (std::uint32_t slot = 0; slot < used.size(); ++slot) {
     ByteReader::require(used[slot] != (slots_[slot].generation == spent_generation), "a slot has no use, or is spent");
   }
+}
+
+BodyTable::Outline BodyTable::outline() const {
+  Outline result{size_,
+                 resting_,
+                 slots_.size(),
+                 least_size_,
+                 has_loads_,
+                 has_sleep_timers_,
+                 has_forms_,
+                 {free_slots_.begin(), free_slots_.end()},
+                 {erased_slots_.begin(), erased_slots_.end()},
+                 {}};
+  const auto add_vacancy = [&](std::uint32_t slot) { result.vacancies.push_back({slot, slots_[slot].generation}); };
+  std::ranges::for_each(free_slots_, add_vacancy);
+  std::ranges::for_each(erased_slots_, add_vacancy);
+  // Spent slots are in no list, and there are hardly ever any.
+  for (std::uint32_t slot = 0; size_ + result.vacancies.size() < slots_.size(); ++slot) {
+    if (slots_[slot].generation == spent_generation) add_vacancy(slot);
+  }
+  return result;
+}
+
+bool BodyTable::has_columns_of(const Outline& other) const {
+  return has_loads_ == other.has_loads && has_sleep_timers_ == other.has_sleep_timers && has_forms_ == other.has_forms;
+}
+
+void BodyTable::make_room_for(const Outline& other) {
+  if (other.has_loads) enable_loads();
+  if (other.has_sleep_timers) enable_sleep_timers();
+  if (other.has_forms) enable_forms();
+  reserve_more(other.size - std::min(other.size, size_));
+  slots_.reserve(other.slot_count);
+  free_slots_.reserve(other.slot_count);
+  erased_slots_.reserve(other.slot_count);
+  colliders.reserve(other.resting);
+  frames.reserve(other.resting);
+  page_copies.reserve(other.resting / page_size);
+}
+
+void BodyTable::adopt(const Outline& other) noexcept {
+  THRONG_ASSERT(has_columns_of(other) && !focused());
+  size_ = other.size;
+  resting_ = other.resting;
+  least_size_ = other.least_size;
+  colliders.resize(std::max<std::size_t>(colliders.size(), resting_));
+  frames.resize(colliders.size());
+  slots_.resize(other.slot_count);
+  for (const auto& [slot, generation] : other.vacancies) slots_[slot] = {no_row, generation};
+  free_slots_.resize(other.free_slots.size());
+  erased_slots_.resize(other.erased_slots.size());
+  std::ranges::copy(other.free_slots, free_slots_.begin());
+  std::ranges::copy(other.erased_slots, erased_slots_.begin());
 }
 
 }  // namespace throng::detail

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <throng/ids.hpp>
@@ -75,11 +76,15 @@ void set(Quat<Column<T>>& column, std::size_t row, const Quat<T>& value) {
   column.z[row] = value.z;
 }
 
+/// A rollback point's copy of some rows.
+struct BodyPage;
+
 /// Resting rows (static, still or sleeping bodies) come first and awake rows after, so that adding, removing and
 /// stepping awake bodies never touches the others.
 class BodyTable : public BodyFields<Column> {
  public:
   static constexpr std::uint32_t no_row = UINT32_MAX;
+  static constexpr std::uint32_t page_size = 256;
 
   Column<BodyId> id;
   Column<Tag> tag;
@@ -96,6 +101,15 @@ class BodyTable : public BodyFields<Column> {
   // Rewritten in each step for awake rows, and kept for resting ones.
   Column<Collider<float>> colliders;
   Column<ColliderFrame<float>> frames;
+  /// Only of resting rows: where among the members of all `RestingTrees` the body is.
+  Column<std::uint32_t> tree_place;
+
+  /// For each `page_size` resting rows, a copy that they still equal, or null. Rollback points share these. So wake a
+  /// body before you write to its row, or else call `forget_copy`.
+  std::vector<std::shared_ptr<const BodyPage>> page_copies;
+  void forget_copy(std::uint32_t row) {
+    if (row / page_size < page_copies.size()) page_copies[row / page_size].reset();
+  }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] std::uint32_t resting_count() const { return resting_; }
@@ -180,6 +194,23 @@ class BodyTable : public BodyFields<Column> {
   void load_slots(ByteReader& in);
   std::uint32_t append_in(std::uint32_t slot);
   void check_slots() const;
+
+  /// All of a table but its rows.
+  struct Outline {
+    std::uint32_t size, resting;
+    std::size_t slot_count;
+    float least_size;
+    bool has_loads, has_sleep_timers, has_forms;
+    std::vector<std::uint32_t> free_slots, erased_slots;
+    std::vector<BodyId> vacancies;  ///< Each slot that has no body, with its generation.
+  };
+
+  // To roll back, `make_room_for` an outline and `adopt` it, write the rows that differ, and `claim_slot` for each.
+  [[nodiscard]] Outline outline() const;
+  [[nodiscard]] bool has_columns_of(const Outline& other) const;
+  void make_room_for(const Outline& other);
+  void adopt(const Outline& other) noexcept;
+  void claim_slot(std::uint32_t row) { slots_[id[row].index] = {row, id[row].generation}; }
 
  private:
   /// The generation of a slot that is never used again, or an old id would come back to life.

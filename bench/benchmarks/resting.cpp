@@ -50,6 +50,7 @@ struct Depot {
   std::size_t side;
   World world{{.threads = 1}};
   Random random{1};
+  RollbackPoint point;
 };
 
 // Each makes one change, and returns the seconds that count.
@@ -92,6 +93,28 @@ double cast_after_a_step(Depot& depot) {
   return seconds_for([&] { benchmark::DoNotOptimize(depot.world.cast_ray(ray)); });
 }
 
+/// Three steps in which ten crates are awake and a static has moved.
+void play_a_little(Depot& depot) {
+  for (int crate = 0; crate < 10; ++crate) depot.world.wake({2 * depot.any_cell() + 1});
+  const std::uint32_t cell = depot.any_cell();
+  depot.world.set_state({2 * cell}, {.position = depot.place_of(cell) + Vec3d{0.01, 0, 0}});
+  for (int step = 0; step < 3; ++step) depot.world.step(1.0 / 60);
+}
+
+double take_a_rollback_point(Depot& depot) {
+  play_a_little(depot);
+  return seconds_for([&] { depot.point = depot.world.rollback_point(); });
+}
+
+double roll_back_and_step(Depot& depot) {
+  depot.point = depot.world.rollback_point();
+  play_a_little(depot);
+  return seconds_for([&] {
+    depot.world.roll_back(depot.point);
+    depot.world.step(1.0 / 60);
+  });
+}
+
 }  // namespace
 
 void add_resting(const BenchOptions& options) {
@@ -102,10 +125,12 @@ void add_resting(const BenchOptions& options) {
                                                                     {"move_static", move_a_static},
                                                                     {"add_static", add_and_remove_a_static},
                                                                     {"ray_and_impulse", shoot_a_hundred_times},
-                                                                    {"first_ray", cast_after_a_step}}) {
+                                                                    {"first_ray", cast_after_a_step},
+                                                                    {"rollback_point", take_a_rollback_point},
+                                                                    {"roll_back", roll_back_and_step}}) {
       add_self_timed(path({"resting", name, std::to_string(bodies)}), changes, [bodies, make = change](State& state) {
         Depot depot(bodies);
-        make(depot);  // The first query bounds the whole world.
+        make(depot);  // The first query bounds the whole world, and the first rollback point copies it.
         for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(make(depot));
       });
     }

@@ -1,5 +1,7 @@
 #include "solver/broad_phase/resting_trees.hpp"
 
+#include <atomic>
+
 #include "core/tuning/scheduling.hpp"
 
 namespace throng::detail {
@@ -14,17 +16,18 @@ void RestingTrees::make_colliders(std::uint32_t first, BodyTable& bodies, const 
 }
 
 RestingTree& RestingTrees::begin_tree() {
-  const std::uint32_t first_place = member_count();
-  RestingTree& tree = trees_.emplace_back();
-  tree.serial = ++trees_made_;
-  tree.first_place = first_place;
-  return tree;
+  static std::atomic<std::uint64_t> trees_made = 0;
+  const auto tree = std::make_shared<RestingTree>();
+  tree->serial = ++trees_made;
+  tree->first_place = member_count();
+  trees_.push_back(tree);
+  return *tree;
 }
 
-/// To the last tree.
-void RestingTrees::add_member(std::uint32_t row, const BodyTable& bodies) {
-  places_[bodies.id[row].index] = member_count();
-  trees_.back().add(bodies.id[row].index, bodies.colliders[row], bodies.frames[row]);
+void RestingTrees::add_member(RestingTree& tree, std::uint32_t row, BodyTable& bodies) {
+  bodies.tree_place[row] = tree.first_place + tree.size();
+  bodies.forget_copy(row);
+  tree.add(bodies.id[row].index, bodies.colliders[row], bodies.frames[row]);
 }
 
 void RestingTrees::bound(RestingTree& tree, const Machine& machine) {
@@ -41,18 +44,17 @@ void RestingTrees::take_in(std::uint32_t count, BodyTable& bodies, SpatialSort& 
   const bool mostly_leavers = member_count() > 2 * first;
   if (count == 0 && !mostly_leavers) return;
   make_colliders(first, bodies, machine);
-  places_.resize(bodies.slot_count(), no_place);
   rows_.clear();
   for (std::uint32_t row = first; row < bodies.resting_count(); ++row) {
-    places_[bodies.id[row].index] = no_place;  // It may be a leaver of some tree.
+    bodies.tree_place[row] = no_place;  // It may be a leaver of some tree.
     rows_.push_back(row);
   }
   const auto is_small = [&](const RestingTree& tree) {
     return tree.size() < std::max(tuning::resting_tree_ratio * rows_.size(), tuning::least_resting_tree);
   };
-  for (; !trees_.empty() && (mostly_leavers || is_small(trees_.back())); trees_.pop_back()) {
-    for (std::uint32_t member = 0; member < trees_.back().size(); ++member) {
-      if (const std::uint32_t row = row_of(trees_.back(), member, bodies); row != BodyTable::no_row)
+  for (; !trees_.empty() && (mostly_leavers || is_small(*trees_.back())); trees_.pop_back()) {
+    for (std::uint32_t member = 0; member < trees_.back()->size(); ++member) {
+      if (const std::uint32_t row = row_of(*trees_.back(), member, bodies); row != BodyTable::no_row)
         rows_.push_back(row);
     }
   }
@@ -62,7 +64,7 @@ void RestingTrees::take_in(std::uint32_t count, BodyTable& bodies, SpatialSort& 
   tree.slots.reserve(rows_.size());
   tree.colliders.reserve(rows_.size());
   tree.frames.reserve(rows_.size());
-  for (const std::uint32_t row : sort.order(bodies, rows_, machine)) add_member(row, bodies);
+  for (const std::uint32_t row : sort.order(bodies, rows_, machine)) add_member(tree, row, bodies);
   bound(tree, machine);
 }
 

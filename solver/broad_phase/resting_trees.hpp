@@ -6,7 +6,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <memory>
+#include <ranges>
 #include <vector>
 
 #include "core/bytes.hpp"
@@ -17,7 +18,7 @@ namespace throng::detail {
 
 /// Once it is bounded, it never changes. Its members are in spatial order, and its leaves name them by their numbers.
 struct RestingTree {
-  std::uint64_t serial = 0;       ///< No other tree of its world has had it.
+  std::uint64_t serial = 0;       ///< No other tree of any world has had it.
   std::uint32_t first_place = 0;  ///< The number of members in the trees before it.
   Column<std::uint32_t> slots;
   // As the members lay at rest. A checkpoint needs the leavers', to build the tree again to the same bits.
@@ -37,13 +38,15 @@ struct RestingTree {
 class RestingTrees {
  public:
   /// The largest first.
-  [[nodiscard]] std::span<const RestingTree> trees() const { return trees_; }
+  [[nodiscard]] auto trees() const {
+    return std::views::transform(trees_, [](const auto& tree) -> const RestingTree& { return *tree; });
+  }
 
   /// `no_row` for a leaver.
   [[nodiscard]] std::uint32_t row_of(const RestingTree& tree, std::uint32_t member, const BodyTable& bodies) const {
-    const std::uint32_t slot = tree.slots[member];
-    const std::uint32_t row = bodies.row_of_slot(slot);
-    return row < bodies.resting_count() && places_[slot] == tree.first_place + member ? row : BodyTable::no_row;
+    const std::uint32_t row = bodies.row_of_slot(tree.slots[member]);
+    return row < bodies.resting_count() && bodies.tree_place[row] == tree.first_place + member ? row
+                                                                                               : BodyTable::no_row;
   }
 
   /// Takes in the last `count` resting rows, which may be none, and sheds the leavers if they have become many.
@@ -56,20 +59,18 @@ class RestingTrees {
   static constexpr std::uint32_t no_place = UINT32_MAX;
 
   [[nodiscard]] std::uint32_t member_count() const {
-    return trees_.empty() ? 0 : trees_.back().first_place + trees_.back().size();
+    return trees_.empty() ? 0 : trees_.back()->first_place + trees_.back()->size();
   }
   static void make_colliders(std::uint32_t first, BodyTable& bodies, const Machine& machine);
   RestingTree& begin_tree();
-  void add_member(std::uint32_t row, const BodyTable& bodies);
-  void load_member(std::uint32_t slot, const BodyTable& bodies);
-  void load_tree(ByteReader& in, const BodyTable& bodies);
-  void load_version_1(ByteReader& in, const BodyTable& bodies);
+  static void add_member(RestingTree& tree, std::uint32_t row, BodyTable& bodies);
+  static void load_member(RestingTree& tree, std::uint32_t slot, BodyTable& bodies);
+  void load_tree(ByteReader& in, BodyTable& bodies, const Machine& machine);
+  void load_version_1(ByteReader& in, BodyTable& bodies, const Machine& machine);
   static void bound(RestingTree& tree, const Machine& machine);
 
-  std::vector<RestingTree> trees_;
-  Column<std::uint32_t> places_;  ///< By slot: where among all trees' members the body last came to rest.
+  std::vector<std::shared_ptr<const RestingTree>> trees_;  ///< Rollback points share them.
   Column<std::uint32_t> rows_;
-  std::uint64_t trees_made_ = 0;
 };
 
 }  // namespace throng::detail

@@ -68,14 +68,16 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
     world.report.load(in, bodies);
   });
   reader.read(Section::events, [&](ByteReader& in) { world.events.load(in); });
+  take_threads_and_scratch(world, old);
+  return loaded;
+}
 
-  // Nothing throws from here on. With the old scratch, the step after a rollback touches little new memory.
+void take_threads_and_scratch(Simulation& world, Simulation& old) noexcept {
   world.settings.threads = old.settings.threads;
   std::swap(world.machine, old.machine);
   std::swap(world.narrow_phases, old.narrow_phases);
   world.contacts.take_memory(old.contacts);
   world.broad_phase.take_memory(old.broad_phase);
-  return loaded;
 }
 
 }  // namespace throng::detail

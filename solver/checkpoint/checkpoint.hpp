@@ -20,4 +20,7 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes);
 /// must then go.
 std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulation& old);
 
+/// With the old world's scratch, the step after a restore touches little new memory.
+void take_threads_and_scratch(Simulation& world, Simulation& old) noexcept;
+
 }  // namespace throng::detail

@@ -48,20 +48,41 @@ void QueryIndex::refresh(const Call& call) const {
 }
 
 void QueryIndex::refresh_resting(const Call& call, const Machine& machine) const {
-  const std::span<const RestingTree> trees = call.resting.trees();
+  const auto trees = call.resting.trees();
   // The awake bodies' tree has the number 0.
   while (resting_.size() < trees.size())
-    resting_.push_back({0, QueryTree(static_cast<std::uint32_t>(resting_.size() + 1))});
+    resting_.push_back({0, QueryTree(static_cast<std::uint32_t>(resting_.size() + 1)), {}});
   resting_.resize(trees.size());
   for (std::size_t i = 0; i < trees.size(); ++i) {
-    const RestingTree& tree = trees[i];
+    const RestingTree& tree = trees[static_cast<std::ptrdiff_t>(i)];
     if (resting_[i].serial == tree.serial) continue;
+    resting_[i].serial = 0;  // In case memory runs out.
+    resting_[i].left_out.clear();
     rows_.resize(tree.size());
-    for (std::uint32_t member = 0; member < tree.size(); ++member)
+    for (std::uint32_t member = 0; member < tree.size(); ++member) {
       rows_[member] = call.resting.row_of(tree, member, call.population.bodies);
+      if (rows_[member] == BodyTable::no_row) resting_[i].left_out.push_back(member);
+    }
     resting_[i].tree.build(call.population, 0, tree.size(), rows_.data(), machine);
     resting_[i].serial = tree.serial;
   }
+}
+
+void QueryIndex::take_over(QueryIndex& other, const RestingTrees& resting, const BodyTable& bodies) noexcept {
+  resting_.swap(other.resting_);
+  std::swap(awake_as_stored_, other.awake_as_stored_);
+  std::swap(machine_, other.machine_);
+  machine_threads_ = other.machine_threads_;
+  auto twin = resting_.begin();
+  for (const RestingTree& tree : resting.trees()) {
+    if (twin == resting_.end()) break;
+    const auto is_back = [&](std::uint32_t member) {
+      return resting.row_of(tree, member, bodies) != BodyTable::no_row;
+    };
+    if (twin->serial != tree.serial || std::ranges::any_of(twin->left_out, is_back)) twin->serial = 0;
+    ++twin;
+  }
+  resting_.erase(twin, resting_.end());
 }
 
 void QueryIndex::sort_if_it_pays(const Call& call, std::size_t done) const {

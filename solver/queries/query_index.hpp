@@ -24,6 +24,7 @@ namespace throng::detail {
 struct RestingTwin {
   std::uint64_t serial = 0;  ///< Of the `RestingTree`.
   QueryTree tree;
+  std::vector<std::uint32_t> left_out;  ///< The members that were leavers when it was built.
 };
 
 /// One thread's way into the index, for a run of queries. It may visit a body more than once.
@@ -102,6 +103,9 @@ class QueryIndex {
 
   /// Shares the tasks among the world's threads if those are free.
   void run(const Call& call) const;
+
+  /// For a rollback. Takes the memory of another, and those of its twins that still have all of their trees' bodies.
+  void take_over(QueryIndex& other, const RestingTrees& resting, const BodyTable& bodies) noexcept;
 
  private:
   void run_task(const Call& call, std::size_t index) const;

@@ -32,18 +32,29 @@ Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
 }  // namespace
 
 void ContactReport::reset() {
-  ++step_;
+  departures_.clear();
   forget();
 }
 
+const ContactReport::Departure* ContactReport::departure_of(std::uint32_t slot) const {
+  if (slot >= places_.size() || places_[slot] >= departures_.size()) return nullptr;
+  const Departure& departure = departures_[places_[slot]];
+  return departure.slot == slot ? &departure : nullptr;
+}
+
+void ContactReport::note(const Departure& departure, const BodyTable& bodies) {
+  if (departure_of(departure.slot) != nullptr) return;
+  places_.resize(bodies.slot_count(), 0);
+  places_[departure.slot] = static_cast<std::uint32_t>(departures_.size());
+  departures_.push_back(departure);
+}
+
 void ContactReport::note_position(const BodyTable& bodies, std::uint32_t row) {
-  if (departures_.size() < bodies.slot_count()) departures_.resize(bodies.slot_count(), {});
-  Departure& departure = departures_[bodies.id[row].index];
-  if (departure.step != step_) departure = {get(bodies.position, row), step_};
+  note({bodies.id[row].index, get(bodies.position, row)}, bodies);
 }
 
 Vec3d ContactReport::centre_of(std::uint32_t slot, const BodyTable& bodies) const {
-  if (slot < departures_.size() && departures_[slot].step == step_) return departures_[slot].position;
+  if (const Departure* departure = departure_of(slot)) return departure->position;
   return get(bodies.position, bodies.row_of_slot(slot));
 }
 

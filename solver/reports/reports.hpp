@@ -36,16 +36,19 @@ class ContactReport {
   void load(ByteReader& in, const BodyTable& bodies);
 
  private:
-  /// Where a body was before it was placed elsewhere, after the step of this number.
+  /// Where a body was before it was placed elsewhere, since the last step.
   struct Departure {
+    std::uint32_t slot;
     Vec3d position;
-    std::uint64_t step;
   };
 
+  /// Null if there is none.
+  [[nodiscard]] const Departure* departure_of(std::uint32_t slot) const;
+  void note(const Departure& departure, const BodyTable& bodies);
   [[nodiscard]] Vec3d centre_of(std::uint32_t slot, const BodyTable& bodies) const;
 
-  std::uint64_t step_ = 1;
-  Column<Departure> departures_;  ///< By slot, as far as any body has been moved by hand.
+  Column<Departure> departures_;
+  Column<std::uint32_t> places_;  ///< By slot: where in `departures_` it last had one.
 
   mutable std::mutex mutex_;
   mutable bool built_ = false;

@@ -30,18 +30,15 @@ void read_event_list(ByteReader& in, std::vector<Event>& events) {
 }  // namespace
 
 void ContactReport::save(ByteWriter& out) const {
-  out.count(static_cast<std::size_t>(std::ranges::count(departures_, step_, &Departure::step)));
-  for (std::uint32_t slot = 0; slot < departures_.size(); ++slot) {
-    if (departures_[slot].step == step_) out(slot, departures_[slot].position);
-  }
+  std::vector<Departure> sorted(departures_.begin(), departures_.end());
+  std::ranges::sort(sorted, {}, &Departure::slot);
+  out.count(sorted.size());
+  for (const auto& [slot, position] : sorted) out(slot, position);
 }
 
 void ContactReport::load(ByteReader& in, const BodyTable& bodies) {
-  for (std::size_t left = in.count(1); left > 0; --left) {
-    departures_.resize(bodies.slot_count(), {});
-    Departure& departure = departures_[in.index_below(bodies.slot_count())];
-    departure = {in.next<Vec3d>(), step_};
-  }
+  for (std::size_t left = in.count(1); left > 0; --left)
+    note({in.index_below(bodies.slot_count()), in.next<Vec3d>()}, bodies);
 }
 
 void EventLog::save(ByteWriter& out) const {

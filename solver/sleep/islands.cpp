@@ -106,11 +106,12 @@ void Islands::make_islands(const BodyTable& bodies) {
         islands_.emplace_back();
       }
       group.island = free_islands_.back();
+      islands_[group.island] = std::make_shared<Island>();
       free_islands_.pop_back();
-      islands_[group.island].epoch = epoch_;
+      islands_[group.island]->epoch = epoch_;
       new_islands_.push_back(group.island);
     }
-    islands_[group.island].slots.push_back(bodies.id[row].index);
+    islands_[group.island]->slots.push_back(bodies.id[row].index);
     island_of_slot_[bodies.id[row].index] = group.island;
   }
 }
@@ -120,7 +121,7 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
     const Group& group = group_of(bodies, row);
     if (!group.sleeps() || other.dynamic() || other.kind() == ShapeKind::plane) return;
     if (islands_by_support_.emplace(other.index(), group.island).second)
-      islands_[group.island].supports.push_back(other.index());
+      islands_[group.island]->supports.push_back(other.index());
   });
   TouchBuffer buffer;
   contacts.for_each_touch(buffer, [&](Touch touch) {
@@ -128,9 +129,9 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
     if (!group.sleeps()) return;
     touch.speed = 0;
     touch.sliding = false;
-    islands_[group.island].touches.push_back(touch);
+    islands_[group.island]->touches.push_back(touch);
   });
-  for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index].touches);
+  for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index]->touches);
 }
 
 std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep) {
@@ -155,7 +156,7 @@ std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, C
 }
 
 void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
-  Island& island = islands_[index];
+  const Island& island = *islands_[index];
   const std::size_t first = woken_touches_.size();
   woken_touches_.insert(woken_touches_.end(), island.touches.begin(), island.touches.end());
   if (island.epoch != epoch_) slept_through_.emplace_back(first, woken_touches_.size());
@@ -165,11 +166,11 @@ void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
     bodies.awaken(bodies.row_of_slot(slot));
   }
   for (const std::uint32_t slot : island.supports) islands_by_support_.erase({slot, index});
-  island = {};
+  islands_[index].reset();
 }
 
 void Islands::disturb_island(BodyTable& bodies, std::uint32_t index) {
-  for (const std::uint32_t slot : islands_[index].slots) bodies.restart_sleep_timers(bodies.row_of_slot(slot));
+  for (const std::uint32_t slot : islands_[index]->slots) bodies.restart_sleep_timers(bodies.row_of_slot(slot));
   wake_island(bodies, index);
 }
 
@@ -204,7 +205,7 @@ void Islands::disturb_islands_on(BodyTable& bodies, std::uint32_t support) {
 void Islands::wake_all(BodyTable& bodies) {
   for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) bodies.restart_sleep_timers(row);
   for (std::uint32_t index = 0; index < islands_.size(); ++index) {
-    if (!islands_[index].slots.empty()) disturb_island(bodies, index);
+    if (islands_[index]) disturb_island(bodies, index);
   }
 }
 

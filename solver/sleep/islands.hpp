@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <span>
 #include <utility>
@@ -15,6 +16,14 @@
 #include "solver/support/union_find.hpp"
 
 namespace throng::detail {
+
+/// It never changes after the step in which it fell asleep, so rollback points share it.
+struct Island {
+  std::vector<std::uint32_t> slots;
+  std::vector<std::uint32_t> supports;  ///< The slots of the bodies near it that are not dynamic.
+  std::vector<Touch> touches;
+  std::uint64_t epoch = 0;  ///< In which it fell asleep.
+};
 
 class Islands {
  public:
@@ -37,9 +46,9 @@ class Islands {
   /// Calls `visit(touch)` for every point that slept through the last step.
   template <class Visit>
   void for_each_sleeping_touch(Visit visit) const {
-    for (const Island& island : islands_) {
-      if (island.epoch == epoch_) continue;
-      for (const Touch& touch : island.touches) visit(touch);
+    for (const auto& island : islands_) {
+      if (!island || island->epoch == epoch_) continue;
+      for (const Touch& touch : island->touches) visit(touch);
     }
     for (const auto& [first, last] : slept_through_) {
       for (std::size_t i = first; i < last; ++i) visit(woken_touches_[i]);
@@ -49,15 +58,20 @@ class Islands {
   void save(ByteWriter& out) const;
   void load(ByteReader& in, const BodyTable& bodies);
 
+  /// What a rollback point keeps.
+  struct Memento {
+    std::vector<std::shared_ptr<Island>> islands;
+    std::vector<std::uint32_t> free_islands;
+    std::vector<Touch> woken_touches;
+    std::vector<std::pair<std::size_t, std::size_t>> slept_through;
+    std::uint64_t epoch;
+  };
+  [[nodiscard]] Memento memento() const { return {islands_, free_islands_, woken_touches_, slept_through_, epoch_}; }
+  /// Visits only the islands that differ. If it throws, nothing has changed.
+  void roll_back(const Memento& memento, const BodyTable& bodies);
+
  private:
   static constexpr std::uint32_t no_island = UINT32_MAX;
-
-  struct Island {
-    std::vector<std::uint32_t> slots;     ///< Empty if this place is free.
-    std::vector<std::uint32_t> supports;  ///< The slots of the bodies near it that are not dynamic.
-    std::vector<Touch> touches;
-    std::uint64_t epoch = 0;  ///< In which it fell asleep.
-  };
 
   /// What is known of the group that a body is the root of.
   struct Group {
@@ -84,10 +98,11 @@ class Islands {
   void make_islands(const BodyTable& bodies);
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
   void wake_island(BodyTable& bodies, std::uint32_t index);
+  void replace_island(std::uint32_t index, std::shared_ptr<Island> island) noexcept;
   void disturb_island(BodyTable& bodies, std::uint32_t index);
   void disturb_islands_on(BodyTable& bodies, std::uint32_t support);
 
-  std::vector<Island> islands_;
+  std::vector<std::shared_ptr<Island>> islands_;  ///< Null where a place is free.
   std::vector<std::uint32_t> free_islands_;
   std::vector<std::uint32_t> new_islands_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> islands_by_support_;  ///< The slot of each support, and its island.

@@ -24,12 +24,15 @@ std::size_t count_sleepers(const BodyTable& bodies) {
 
 void Islands::save(ByteWriter& out) const {
   out.count(islands_.size());
-  for (const Island& island : islands_) {
-    out.list(island.slots);
-    if (island.slots.empty()) continue;
-    out(island.epoch == epoch_);
-    out.list(island.supports);
-    write_touch_list(out, island.touches);
+  for (const auto& island : islands_) {
+    if (!island) {
+      out.count(0);
+      continue;
+    }
+    out.list(island->slots);
+    out(island->epoch == epoch_);
+    out.list(island->supports);
+    write_touch_list(out, island->touches);
   }
   out.list(free_islands_);
   write_touch_list(out, woken_touches_);
@@ -43,7 +46,7 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
   std::vector<std::uint32_t> vacant;
   std::size_t housed = 0;
   for (std::uint32_t index = 0; index < islands_.size(); ++index) {
-    Island& island = islands_[index];
+    Island island;
     read_slot_list(in, bodies, island.slots);
     if (island.slots.empty()) {
       vacant.push_back(index);
@@ -61,6 +64,7 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
     read_slot_list(in, bodies, island.supports);
     for (const std::uint32_t slot : island.supports) islands_by_support_.emplace(slot, index);
     read_touch_list(in, bodies, island.touches);
+    islands_[index] = std::make_shared<Island>(std::move(island));
   }
   ByteReader::require(housed == count_sleepers(bodies), "a sleeping body has no island");
 
@@ -77,6 +81,46 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
     ByteReader::require(end <= first && first <= last && last <= woken_touches_.size(), "a range is wrong");
     end = last;
   }
+}
+
+void Islands::roll_back(const Memento& memento, const BodyTable& bodies) {
+  const auto island_in = [](const auto& islands, std::size_t index) -> const Island* {
+    return index < islands.size() ? islands[index].get() : nullptr;
+  };
+  std::vector<std::uint32_t> changed;
+  decltype(islands_by_support_) supports;
+  for (std::uint32_t index = 0; index < std::max(islands_.size(), memento.islands.size()); ++index) {
+    const Island* wanted = island_in(memento.islands, index);
+    if (wanted == island_in(islands_, index)) continue;
+    changed.push_back(index);
+    if (wanted == nullptr) continue;
+    for (const std::uint32_t slot : wanted->supports) supports.emplace(slot, index);
+  }
+  Memento lists{{}, memento.free_islands, memento.woken_touches, memento.slept_through, memento.epoch};
+  islands_.reserve(memento.islands.size());
+  island_of_slot_.resize(std::max(island_of_slot_.size(), bodies.slot_count()), no_island);
+
+  // Nothing throws from here on.
+  islands_.resize(std::max(islands_.size(), memento.islands.size()));
+  for (const std::uint32_t index : changed)
+    replace_island(index, index < memento.islands.size() ? memento.islands[index] : nullptr);
+  islands_.resize(memento.islands.size());
+  islands_by_support_.merge(supports);
+  free_islands_ = std::move(lists.free_islands);
+  woken_touches_ = std::move(lists.woken_touches);
+  slept_through_ = std::move(lists.slept_through);
+  epoch_ = lists.epoch;
+}
+
+/// The caller enters the new one's supports.
+void Islands::replace_island(std::uint32_t index, std::shared_ptr<Island> island) noexcept {
+  if (islands_[index]) {
+    for (const std::uint32_t slot : islands_[index]->supports) islands_by_support_.erase({slot, index});
+  }
+  if (island) {
+    for (const std::uint32_t slot : island->slots) island_of_slot_[slot] = index;
+  }
+  islands_[index] = std::move(island);
 }
 
 }  // namespace throng::detail

@@ -6,6 +6,7 @@
 
 #include "core/float_mode.hpp"
 #include "solver/checkpoint/checkpoint.hpp"
+#include "solver/checkpoint/rollback.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/step/step.hpp"
 
@@ -160,6 +161,19 @@ void World::save(std::vector<std::byte>& bytes) const {
 void World::restore(std::span<const std::byte> bytes) {
   const StandardFloatMode mode;
   simulation_ = detail::load_world(bytes, *simulation_);
+}
+
+RollbackPoint World::rollback_point() {
+  const StandardFloatMode mode;
+  RollbackPoint point;
+  point.copy_ = detail::copy_world(*simulation_);
+  return point;
+}
+
+void World::roll_back(const RollbackPoint& point) {
+  if (!point.copy_) throw InputError("rollback point", "is empty: take one with rollback_point()");
+  const StandardFloatMode mode;
+  simulation_ = detail::roll_world_back(*point.copy_, *simulation_);
 }
 
 }  // namespace throng

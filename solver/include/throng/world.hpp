@@ -22,9 +22,18 @@ namespace throng {
 
 namespace detail {
 struct Simulation;
-}
+struct WorldCopy;
+}  // namespace detail
 
 THRONG_BEGIN_EXPORT
+
+/// A world as it was, in memory. It never changes, and copies of it share their memory. It may outlive its world.
+class RollbackPoint {
+ private:
+  friend class World;
+
+  std::shared_ptr<const detail::WorldCopy> copy_;
+};
 
 /// Bad arguments throw `InputError` and change nothing, even if only one entry of a span is bad.
 /// Any number of threads may call the const functions at once; every other call needs the world to itself.
@@ -161,6 +170,11 @@ class World {
   /// Becomes the world that was saved, which then goes on with the same bits. It keeps its own `threads` and `isa`.
   /// Throws `InputError` if the bytes are cut, damaged or of a later version of the format.
   void restore(std::span<const std::byte> bytes);
+
+  /// Like `save`, but it shares whatever has lain at rest with the world and with earlier points, and copies the rest.
+  [[nodiscard]] RollbackPoint rollback_point();
+  /// Like `restore`, but it writes only what differs. Throws `InputError` for a point that no world has given.
+  void roll_back(const RollbackPoint& point);
 
  private:
   std::unique_ptr<detail::Simulation> simulation_;

@@ -1,0 +1,119 @@
+#include "solver/checkpoint/rollback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "solver/checkpoint/body_pages.hpp"
+#include "solver/checkpoint/checkpoint.hpp"
+#include "solver/checkpoint/sections.hpp"
+#include "solver/checkpoint/world_sections.hpp"
+
+namespace throng::detail {
+
+struct WorldCopy {
+  BodyPages bodies;
+  Islands::Memento islands;
+  UsualSubstep usual_substep;
+  std::vector<std::byte> bytes{};
+  SharedParts shared{};
+};
+
+namespace {
+
+/// The column that names each body's tile is among the pages.
+void write_cached_tiles(ByteWriter& out, const ContactCache& cache, const BodyTable& bodies) {
+  std::size_t used = 0;
+  for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size()).subspan(bodies.resting_count())) {
+    if (tile < ContactCache::voided) used = std::max(used, std::size_t{tile} + 1);
+  }
+  out(cache.any_voided);
+  out.count(used);
+  for (const TileCache& tile : std::span(cache.tiles).first(used)) tile.save(out);
+}
+
+void read_cached_tiles(ByteReader& in, ContactCache& cache, const BodyTable& bodies) {
+  in(cache.any_voided);
+  cache.tiles.resize(in.count(1));
+  for (TileCache& tile : cache.tiles) tile.load(in, in.next<float>(), bodies);
+}
+
+void write_unshared_parts(ByteWriter& out, const Simulation& world) {
+  write_settings(out, world.settings);
+  write_clock(out, world);
+  world.materials.save(out);
+  write_planes(out, world);
+  world.ships.save(out);
+  world.methods.save(out, world.bodies);
+  world.broad_phase.save(out, world.bodies);
+  write_cached_tiles(out, world.contact_cache, world.bodies);
+  world.contacts.save(out, world.bodies);
+  world.report.save(out);
+  world.events.save(out);
+}
+
+void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machine) {
+  read_settings(in, world.settings);
+  read_clock(in, world);
+  world.materials.load(in);
+  read_planes(in, world);
+  world.ships.load(in, world.bodies, world.steps_taken, world.contacts.record.dt);
+  world.methods.load(in, world.bodies);
+  world.broad_phase.load(in, world, machine);
+  read_cached_tiles(in, world.contact_cache, world.bodies);
+  world.contacts.load(in, world.bodies);
+  world.report.load(in, world.bodies);
+  world.events.load(in);
+  in.finish();
+}
+
+void swap_bodies(Simulation& a, Simulation& b) noexcept {
+  std::swap(a.bodies, b.bodies);
+  std::swap(a.records, b.records);
+  std::swap(a.shapes, b.shapes);
+}
+
+}  // namespace
+
+std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
+  auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep});
+  copy->bytes.reserve(4096 + 128 * world.broad_phase.pair_count());  // A guess, which spares a crowd much copying.
+  ByteWriter out(copy->bytes, copy->shared);
+  write_unshared_parts(out, world);
+  if (!out.all_finite()) throw Error("rollback point: the world cannot be saved, since a number has overflowed");
+  out.finish();
+  return copy;
+}
+
+std::unique_ptr<Simulation> roll_world_back(const WorldCopy& copy, Simulation& old) {
+  auto made = std::make_unique<Simulation>(WorldSettings{.threads = 1, .isa = old.settings.isa});
+  Simulation& world = *made;
+  // A table never loses a column, so one with other columns is left behind.
+  const bool keeps_table = copy.bodies.fits(old.bodies);
+  Simulation& donor = keeps_table ? old : world;
+  const BodyPages present(donor);
+  copy.bodies.make_room_in(donor, present);
+
+  if (keeps_table) swap_bodies(world, old);
+  copy.bodies.write_over(present, world);
+  copy.bodies.undeform(world);
+  try {
+    ByteReader in(copy.bytes, format_version, copy.shared);
+    read_unshared_parts(in, world, old.machine);
+    old.islands.roll_back(copy.islands, world.bodies);
+  } catch (...) {
+    if (keeps_table) {
+      swap_bodies(world, old);
+      present.write_over(copy.bodies, old);
+    }
+    throw;
+  }
+
+  copy.bodies.hold_shapes(present, world.shapes);
+  world.usual_substep = copy.usual_substep;
+  std::swap(world.islands, old.islands);
+  world.query_index.take_over(old.query_index, world.broad_phase.resting(), world.bodies);
+  take_threads_and_scratch(world, old);
+  return made;
+}
+
+}  // namespace throng::detail
