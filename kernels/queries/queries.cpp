@@ -95,6 +95,7 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
 }
 
 [[gnu::flatten]] void bound_bodies(const BoundedBodies& bodies, const IndexPack& rows, QueryNode& leaf) {
+  leaf.rows = rows;
   const std::size_t first = rows[0];
   std::uint32_t jumps = 0;
   for (int lane = 0; lane < block_size; ++lane) jumps |= rows[lane] - rows[0] - static_cast<std::uint32_t>(lane);
@@ -125,7 +126,9 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
 }
 
 /// Tests the boxes of a node or the bodies of a leaf alike, since a branch between the two could not be foreseen.
-[[gnu::always_inline]] inline void open_among_bodies(Traversal& way, const QueryNode& node) {
+[[gnu::always_inline]] inline void open_among_bodies(Traversal& way, const QueryBounds& bounds) {
+  const auto& node = static_cast<const QueryNode&>(bounds);
+  way.last_node = &node;
   const LocalCast& cast = way.local;
   Pack entries;
   const std::uint32_t lanes = lanes_where([&](int lane) {
@@ -141,10 +144,13 @@ void enclose(const Pack& centres, const Pack& halves, float& centre, float& half
 }
 
 [[gnu::flatten]] void advance_to_bodies(const QueryNode* const* trees, Traversal* ways, TraversalList& list) {
-  const auto node_of = [trees](const Traversal& way) -> const QueryNode& {
+  const auto node_of = [trees](const Traversal& way) -> const QueryBounds& {
     return trees[way.current >> Traversal::tree_shift][way.current & Traversal::place_bits];
   };
-  const auto locate = [](Traversal& way, const QueryNode& node) { way.shift = way.locate(node.origin, way.local); };
+  const auto locate = [lone = list.count == 1](Traversal& way, const QueryBounds& node) {
+    if (lone) prefetch(&static_cast<const QueryNode&>(node).rows);
+    way.shift = way.locate(node.origin, way.local);
+  };
   advance_all(ways, list, node_of, locate, open_among_bodies);
 }
 

@@ -15,17 +15,21 @@
 namespace throng::detail {
 
 /// A node with an origin of its own, so that floats suffice anywhere. Its children are all nodes, or else all items,
-/// which are the slots of bodies.
-struct QueryNode : BvhNode {
+/// which are the slots of bodies. This part is all that most tests read.
+struct QueryBounds : BvhNode {
   Pack radii;  ///< A body also lies inside this ball about its box's centre. A node's is infinite.
   Vec3d origin;
   AlignedBox<float> box;  ///< Around all the others.
   std::uint32_t all_layers;
   std::uint32_t used_lanes;     ///< A bit for each lane that is on some layer.
   std::uint32_t common_layers;  ///< Those that all these lanes are on.
-  IndexPack layers;             ///< All that occur in each box. An unused lane has none.
 
   [[gnu::always_inline, nodiscard]] bool is_leaf() const { return children[0] >= item; }
+};
+
+struct QueryNode : QueryBounds {
+  IndexPack layers;  ///< All that occur in each box. An unused lane has none.
+  IndexPack rows;    ///< Where a leaf's bodies were when it was bounded. Most resting ones stay there.
 };
 
 /// The columns that a body's bounds follow from.

@@ -20,6 +20,8 @@ struct LocalCast {
   float start, end;  ///< Distances from `origin`.
 };
 
+struct QueryNode;
+
 struct Traversal {
   /// A node's name has its place in the low bits, and above them which of the world's trees it is in.
   static constexpr unsigned tree_shift = 25;
@@ -33,12 +35,13 @@ struct Traversal {
   static constexpr int capacity = block_size + roomy + most_levels * block_size;
 
   Vec3d origin, direction;
-  double radius;       ///< Grown to cover rounding.
-  double reach;        ///< It may be shortened whenever the traversal has stopped.
-  LocalCast local;     ///< As seen from the origin of the node that is about to be tested.
-  double shift;        ///< From `origin` to that of `local`.
-  const Bvh* tree;     ///< That of a mesh or a compound. Null among the world's bodies.
-  std::uint32_t mask;  ///< Of the layers that it sees among those.
+  double radius;               ///< Grown to cover rounding.
+  double reach;                ///< It may be shortened whenever the traversal has stopped.
+  LocalCast local;             ///< As seen from the origin of the node that is about to be tested.
+  double shift;                ///< From `origin` to that of `local`.
+  const Bvh* tree;             ///< That of a mesh or a compound. Null among the world's bodies.
+  const QueryNode* last_node;  ///< The last that it tested among the world's bodies.
+  std::uint32_t mask;          ///< Of the layers that it sees.
 
   std::uint32_t current;      ///< The child that it has come to, as `BvhNode::children` names it.
   std::uint32_t awake_nodes;  ///< How many it has tested in the world's tree 0.

@@ -3,6 +3,7 @@
 // A checkpoint has whatever a step reads that an earlier step or call has left behind, in the world's own terms and
 // not as it lies in memory. That includes some orders which are arbitrary, of rows for one, since the order of sums
 // follows from them. All else is worked out again, or is scratch that a step fills before it reads.
+// A new part must also be listed in rollback.cpp.
 #pragma once
 
 #include <cstddef>

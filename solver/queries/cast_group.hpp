@@ -37,6 +37,14 @@ struct NearestHit {
   }
 };
 
+/// Of the body that a traversal has come to, or `no_row` if it was not in the last leaf.
+inline std::uint32_t likely_row(const Traversal& way) {
+  for (int lane = 0; lane < block_size; ++lane) {
+    if (way.last_node->children[lane] == way.current) return way.last_node->rows[lane];
+  }
+  return BodyTable::no_row;
+}
+
 template <std::size_t Size>
 class CastGroup {
  public:
@@ -72,6 +80,10 @@ class CastGroup {
   /// Returns the casts that can see the body that they have come to.
   TraversalList read_bodies(const TraversalList& going) {
     const BodyTable& bodies = population_.bodies;
+    // A lone cast has no other work to fill its wait for the row's number, so it guesses.
+    if (const std::uint32_t guess = Size == 1 ? likely_row(ways_[0]) : BodyTable::no_row; guess < bodies.size()) {
+      QueryTarget::prefetch_row(bodies, guess);
+    }
     std::array<std::uint32_t, Size> rows;
     for (const std::uint32_t i : going) rows[i] = bodies.row_of_slot(ways_[i].item());
     TraversalList seeing;

@@ -25,6 +25,13 @@ struct QueryTarget {
   Vec3f half{};
   const Geometry* geometry = nullptr;
 
+  [[gnu::always_inline]] static void prefetch_row(const BodyTable& bodies, std::uint32_t row) {
+    const auto& [w, x, y, z] = bodies.orientation;
+    prefetch_each(bodies.layers[row], bodies.id[row], bodies.tag[row], bodies.radius[row]);
+    prefetch_each(bodies.position.x[row], bodies.position.y[row], bodies.position.z[row]);
+    prefetch_each(w[row], x[row], y[row], z[row], bodies.half.x[row], bodies.half.y[row], bodies.half.z[row]);
+  }
+
   /// In place, since a copy of the whole would have to wait for each of these loads.
   void read(const BodyTable& bodies, std::uint32_t row) {
     id = bodies.id[row];

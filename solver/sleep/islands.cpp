@@ -103,10 +103,10 @@ void Islands::make_islands(const BodyTable& bodies) {
     if (group.island == no_island) {
       if (free_islands_.empty()) {
         free_islands_.push_back(static_cast<std::uint32_t>(islands_.size()));
-        islands_.emplace_back();
+        islands_.grow(islands_.size() + 1);
       }
       group.island = free_islands_.back();
-      islands_[group.island] = std::make_shared<Island>();
+      islands_.edit(group.island) = std::make_shared<Island>();
       free_islands_.pop_back();
       islands_[group.island]->epoch = epoch_;
       new_islands_.push_back(group.island);
@@ -156,7 +156,8 @@ std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, C
 }
 
 void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
-  const Island& island = *islands_[index];
+  std::shared_ptr<Island>& place = islands_.edit(index);
+  const Island& island = *place;
   const std::size_t first = woken_touches_.size();
   woken_touches_.insert(woken_touches_.end(), island.touches.begin(), island.touches.end());
   if (island.epoch != epoch_) slept_through_.emplace_back(first, woken_touches_.size());
@@ -166,7 +167,7 @@ void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
     bodies.awaken(bodies.row_of_slot(slot));
   }
   for (const std::uint32_t slot : island.supports) islands_by_support_.erase({slot, index});
-  islands_[index].reset();
+  place.reset();
 }
 
 void Islands::disturb_island(BodyTable& bodies, std::uint32_t index) {

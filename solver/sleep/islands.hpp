@@ -13,6 +13,7 @@
 #include "core/tuning/sleep.hpp"
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/step_contacts.hpp"
+#include "solver/support/shared_list.hpp"
 #include "solver/support/union_find.hpp"
 
 namespace throng::detail {
@@ -46,7 +47,8 @@ class Islands {
   /// Calls `visit(touch)` for every point that slept through the last step.
   template <class Visit>
   void for_each_sleeping_touch(Visit visit) const {
-    for (const auto& island : islands_) {
+    for (std::size_t index = 0; index < islands_.size(); ++index) {
+      const auto& island = islands_[index];
       if (!island || island->epoch == epoch_) continue;
       for (const Touch& touch : island->touches) visit(touch);
     }
@@ -60,13 +62,13 @@ class Islands {
 
   /// What a rollback point keeps.
   struct Memento {
-    std::vector<std::shared_ptr<Island>> islands;
+    SharedList<std::shared_ptr<Island>> islands;
     std::vector<std::uint32_t> free_islands;
     std::vector<Touch> woken_touches;
     std::vector<std::pair<std::size_t, std::size_t>> slept_through;
     std::uint64_t epoch;
   };
-  [[nodiscard]] Memento memento() const { return {islands_, free_islands_, woken_touches_, slept_through_, epoch_}; }
+  [[nodiscard]] Memento memento();
   /// Visits only the islands that differ. If it throws, nothing has changed.
   void roll_back(const Memento& memento, const BodyTable& bodies);
 
@@ -98,11 +100,10 @@ class Islands {
   void make_islands(const BodyTable& bodies);
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
   void wake_island(BodyTable& bodies, std::uint32_t index);
-  void replace_island(std::uint32_t index, std::shared_ptr<Island> island) noexcept;
   void disturb_island(BodyTable& bodies, std::uint32_t index);
   void disturb_islands_on(BodyTable& bodies, std::uint32_t support);
 
-  std::vector<std::shared_ptr<Island>> islands_;  ///< Null where a place is free.
+  SharedList<std::shared_ptr<Island>> islands_;  ///< Null where a place is free.
   std::vector<std::uint32_t> free_islands_;
   std::vector<std::uint32_t> new_islands_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> islands_by_support_;  ///< The slot of each support, and its island.

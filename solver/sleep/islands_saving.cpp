@@ -24,7 +24,8 @@ std::size_t count_sleepers(const BodyTable& bodies) {
 
 void Islands::save(ByteWriter& out) const {
   out.count(islands_.size());
-  for (const auto& island : islands_) {
+  for (std::size_t index = 0; index < islands_.size(); ++index) {
+    const auto& island = islands_[index];
     if (!island) {
       out.count(0);
       continue;
@@ -42,7 +43,7 @@ void Islands::save(ByteWriter& out) const {
 
 void Islands::load(ByteReader& in, const BodyTable& bodies) {
   epoch_ = 1;  // Only whether an island's is the present one counts.
-  islands_.resize(in.count(8, bodies.slot_count()));
+  islands_.grow(in.count(8, bodies.slot_count()));
   std::vector<std::uint32_t> vacant;
   std::size_t housed = 0;
   for (std::uint32_t index = 0; index < islands_.size(); ++index) {
@@ -64,7 +65,7 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
     read_slot_list(in, bodies, island.supports);
     for (const std::uint32_t slot : island.supports) islands_by_support_.emplace(slot, index);
     read_touch_list(in, bodies, island.touches);
-    islands_[index] = std::make_shared<Island>(std::move(island));
+    islands_.edit(index) = std::make_shared<Island>(std::move(island));
   }
   ByteReader::require(housed == count_sleepers(bodies), "a sleeping body has no island");
 
@@ -83,44 +84,39 @@ void Islands::load(ByteReader& in, const BodyTable& bodies) {
   }
 }
 
-void Islands::roll_back(const Memento& memento, const BodyTable& bodies) {
-  const auto island_in = [](const auto& islands, std::size_t index) -> const Island* {
-    return index < islands.size() ? islands[index].get() : nullptr;
-  };
-  std::vector<std::uint32_t> changed;
-  decltype(islands_by_support_) supports;
-  for (std::uint32_t index = 0; index < std::max(islands_.size(), memento.islands.size()); ++index) {
-    const Island* wanted = island_in(memento.islands, index);
-    if (wanted == island_in(islands_, index)) continue;
-    changed.push_back(index);
-    if (wanted == nullptr) continue;
-    for (const std::uint32_t slot : wanted->supports) supports.emplace(slot, index);
-  }
-  Memento lists{{}, memento.free_islands, memento.woken_touches, memento.slept_through, memento.epoch};
-  islands_.reserve(memento.islands.size());
-  island_of_slot_.resize(std::max(island_of_slot_.size(), bodies.slot_count()), no_island);
-
-  // Nothing throws from here on.
-  islands_.resize(std::max(islands_.size(), memento.islands.size()));
-  for (const std::uint32_t index : changed)
-    replace_island(index, index < memento.islands.size() ? memento.islands[index] : nullptr);
-  islands_.resize(memento.islands.size());
-  islands_by_support_.merge(supports);
-  free_islands_ = std::move(lists.free_islands);
-  woken_touches_ = std::move(lists.woken_touches);
-  slept_through_ = std::move(lists.slept_through);
-  epoch_ = lists.epoch;
+Islands::Memento Islands::memento() {
+  islands_.freeze();
+  return {islands_.copy(), free_islands_, woken_touches_, slept_through_, epoch_};
 }
 
-/// The caller enters the new one's supports.
-void Islands::replace_island(std::uint32_t index, std::shared_ptr<Island> island) noexcept {
-  if (islands_[index]) {
-    for (const std::uint32_t slot : islands_[index]->supports) islands_by_support_.erase({slot, index});
+void Islands::roll_back(const Memento& memento, const BodyTable& bodies) {
+  Memento next{memento.islands.copy(), memento.free_islands, memento.woken_touches, memento.slept_through,
+               memento.epoch};
+  std::vector<std::uint32_t> changed;
+  islands_.for_each_difference(next.islands,
+                               [&](std::size_t index) { changed.push_back(static_cast<std::uint32_t>(index)); });
+  decltype(islands_by_support_) supports;
+  for (const std::uint32_t index : changed) {
+    if (!next.islands[index]) continue;
+    island_of_slot_.resize(std::max(island_of_slot_.size(), bodies.slot_count()), no_island);
+    for (const std::uint32_t slot : next.islands[index]->supports) supports.emplace(slot, index);
   }
-  if (island) {
-    for (const std::uint32_t slot : island->slots) island_of_slot_[slot] = index;
+
+  // Nothing throws from here on.
+  for (const std::uint32_t index : changed) {
+    if (const auto& gone = islands_[index]) {
+      for (const std::uint32_t slot : gone->supports) islands_by_support_.erase({slot, index});
+    }
+    if (const auto& back = next.islands[index]) {
+      for (const std::uint32_t slot : back->slots) island_of_slot_[slot] = index;
+    }
   }
-  islands_[index] = std::move(island);
+  islands_by_support_.merge(supports);
+  islands_ = std::move(next.islands);
+  free_islands_ = std::move(next.free_islands);
+  woken_touches_ = std::move(next.woken_touches);
+  slept_through_ = std::move(next.slept_through);
+  epoch_ = next.epoch;
 }
 
 }  // namespace throng::detail

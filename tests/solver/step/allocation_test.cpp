@@ -15,9 +15,10 @@
 namespace {
 
 std::atomic<std::size_t> allocations = 0;
+std::atomic<std::size_t> failing_allocation = SIZE_MAX;
 
 [[gnu::noinline]] void* allocate(std::size_t bytes, std::size_t alignment = alignof(std::max_align_t)) {
-  allocations.fetch_add(1, std::memory_order_relaxed);
+  if (allocations.fetch_add(1, std::memory_order_relaxed) == failing_allocation) throw std::bad_alloc();
   void* memory = nullptr;
   if (posix_memalign(&memory, alignment, bytes) != 0) std::abort();
   return memory;
@@ -29,7 +30,13 @@ std::atomic<std::size_t> allocations = 0;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(std::size_t bytes) { return allocate(bytes); }
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return allocate(bytes); }
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  try {
+    return allocate(bytes);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
 void* operator new(std::size_t bytes, std::align_val_t to) { return allocate(bytes, static_cast<std::size_t>(to)); }
 void operator delete(void* memory) noexcept { release(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { release(memory); }
@@ -165,6 +172,40 @@ TEST_F(Allocation, NoneWhileBallsBounceWithOrWithoutReports) {
     for (int i = 0; i < 100; ++i) lab.add(ball({2.0 * i, 0.8, 0}));
     EXPECT_EQ(steady_allocations(lab, 100), 0) << "events " << events;
   }
+}
+
+/// Returns false if that many allocations were not enough.
+bool roll_back_within(std::size_t allowed, World& world, const RollbackPoint& point) {
+  failing_allocation = allocations + allowed;
+  bool done = true;
+  try {
+    world.roll_back(point);
+  } catch (const std::bad_alloc&) {
+    done = false;
+  }
+  failing_allocation = SIZE_MAX;
+  return done;
+}
+
+TEST(OutOfMemory, ARollbackLeavesTheWorldAsItWas) {
+  World world({.threads = 1});
+  for (int i = 0; i < 600; ++i) world.add({.shape = Box{}, .position = {2.0 * i, 0, 0}, .motion = Motion::fixed});
+  const BodyId crate = world.add({.shape = Box{}, .position = {0, 1, 0}});
+  for (int step = 0; step < 70; ++step) world.step(Lab::dt);
+  ASSERT_TRUE(world.asleep(crate));
+  world.add({.position = {8, 1, 0}});
+  world.step(Lab::dt);
+  const RollbackPoint point = world.rollback_point();
+  const std::vector<std::byte> then = world.save();
+  world.remove(BodyId{0});
+  for (int i = 0; i < 3; ++i) world.add({.position = {20.0 + 2 * i, 1, 0}});
+  world.step(Lab::dt);
+  const std::vector<std::byte> now = world.save();
+
+  std::size_t allowed = 0;
+  for (; !roll_back_within(allowed, world, point); ++allowed) ASSERT_TRUE(world.save() == now) << allowed;
+  EXPECT_GT(allowed, 10);
+  EXPECT_TRUE(world.save() == then);
 }
 
 }  // namespace
