@@ -3,7 +3,6 @@
 
 #include "solver/bodies/population.hpp"
 #include "solver/contacts/contact_cache.hpp"
-#include "solver/contacts/surface_table.hpp"
 #include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/support/machine.hpp"
 
@@ -11,17 +10,15 @@ namespace throng::detail {
 
 struct ContactSources {
   const Population& population;
-  const SurfaceTable& surfaces;
   const ContactCache& cache;
   const KernelTable& kernels;
   NarrowPhaseInput input;
+  PairSources pairs;
   float substep;
-  float restitution_threshold;  ///< See `bounce_speed`.
-  float fall;                   ///< How far gravity takes a body from rest in the round.
-  std::uint32_t ground;         ///< The solver's body for planes and resting bodies.
+  bool keeps;  ///< Whether costly pairs keep their manifolds.
 };
 
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
-                        NarrowPhase& narrow_phase, ContactTable& contacts);
+                        NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept);
 
 }  // namespace throng::detail

@@ -68,6 +68,21 @@ void predict_ends(const Piece& piece) {
   predict(state.ground());
 }
 
+PairSources pair_sources(const Simulation& world, const Piece& piece) {
+  const double dt = piece.terms.dt;
+  return {.tags = world.bodies.tag.data(),
+          .materials = world.bodies.material.data(),
+          .planes = world.plane_names.data(),
+          .coefficients = world.surfaces.entries(),
+          .material_count = world.surfaces.material_count(),
+          .first_awake = world.bodies.first_awake(),
+          .first_plane_row = world.first_plane_row(),
+          .ground = piece.state.ground(),
+          .closing = {.restitution_threshold = static_cast<float>(piece.restitution_threshold),
+                      .dt = static_cast<float>(dt),
+                      .fall = static_cast<float>(0.5 * length(world.settings.gravity) * dt * dt)}};
+}
+
 /// Names the dynamic body that has the most pairs, since the usual cause is many bodies in one place.
 [[noreturn]] void fail_crowded(const Simulation& world) {
   const BodyTable& bodies = world.bodies;
@@ -170,23 +185,22 @@ void make_motions(const Piece& piece, const Tile& tile) {
 void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   const StepTerms& terms = piece.terms;
   world.contact_cache.take_woken(world.islands.woken_touches());
+  if (!piece.keeps_manifolds) world.contact_cache.forget_kept();
   world.report.forget();
   world.contacts.listed.clear();
   piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
   method.begin_piece(piece);
 
   const ContactSources sources{.population = world,
-                               .surfaces = world.surfaces,
                                .cache = world.contact_cache,
                                .kernels = *world.machine.kernels,
                                .input = world.narrow_phase_input(terms),
+                               .pairs = pair_sources(world, piece),
                                .substep = terms.substep,
-                               .restitution_threshold = static_cast<float>(piece.restitution_threshold),
-                               .fall = static_cast<float>(0.5 * length(world.settings.gravity) * terms.dt * terms.dt),
-                               .ground = piece.state.ground()};
+ .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
-                       piece.state.tiles[tile.index]);
+                       piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
     method.take_tile(piece, tile);
   });
@@ -224,7 +238,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
     world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     if (integration.cache_impulses) {
-      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.terms.substep, world.bodies,
+      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.state.kept[tile.index], piece.terms.substep, world.bodies,
                                 kernels.warm_start);
     }
     const BodyMotion<Pack>* motions = piece.state.motions_of(tile);
