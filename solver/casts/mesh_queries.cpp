@@ -73,9 +73,11 @@ void cast_at_leaves(MeshCast* jobs, Traversal* ways, const TraversalList& list, 
   const auto leaf_of = [&](std::uint32_t i) -> const MeshLeaf& { return jobs[i].mesh->leaves[ways[i].item()]; };
   std::array<Shortlist, tuning::casts_per_group> kept;
   TraversalList hopeful;
-  for_each_reading_ahead(list, leaf_of, [&](std::uint32_t i, const MeshLeaf& leaf) {
+  const auto origin_of = [&](std::uint32_t i) -> const Vec3d& { return leaf_of(i).origin; };
+  for_each_reading_ahead(list, origin_of, [&](std::uint32_t i, const Vec3d& origin) {
+    prefetch_each(leaf_of(i).corners, leaf_of(i).normal, leaf_of(i).triangles);
     kept[i].cast.direction = ways[i].local.direction;
-    kept[i].shift = ways[i].locate(leaf.origin, kept[i].cast);
+    kept[i].shift = ways[i].locate(origin, kept[i].cast);
   });
   for (const std::uint32_t i : list) {
     kept[i].lanes = kernels.cast_at_triangles(leaf_of(i), kept[i].cast, kept[i].entries);

@@ -20,7 +20,7 @@ struct WorldCopy {
 
 namespace {
 
-/// The column that names each body's tile is among the pages.
+/// As `ContactCache::save`, but without the column that names each body's tile, which is among the pages.
 void write_cached_tiles(ByteWriter& out, const ContactCache& cache, const BodyTable& bodies) {
   std::size_t used = 0;
   for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size()).subspan(bodies.resting_count())) {
@@ -28,13 +28,19 @@ void write_cached_tiles(ByteWriter& out, const ContactCache& cache, const BodyTa
   }
   out(cache.any_voided);
   out.count(used);
-  for (const TileCache& tile : std::span(cache.tiles).first(used)) tile.save(out);
+  for (const TileCache& tile : std::span(cache.tiles).first(used)) {
+    tile.save(out);
+    tile.kept.save(out, {});
+  }
 }
 
 void read_cached_tiles(ByteReader& in, ContactCache& cache, const BodyTable& bodies) {
   in(cache.any_voided);
   cache.tiles.resize(in.count(1));
-  for (TileCache& tile : cache.tiles) tile.load(in, in.next<float>(), bodies);
+  for (TileCache& tile : cache.tiles) {
+    tile.load(in, in.next<float>(), bodies);
+    tile.kept.load(in, bodies);
+  }
 }
 
 void write_unshared_parts(ByteWriter& out, const Simulation& world) {
@@ -75,6 +81,7 @@ void swap_bodies(Simulation& a, Simulation& b) noexcept {
 }  // namespace
 
 std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
+  world.contact_cache.begin_step();  // It drops what no longer holds, as the next step would.
   auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep});
   copy->bytes.reserve(4096 + 128 * world.broad_phase.pair_count());  // A guess, which spares a crowd much copying.
   ByteWriter out(copy->bytes, copy->shared);
