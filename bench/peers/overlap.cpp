@@ -258,7 +258,10 @@ struct Survey {
       const auto index = static_cast<std::size_t>(body - solids.data());
       if (index >= bodies) return;
       const double depth = depth_between(*body, *other);
-      if (!other->is_triangle()) return note(depth);
+      if (!other->is_triangle()) {
+        note(depth);
+        return;
+      }
       ground_depths[index] = std::max(ground_depths[index], depth);
       if (hangs_over(body->centre, *other)) over_ground[index] = true;
     });

@@ -49,7 +49,7 @@ void attach_level(auto& scene, const LevelScript& level) {
 std::optional<Vec3d> Explosion::kick(const Vec3d& position) const {
   const Vec3d away = position - centre;
   const double distance = std::sqrt(dot(away, away));
-  if (!(distance > 0 && distance < radius)) return std::nullopt;
+  if (distance == 0 || distance >= radius) return std::nullopt;
   return away * (speed * (1 / distance - 1 / radius));
 }
 

@@ -44,6 +44,7 @@ class RestingTrees {
 
   /// `no_row` for a leaver.
   [[nodiscard]] std::uint32_t row_of(const RestingTree& tree, std::uint32_t member, const BodyTable& bodies) const {
+    THRONG_ASSERT(tree.first_place + member < member_count());
     const std::uint32_t row = bodies.row_of_slot(tree.slots[member]);
     return row < bodies.resting_count() && bodies.tree_place[row] == tree.first_place + member ? row
                                                                                                : BodyTable::no_row;

@@ -17,9 +17,9 @@ struct BodyPage {
 
   [[nodiscard]] bool can_be_shared() const { return resting == BodyTable::page_size && !has_deformed; }
 
-  /// Calls `visit(part of a column of the table, its size, its offset in columns)`, and returns the sum of the sizes.
+  /// Calls `visit(part of a column of the table, its size, its offset in columns)` for each.
   template <class Table, class Visit>
-  std::size_t for_each_part(Table& bodies, Visit visit) const {
+  void for_each_part(Table& bodies, Visit visit) const {
     std::size_t offset = 0;
     const auto next = [&](auto* items, std::size_t size) {
       if (size > 0) visit(items, size, offset);
@@ -27,11 +27,10 @@ struct BodyPage {
     };
     for (const RawColumn& column : bodies.raw_columns())
       next(column.data + first * column.item_size, count * column.item_size);
-    if (resting == 0) return offset;
+    if (resting == 0) return;
     next(&bodies.colliders[first], resting * sizeof bodies.colliders[first]);
     next(&bodies.frames[first], resting * sizeof bodies.frames[first]);
     next(&bodies.tree_place[first], resting * sizeof bodies.tree_place[first]);
-    return offset;
   }
 
   [[nodiscard]] bool equals_rows_of(const BodyTable& bodies) const {
@@ -58,7 +57,9 @@ BodyPage::BodyPage(const Simulation& world, std::uint32_t first_row)
       count(std::min(BodyTable::page_size, world.bodies.size() - first)),
       resting(std::min(count, std::max(world.bodies.resting_count(), first) - first)) {
   const BodyTable& bodies = world.bodies;
-  columns.resize(for_each_part(bodies, [](const void* /*part*/, std::size_t /*size*/, std::size_t /*offset*/) {}));
+  std::size_t total = 0;
+  for_each_part(bodies, [&](const void* /*part*/, std::size_t size, std::size_t /*offset*/) { total += size; });
+  columns.resize(total);
   for_each_part(bodies, [&](const void* part, std::size_t size, std::size_t offset) {
     std::memcpy(&columns[offset], part, size);
   });

@@ -44,10 +44,10 @@ void QueryTree::build(const Population& population, std::uint32_t first, std::ui
                       const Machine& machine) {
   const BodyTable& bodies = population.bodies;
   const QueryKernels& kernels = machine.kernels->queries;
-  const BoundedBodies columns = columns_of(population);
   const auto leaf_count = static_cast<std::uint32_t>(blocks_for(count));
   nodes_.clear();
   if (bodies.size() == 0) return;
+  const BoundedBodies columns = columns_of(population);
   nodes_.resize(leaf_count);
   const auto row_at = [&](std::uint32_t place) {
     if (place >= count) return BodyTable::no_row;

@@ -105,6 +105,29 @@ TEST(RollbackPoints, ServeInAnyOrderAndInAnyWorld) {
   EXPECT_EQ(other.isa(), Isa::scalar);
 }
 
+TEST(RollbackPoints, FollowManySleepersThatWakeAndSleepAgain) {
+  World world({.substeps = 4, .threads = 1});
+  world.add_plane({.offset = 0.5});
+  for (std::uint32_t i = 0; i < slab_count; ++i) world.add({.position = place_of_slab(i)});
+  const auto nudge_and_wait = [](World& each, std::uint32_t first, int steps) {
+    for (std::uint32_t i = first; i < slab_count; i += 211)
+      each.set_state({i}, {.position = place_of_slab(i) + Vec3d{0.7, 0, 0}});
+    for (int step = 0; step < steps; ++step) each.step(1.0 / 20);
+  };
+  nudge_and_wait(world, slab_count, 34);
+  World unbroken({.threads = 1});
+  unbroken.restore(world.save());
+  for (std::uint32_t round = 0; round < 6; ++round) {
+    ASSERT_GT(sleepers_in(world), slab_count - 20);
+    const RollbackPoint point = world.rollback_point();
+    nudge_and_wait(world, 30 * round, round < 3 ? 1 : 34);
+    static_cast<void>(look_down_on_slabs(world));
+    world.roll_back(point);
+    for (World* each : {&world, &unbroken}) nudge_and_wait(*each, 17 * round, round % 2 == 0 ? 34 : 1);
+    ASSERT_TRUE(same_to_queries_too(world, unbroken)) << round;
+  }
+}
+
 TEST(RollbackPoints, BringBackAStaticThatWasGoneBeforeTheFirstQuery) {
   World world({.threads = 1});
   const BodyId slab = world.add({.shape = Box{}, .motion = Motion::fixed});

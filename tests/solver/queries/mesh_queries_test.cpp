@@ -1,4 +1,5 @@
 // Queries of meshes, against slow references.
+#include "core/algebra.hpp"
 #include "tests/support/exhibit.hpp"
 
 namespace throng::test {
