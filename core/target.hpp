@@ -169,6 +169,16 @@ template <template <class> class Row>
   for (int i = 0; i < field_count<Row> * block_size; i += width) store(reinterpret_cast<float*>(rows) + i, 0.0F);
 }
 
+/// Whether a block's worth of rows are all zero.
+template <template <class> class Row>
+[[gnu::always_inline]] inline bool is_clear(const Row<float>* rows) {
+  Floats sum = 0.0F;
+#pragma GCC unroll 32
+  for (int i = 0; i < field_count<Row> * block_size; i += width)
+    sum += abs(load(reinterpret_cast<const float*>(rows) + i));
+  return all(sum == 0.0F);
+}
+
 /// Adds lane i to the row at byte `offsets[lane + i]`, lane by lane in order, so that rows may repeat.
 /// A row is eight floats.
 template <template <class> class Row, class Offset>

@@ -37,7 +37,7 @@ struct EdgeLine {
   Vec3<T> start, direction;
   Vec3<T> left, right;  ///< The normals of its faces.
 
-  /// A direction between the two normals. For a flat hull it lies in the hull's plane.
+  /// A direction between the two normals.
   [[nodiscard]] Vec3<T> outward() const { return cross(direction, left - right); }
 
   /// The Gauss-map test: whether the turn from one face to the other passes a normal that is square to `other`.

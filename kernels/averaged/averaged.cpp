@@ -229,11 +229,18 @@ template <bool Advance>
     BodyMotion<Pack>& block = bodies.motions[first / block_size];
     prefetch(&block + 2);
     prefetch_block(bodies.predictions + first + std::size_t{3} * block_size);
+    const bool pushed = !is_clear(bodies.sums + first);
     for_each_batch([&](int lane) {
       BodyMotion<Floats> body = load(block, lane);
-      const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
-      Vec3<Floats> gain = body.kick + sum.linear * body.inverse_mass;
-      Vec3<Floats> spin_gain = body.spin_kick + body.inverse_inertia * sum.angular;
+      Vec3<Floats> gain = body.kick;
+      Vec3<Floats> spin_gain = body.spin_kick;
+      Floats ahead = bodies.exact_flight ? 0.5F : 0.0F;
+      if (pushed) {
+        const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
+        gain += sum.linear * body.inverse_mass;
+        spin_gain += body.inverse_inertia * sum.angular;
+        ahead = select(largest(abs(sum.linear)) > 0.0F, Floats(0), ahead);
+      }
       if (bodies.decays != nullptr) {
         const Decay<Floats> decay = load(bodies.decays[first / block_size], lane);
         gain -= (body.start_velocity + body.velocity_change + broadcast(bodies.frame_velocity)) * decay.linear;
@@ -242,8 +249,6 @@ template <bool Advance>
       if constexpr (Advance) {
         body.velocity_change += gain;
         body.spin += spin_gain;
-        const Floats ahead =
-            select(largest(abs(sum.linear)) > 0.0F, Floats(0), Floats(bodies.exact_flight ? 0.5F : 0.0F));
         body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
         body.turn += body.spin * substep;
         store(block.velocity_change, lane, body.velocity_change);
@@ -256,7 +261,7 @@ template <bool Advance>
                  Prediction<Floats>{body.start_velocity + (body.velocity_change + gain), body.spin + spin_gain,
                                     body.start_velocity * time + body.extra_travel, body.turn});
     });
-    clear_block(bodies.sums + first);
+    if (pushed) clear_block(bodies.sums + first);
   }
   // The spare rows are never read, but would grow without end.
   clear_block(bodies.sums + blocks_for(bodies.count) * block_size);

@@ -1,4 +1,4 @@
-// Internal edges between convex shapes. A body that slides from one box, hull or triangle onto the next rests a little
+// Internal edges between convex shapes. A body that slides from one box or hull onto the next rests a little
 // sunk, and would trip on the next one's edge: a ghost collision.
 //
 // The edge is ignored if the body is flush with a broad face, stays so, and closes only by sliding along that face. The

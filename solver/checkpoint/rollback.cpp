@@ -20,29 +20,6 @@ struct WorldCopy {
 
 namespace {
 
-/// As `ContactCache::save`, but without the column that names each body's tile, which is among the pages.
-void write_cached_tiles(ByteWriter& out, const ContactCache& cache, const BodyTable& bodies) {
-  std::size_t used = 0;
-  for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size()).subspan(bodies.resting_count())) {
-    if (tile < ContactCache::voided) used = std::max(used, std::size_t{tile} + 1);
-  }
-  out(cache.any_voided);
-  out.count(used);
-  for (const TileCache& tile : std::span(cache.tiles).first(used)) {
-    tile.save(out);
-    tile.kept.save(out, {});
-  }
-}
-
-void read_cached_tiles(ByteReader& in, ContactCache& cache, const BodyTable& bodies) {
-  in(cache.any_voided);
-  cache.tiles.resize(in.count(1));
-  for (TileCache& tile : cache.tiles) {
-    tile.load(in, in.next<float>(), bodies);
-    tile.kept.load(in, bodies);
-  }
-}
-
 void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   write_settings(out, world.settings);
   write_clock(out, world);
@@ -51,7 +28,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   world.ships.save(out);
   world.methods.save(out, world.bodies);
   world.broad_phase.save(out, world.bodies);
-  write_cached_tiles(out, world.contact_cache, world.bodies);
+  world.contact_cache.save(out, world.bodies);
   world.contacts.save(out, world.bodies);
   world.report.save(out);
   world.events.save(out);
@@ -65,7 +42,7 @@ void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machi
   world.ships.load(in, world.bodies, world.steps_taken, world.contacts.record.dt);
   world.methods.load(in, world.bodies);
   world.broad_phase.load(in, world, machine);
-  read_cached_tiles(in, world.contact_cache, world.bodies);
+  world.contact_cache.load(in, world.bodies);
   world.contacts.load(in, world.bodies);
   world.report.load(in, world.bodies);
   world.events.load(in);
@@ -81,7 +58,6 @@ void swap_bodies(Simulation& a, Simulation& b) noexcept {
 }  // namespace
 
 std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
-  world.contact_cache.begin_step();  // It drops what no longer holds, as the next step would.
   auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep});
   copy->bytes.reserve(4096 + 128 * world.broad_phase.pair_count());  // A guess, which spares a crowd much copying.
   ByteWriter out(copy->bytes, copy->shared);

@@ -50,12 +50,12 @@ void TileCache::load(ByteReader& in, float substep, const BodyTable& bodies) {
 void ContactCache::save(ByteWriter& out, const BodyTable& bodies) const {
   out(any_voided);
   std::size_t used = 0;  // Tiles beyond the last that is read are left over from larger crowds.
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
-    // Of a resting body, only whether its impulses are void matters.
-    const bool counts = row >= bodies.first_awake() || bodies.cache_tile[row] == voided;
-    const std::uint32_t tile = counts ? bodies.cache_tile[row] : no_tile;
-    out(tile);
+  for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size()).subspan(bodies.first_awake())) {
     if (tile < voided) used = std::max(used, std::size_t{tile} + 1);
+  }
+  // A rollback point has the column among its pages. Of a resting body, only whether its impulses are void matters.
+  for (std::uint32_t row = 0; !out.for_rollback() && row < bodies.size(); ++row) {
+    out(row >= bodies.first_awake() || bodies.cache_tile[row] == voided ? bodies.cache_tile[row] : no_tile);
   }
   out.count(used);
   std::vector<std::uint32_t> reshaped(reshaped_.begin(), reshaped_.end());
@@ -70,9 +70,10 @@ void ContactCache::load(ByteReader& in, BodyTable& bodies) {
   const bool one_substep = in.version() == 1;
   const float substep = one_substep ? in.next<float>() : 0;
   in(any_voided);
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) in(bodies.cache_tile[row]);
+  const std::span column(bodies.cache_tile.data(), in.for_rollback() ? 0 : bodies.size());
+  for (std::uint32_t& tile : column) in(tile);
   tiles.resize(in.count(8, bodies.slot_count()));
-  for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size())) {
+  for (const std::uint32_t tile : column) {
     ByteReader::require(tile < tiles.size() || tile >= voided, "a body's group is unknown");
   }
   for (TileCache& tile : tiles) {

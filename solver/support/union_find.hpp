@@ -32,6 +32,9 @@ class UnionFind {
   }
 
  protected:
+  [[nodiscard]] std::uint32_t* parents() { return parents_.data(); }
+
+ private:
   Column<std::uint32_t> parents_;
 };
 
@@ -47,15 +50,16 @@ class TiledUnionFind : public UnionFind {
     machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
       Column<Link>& crossings = crossings_[tile.index];
       crossings.clear();
-      std::uint32_t* const parents = parents_.data() + tile.first;
+      std::uint32_t* const parents = this->parents() + tile.first;
       const std::size_t count = tile.count;
       const std::size_t first = tile.first;
       // First each link gives both its ends the lesser of their parents. That takes no loop and no branch to guess, and
       // leaves most joins nothing to do.
-      if (cheap) list_links(tile, [=](std::size_t a, std::size_t b) {
+      const auto draw_together = [=](std::size_t a, std::size_t b) {
         if (a - first >= count || b - first >= count) return;
         parents[a - first] = parents[b - first] = std::min(parents[a - first], parents[b - first]);
-      });
+      };
+      if (cheap) list_links(tile, draw_together);
       list_links(tile, [=, this, &crossings](std::uint32_t a, std::uint32_t b) {
         if (a - first < count && b - first < count) {
           if (parents[a - first] != parents[b - first]) join(a, b);

@@ -52,18 +52,24 @@ inline void look_at(const TriangleBlock& triangles, int lane, int count, const M
     const Vec3<Floats> across = cross(front, load(triangles.corners[(k + 1) % 3], lane) - from);
     const Vec3<Floats> inward = across * (1.0F / max(length(across), Floats(tiny)));
     const Floats allowance = solid.size * tuning::clipping_allowance + largest(abs(from)) * tuning::mesh_test_rounding;
-    faces.sides[k] = {inward, dot(inward, from) - allowance};
+    // A corner that has sunk into the floor passes under the foot of a wall, and must still meet it.
+    const Floats foot =
+        select(fold == -side || fold == MeshLeaf::open_side, Floats(solid.radius > 0 ? 0 : solid.sink), Floats(0));
+    faces.sides[k] = {inward, dot(inward, from) - (allowance + foot)};
   }
 }
 
-/// A ball that slides a little sunk meets the edge of the next floor some way before its centre is over that.
-inline Vec3<Floats> look_ahead(const MovingSolid& solid, const Vec3<Floats>& normal, Floats gap) {
+/// A ball that slides a little sunk meets the edge of the next floor some way before its centre is over that, and
+/// touches the edge of the last for some way after. This lengthens the path of its centre by both.
+inline void allow_for_sinking(const MovingSolid& solid, const Vec3<Floats>& normal, Floats gap, Vec3<Floats>& start,
+                              Vec3<Floats>& end) {
   const Vec3<Floats> slide = tangential(broadcast(solid.travel), normal);
   const Floats distance = length(slide);
-  const Bools is_flush =
-      abs(gap) < solid.size * tuning::internal_edge_height && distance > solid.size * tuning::least_slide;
-  const Floats ahead = sqrt(2 * solid.radius * solid.size * tuning::internal_edge_height);
-  return slide * select(is_flush, ahead / max(distance, Floats(tiny)), Floats(0));
+  const Floats flush = solid.size * tuning::internal_edge_height;
+  const Vec3<Floats> way = slide * select(abs(gap) < flush && distance > solid.size * tuning::least_slide,
+                                          1.0F / max(distance, Floats(tiny)), Floats(0));
+  start -= way * sqrt(2 * solid.radius * max(-gap, Floats(0)));
+  end += way * sqrt(2 * solid.radius * flush);
 }
 
 inline void touch_faces(const Faces& faces, const TriangleBlock& triangles, int lane, const MovingSolid& solid,
@@ -75,13 +81,14 @@ inline void touch_faces(const Faces& faces, const TriangleBlock& triangles, int 
 
   // A vertex that has gone through belongs to the triangle that the way to it from the centre pierces. Any other whose
   // plane it is behind, it has passed by.
-  const Vec3<Floats> start =
+  const Vec3<Floats> pierced =
       vertex.at * (faces.height + tiny) * (1.0F / (faces.height + tiny - min(height, Floats(0))));
   const Floats closing = -dot(faces.normal, vertex.travel);
   const auto [first, last] = flush_times(solid, gap, closing);
-  Vec3<Floats> end = start + vertex.travel * last;
-  if (solid.radius > 0) end += look_ahead(solid, faces.normal, gap);
-  const Bools over = near && faces.lie_under(start + vertex.travel * first, end);
+  Vec3<Floats> start = pierced + vertex.travel * first;
+  Vec3<Floats> end = pierced + vertex.travel * last;
+  if (solid.radius > 0) allow_for_sinking(solid, faces.normal, gap, start, end);
+  const Bools over = near && faces.lie_under(start, end);
   if (!any(over)) return;
 
   const Vec3<Floats> foot = vertex.at + vertex.travel * first - faces.normal * (height - closing * first);

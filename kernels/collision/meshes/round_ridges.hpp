@@ -51,11 +51,14 @@ inline void touch_round(const MovingSolid& solid, const TriangleBlock& triangles
     const Vec3<Floats> normal = select(distance > touching, apart * (1.0F / max(distance, Floats(tiny))), face_normal);
     const Floats gap = distance - solid.radius;
     const Floats closing = -dot(normal, travel);
-    found = {on_axis, from + on_ridge, normal, gap + max(closing, Floats(0)) * time, closing};
+    found = {on_axis, from + on_ridge, normal, gap, closing};
     const Bools goes_on = chosen && gap > touching && closing * (1.0F - time) > gap;
     if (!any(goes_on) || round == tuning::most_ball_advancement_rounds) break;
     time = select(goes_on, time + gap / max(closing, Floats(tiny)), time);
   }
+  // The gap is traced back to the start, unless the search has gone past the place where the two were nearest.
+  const Bools has_passed = time > 0.0F && found.closing < 0.0F;
+  found.gap = select(has_passed, max(found.gap, Floats(0)), found.gap + found.closing * time);
   chosen = chosen && found.gap < greatest_gap(solid, found.closing);
   if (!any(chosen)) return;
 
@@ -67,7 +70,8 @@ inline void touch_round(const MovingSolid& solid, const TriangleBlock& triangles
     return Array<Vec3f, 3>{{lane_of(triangles.corners[side], lane + i), to, to}};
   };
   const Vec3<Floats> wing = load(triangles.corners[(side + 2) % 3], lane);
-  write_points(found, chosen, is_lowest && is_behind(solid, wing - found.point, found.normal), false, ends, points);
+  write_points(found, chosen, is_lowest && !has_passed && is_behind(solid, wing - found.point, found.normal), false,
+               ends, points);
 }
 
 }  // namespace throng::detail::THRONG_TARGET
