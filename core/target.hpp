@@ -151,15 +151,11 @@ template <template <class> class Row, class Address>
                                       [&](int lane) { return reinterpret_cast<float*>(row(lane)); });
 }
 
-/// `rows[index(i)]` gets lane i.
-template <template <class> class Row, class Index>
-[[gnu::always_inline]] inline void scatter_by(Row<float>* rows, Index index, const Row<Floats>& row) {
-  scatter_at([&](int lane) { return rows + index(lane); }, row);
-}
-
+/// `rows[i]` gets lane i.
 template <template <class> class Row>
-[[gnu::always_inline]] inline void store_rows(Row<float>* rows, const Row<Floats>& row) {
-  scatter_by(rows, [](int i) { return i; }, row);
+[[gnu::always_inline]] inline void store_rows(Row<float>* rows, const Row<Floats>& lanes) {
+  static_assert(field_count<Row> % 4 == 0);
+  lanes_to_adjacent_rows<field_count<Row> / 4>(reinterpret_cast<const Floats*>(&lanes), reinterpret_cast<float*>(rows));
 }
 
 /// Zeroes a block's worth of rows. `memset` would become an instruction that is slow to start.

@@ -203,4 +203,42 @@ template <class Address>
 
 #endif
 
+#if THRONG_LANES == 16
+
+/// Transposes the 4x4 matrix of quads in four registers.
+[[gnu::always_inline]] inline Array<Floats, 4> exchange_quads(const Array<Floats, 4>& from) {
+  const Register low_first = _mm512_shuffle_f32x4(from[0].lanes, from[1].lanes, 0x44);
+  const Register low_second = _mm512_shuffle_f32x4(from[2].lanes, from[3].lanes, 0x44);
+  const Register high_first = _mm512_shuffle_f32x4(from[0].lanes, from[1].lanes, 0xEE);
+  const Register high_second = _mm512_shuffle_f32x4(from[2].lanes, from[3].lanes, 0xEE);
+  Array<Floats, 4> to;
+  to[0].lanes = _mm512_shuffle_f32x4(low_first, low_second, 0x88);
+  to[1].lanes = _mm512_shuffle_f32x4(low_first, low_second, 0xDD);
+  to[2].lanes = _mm512_shuffle_f32x4(high_first, high_second, 0x88);
+  to[3].lanes = _mm512_shuffle_f32x4(high_first, high_second, 0xDD);
+  return to;
+}
+
+#endif
+
+/// `lanes_to_rows` for rows that lie next to each other. AVX-512 writes whole cache lines, in a quarter of the stores.
+template <int Quads>
+[[gnu::always_inline]] inline void lanes_to_adjacent_rows(const Floats* fields, float* rows) {
+#if THRONG_LANES == 16
+  Array<Floats, 4 * Quads> quads;
+#pragma GCC unroll 8
+  for (int first = 0; first < 4 * Quads; first += 4) transpose_quads(fields + first, &quads[first]);
+  // Each quad position holds four rows, which fill `Quads` lines. This is the register of their n-th quad.
+  const auto nth = [&](int n) { return quads[n % Quads * 4 + n / Quads]; };
+#pragma GCC unroll 8
+  for (int line = 0; line < Quads; ++line) {
+    const auto lines = exchange_quads({{nth(4 * line), nth(4 * line + 1), nth(4 * line + 2), nth(4 * line + 3)}});
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) store(rows + std::ptrdiff_t{i * Quads + line} * width, lines[i]);
+  }
+#else
+  lanes_to_rows<Quads>(fields, [&](int lane) { return rows + std::ptrdiff_t{lane} * 4 * Quads; });
+#endif
+}
+
 }  // namespace throng::detail::THRONG_TARGET

@@ -220,47 +220,65 @@ bool contact_pass(const ContactRuns& contacts, const PassTerms& terms, const Pre
   return watched;
 }
 
+/// Whether no contact reads a block's bodies. Those of a kinematic body may all be in another tile.
+bool flies_free(const TileBodies& bodies, std::size_t first) {
+  return bodies.pair_counts != nullptr && 0 == lanes_where([&](int lane) {
+                                            return load(bodies.pair_counts + first + lane) > 0.0F ||
+                                                   load(bodies.motions[first / block_size].inverse_mass, lane) == 0.0F;
+                                          });
+}
+
 /// Semi-implicit Euler, with Σλ the sum of a body's impulses: v += h·a + Σλ/m, and then x += h·v. The spin goes
 /// likewise. In flight that would be h²·a/2 too far, and cost a bouncing body energy whenever its substep changes.
+template <bool Advance>
+void pass_over_batch(const TileBodies& bodies, std::size_t first, int lane, bool pushed, int substeps, float substep,
+                     float time) {
+  BodyMotion<Pack>& block = bodies.motions[first / block_size];
+  BodyMotion<Floats> body = load(block, lane);
+  Screw<Floats> push{body.kick, body.spin_kick};
+  Floats ahead = bodies.exact_flight ? 0.5F : 0.0F;
+  if (pushed) {
+    const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
+    push.linear += sum.linear * body.inverse_mass;
+    push.angular += body.inverse_inertia * sum.angular;
+    ahead = select(largest(abs(sum.linear)) > 0.0F, Floats(0), ahead);
+  }
+  Screw<Floats> gain;
+  do {
+    gain = push;
+    if (bodies.decays != nullptr) {
+      const Decay<Floats> decay = load(bodies.decays[first / block_size], lane);
+      gain.linear -= (body.start_velocity + body.velocity_change + broadcast(bodies.frame_velocity)) * decay.linear;
+      gain.angular -= body.spin * decay.angular;
+    }
+    if constexpr (!Advance) break;
+    body.velocity_change += gain.linear;
+    body.spin += gain.angular;
+    body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
+    body.turn += body.spin * substep;
+  } while (--substeps > 0);
+  if constexpr (Advance) {
+    store(block.velocity_change, lane, body.velocity_change);
+    store(block.spin, lane, body.spin);
+    store(block.extra_travel, lane, body.extra_travel);
+    store(block.turn, lane, body.turn);
+  }
+  // Adding the same gain again is the warm start of the next substep.
+  store_rows(bodies.predictions + first + lane,
+             Prediction<Floats>{body.start_velocity + (body.velocity_change + gain.linear), body.spin + gain.angular,
+                                body.start_velocity * time + body.extra_travel, body.turn});
+}
+
 template <bool Advance>
 [[gnu::flatten]] void pass_over_bodies(const TileBodies& tile, float substep, float time) {
   const TileBodies bodies = tile;
   for (std::size_t first = 0; first < bodies.count; first += block_size) {
-    BodyMotion<Pack>& block = bodies.motions[first / block_size];
-    prefetch(&block + 2);
+    const int substeps = flies_free(bodies, first) ? bodies.free_substeps : 1;
+    if (substeps == 0) continue;
+    prefetch(bodies.motions + first / block_size + 2);
     prefetch_block(bodies.predictions + first + std::size_t{3} * block_size);
     const bool pushed = !is_clear(bodies.sums + first);
-    for_each_batch([&](int lane) {
-      BodyMotion<Floats> body = load(block, lane);
-      Vec3<Floats> gain = body.kick;
-      Vec3<Floats> spin_gain = body.spin_kick;
-      Floats ahead = bodies.exact_flight ? 0.5F : 0.0F;
-      if (pushed) {
-        const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
-        gain += sum.linear * body.inverse_mass;
-        spin_gain += body.inverse_inertia * sum.angular;
-        ahead = select(largest(abs(sum.linear)) > 0.0F, Floats(0), ahead);
-      }
-      if (bodies.decays != nullptr) {
-        const Decay<Floats> decay = load(bodies.decays[first / block_size], lane);
-        gain -= (body.start_velocity + body.velocity_change + broadcast(bodies.frame_velocity)) * decay.linear;
-        spin_gain -= body.spin * decay.angular;
-      }
-      if constexpr (Advance) {
-        body.velocity_change += gain;
-        body.spin += spin_gain;
-        body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
-        body.turn += body.spin * substep;
-        store(block.velocity_change, lane, body.velocity_change);
-        store(block.spin, lane, body.spin);
-        store(block.extra_travel, lane, body.extra_travel);
-        store(block.turn, lane, body.turn);
-      }
-      // Adding the same gain again is the warm start of the next substep.
-      store_rows(bodies.predictions + first + lane,
-                 Prediction<Floats>{body.start_velocity + (body.velocity_change + gain), body.spin + spin_gain,
-                                    body.start_velocity * time + body.extra_travel, body.turn});
-    });
+    for_each_batch([&](int lane) { pass_over_batch<Advance>(bodies, first, lane, pushed, substeps, substep, time); });
     if (pushed) clear_block(bodies.sums + first);
   }
   // The spare rows are never read, but would grow without end.

@@ -49,6 +49,9 @@ struct TileBodies {
   std::uint32_t count;
   Vec3f frame_velocity;
   bool exact_flight = false;  ///< Whether a body that has no impulse follows its parabola.
+  /// If given, a block whose bodies have no pairs is left alone until it takes `free_substeps` in one pass.
+  const float* pair_counts = nullptr;
+  int free_substeps = 0;
 };
 
 /// Lanes of one block in which a point is about to hit.

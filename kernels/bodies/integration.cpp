@@ -192,8 +192,10 @@ void move_along_axis(double* __restrict position, double* __restrict velocity, c
 void turn_bodies(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& end_spin, const Vec3<Floats>& turn,
                  float dt) {
   const BodyFields<Pointer>& bodies = run.bodies;
-  const Quat<Floats> start = principal_orientation(run, row);
   const Vec3<Floats> start_spin = read(bodies.spin, row);
+  const Bools spins = magnitude(start_spin) + magnitude(end_spin) + magnitude(turn) > 0.0F;
+  if (!any(spins)) return;
+  const Quat<Floats> start = principal_orientation(run, row);
   const Vec3<Floats> start_momentum = read(bodies.angular_momentum, row);
   const Vec3<Floats> inverse_inertia = read(bodies.inverse_inertia, row);
   const Bools turnable = inverse_inertia.x > 0.0F;
@@ -235,8 +237,8 @@ void turn_bodies(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& end_
         select(turned, orientation * conjugate(read(run.forms.principal_axes, row)), read(bodies.orientation, row));
   }
   write(bodies.orientation, row, orientation);
-  write(bodies.angular_momentum, row, momentum);
-  write(bodies.spin, row, select(turnable, spin, start_spin));
+  write(bodies.angular_momentum, row, select(spins, momentum, start_momentum));
+  write(bodies.spin, row, select(turnable && spins, spin, start_spin));
 }
 
 [[gnu::flatten]] void move_bodies(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions) {

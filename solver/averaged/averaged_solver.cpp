@@ -46,6 +46,14 @@ ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, c
   return ahead;
 }
 
+TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, int free_substeps) {
+  TileBodies bodies = buffers_.bodies_of(*state_, tile, worker);
+  bodies.exact_flight = true;
+  bodies.pair_counts = state_->tiles[tile.index].pair_weights().counts;
+  bodies.free_substeps = free_substeps;
+  return bodies;
+}
+
 /// Effective masses, the warm start, and the shifts that remove overlap.
 void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine) {
   const bool has_clusters = impacts_.clusters().find(*state_, terms.groups, machine, masses_);
@@ -61,7 +69,7 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
     kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
     kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
-    kernels.predict(buffers_.bodies_of(*state_, tile, worker));
+    kernels.predict(bodies_of(tile, worker, 0));
   });
   buffers_.publish(*state_, 0);
 }
@@ -97,9 +105,7 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
       ReadAhead ahead = read_ahead_of(tile, direction, state_->predictions.data());
       impacts_.watch(
           tile, kernels.contact_pass(contacts, pass, state_->predictions.data(), buffers_.sums[worker].data(), ahead));
-      TileBodies bodies = buffers_.bodies_of(*state_, tile, worker);
-      bodies.exact_flight = true;
-      kernels.body_pass(bodies, terms.substep, time);
+      kernels.body_pass(bodies_of(tile, worker, substep == terms.substeps ? substep : 0), terms.substep, time);
       if (substep == terms.substeps) finish(tile, terms, pass, kernels);
     });
     buffers_.publish(*state_, time);

@@ -55,6 +55,7 @@ class AveragedSolver {
   template <class Row>
   [[nodiscard]] ReadAhead read_ahead_of(const Tile& tile, Direction direction, const Row* gathered) const;
 
+  [[nodiscard]] TileBodies bodies_of(const Tile& tile, std::size_t worker, int free_substeps);
   void prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine);
   void finish(const Tile& tile, const SolveTerms& terms, const PassTerms& pass, const AveragedKernels& kernels);
 

@@ -74,7 +74,8 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
             for_each_bit(near_lanes(block), [&](int lane) {
               const std::uint32_t a = block.a[lane];
               const std::uint32_t b = block.b[lane];
-              if (chosen_[a] && move_as_one(state, a, b, block.grip.speed_scale[lane])) join(a, b);
+              if (b != state.ground() && chosen_[a] && move_as_one(state, a, b, block.grip.speed_scale[lane]))
+                join(a, b);
             });
           }
         },
@@ -99,14 +100,19 @@ template <class Visit>
 void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile, Visit visit) const {
   for_each_layout(
       [&](int layout, const auto& list) {
-        for (std::uint32_t i = 0; i < list.size; ++i) {
-          const auto [block, lane] = Place(i);
-          if (list.blocks[block].phased.impact_limit[lane] > 0 || list.notes[block].restitution[lane] > 0) continue;
-          const std::uint32_t a = list.blocks[block].a[lane];
-          const std::uint32_t b = list.blocks[block].b[lane];
-          const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
-          if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) continue;
-          visit(root_of_[owner], PointPlace{tile, i, static_cast<std::uint8_t>(layout), 0});
+        for (std::uint32_t index = 0; index < list.blocks.size(); ++index) {
+          const auto& block = list.blocks[index];
+          const std::uint32_t takes_blows =
+              first_lanes(list.size - std::size_t{index} * block_size) &
+              ~(positive_lanes(block.phased.impact_limit) | positive_lanes(list.notes[index].restitution));
+          for_each_bit(takes_blows, [&](int lane) {
+            const std::uint32_t a = block.a[lane];
+            const std::uint32_t b = block.b[lane];
+            const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
+            if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) return;
+            visit(root_of_[owner], PointPlace{tile, index * block_size + static_cast<std::uint32_t>(lane),
+                                              static_cast<std::uint8_t>(layout), 0});
+          });
         }
       },
       state.tiles[tile]);

@@ -45,6 +45,33 @@ struct GroupRound {
   float falling_time = 0, longest_substep = 0;  ///< The shortest of its bodies', or 0.
   float calm_swings = 1;
 
+  [[gnu::always_inline]] void add(const BodyStrain<float>& strain, Tag tag, float size) {
+    ++bodies;
+    pressed += strain.impulse > 0 ? 1 : 0;
+    gliders += strain.gliding > 0 ? 1 : 0;
+    driven |= !tag.dynamic();
+    impulses += strain.impulse;
+    greatest_impulse = std::max(greatest_impulse, strain.impulse);
+    gliding += strain.gliding;
+    sudden.add(strain.round);
+    const bool whirls = strain.turn > tuning::whirling_turn || tag.kind() == ShapeKind::compound;
+    sudden_in_crowd.add(whirls ? strain.round : std::min(strain.round, tuning::greatest_crowd_deflection));
+    least_size = std::min(least_size, size);
+  }
+
+  /// What a body came with. A time of 0 is no limit.
+  void add_limits(float its_falling_time, float its_substep, float its_calm_swings) {
+    if (its_falling_time > 0) {
+      ++small;
+      falling_time = shorter(falling_time, its_falling_time);
+    }
+    if (its_substep > 0) {
+      ++stiffened;
+      longest_substep = shorter(longest_substep, its_substep);
+      calm_swings = std::min(calm_swings, its_calm_swings);
+    }
+  }
+
   /// Whether a few bodies that fly through it are left to continuous collision.
   [[nodiscard]] bool ignores_bullets() const { return pressed >= tuning::least_crowd && !driven; }
   [[nodiscard]] bool carries_small() const { return small <= bodies / tuning::bodies_per_carried; }

@@ -107,55 +107,35 @@ void Needs::choose_groups(const Piece& round, const Paces& paces, Pace pace) {
   };
   places_.assign(groups_.count(), not_judged);
   std::uint32_t count = 0;
-  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
-    std::uint32_t& place = places_[groups_.of(body)];
+  const std::span<const std::uint32_t> groups = groups_.by_body();
+  for (std::uint32_t body = 0; body < groups.size(); ++body) {
+    std::uint32_t& place = places_[groups[body]];
     if (place == not_judged && !is_at_ease(body)) place = count++;
   }
   rounds_.assign(count, {});
-}
-
-template <class Visit>
-void Needs::for_each_judged(Visit visit) const {
-  const std::span<const std::uint32_t> groups = groups_.by_body();
-  for (std::uint32_t body = 0; body < groups.size(); ++body) {
-    if (const std::uint32_t place = places_[groups[body]]; place != not_judged) visit(body, place);
+  judged_.clear();
+  for (std::uint32_t first = 0, end = 0; first < groups.size(); first = end) {
+    while (end < groups.size() && groups[end] == groups[first]) ++end;
+    if (places_[groups[first]] != not_judged) judged_.push_back({first, end, places_[groups[first]]});
   }
 }
 
 void Needs::sum_up(const Piece& round, const Paces& paces) {
   const BodyTable& bodies = round.population.bodies;
   const bool all_are_free = paces.all_can_bear_anything(bodies, bodies.first_awake());
-  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
-    const std::uint32_t row = bodies.first_awake() + body;
-    const BodyStrain<float>& strain = strains_[body];
-    GroupRound& group = rounds_[place];
-    ++group.bodies;
-    group.pressed += strain.impulse > 0 ? 1 : 0;
-    group.gliders += strain.gliding > 0 ? 1 : 0;
-    group.may_touch |= groups_.is_near_resting(body) ||
-                       round.state.tiles[body / tile_size].pair_weights().counts[body % tile_size] > 0;
-    group.driven |= !bodies.tag[row].dynamic();
-    group.waits |= round.state.is_deferred(body);
-
-    group.impulses += strain.impulse;
-    group.greatest_impulse = std::max(group.greatest_impulse, strain.impulse);
-    group.gliding += strain.gliding;
-    group.sudden.add(strain.round);
-    const bool whirls = strain.turn > tuning::whirling_turn || bodies.tag[row].kind() == ShapeKind::compound;
-    group.sudden_in_crowd.add(whirls ? strain.round : std::min(strain.round, tuning::greatest_crowd_deflection));
-
-    group.least_size = std::min(group.least_size, bodies.colliders[row].size);
-    if (all_are_free) return;
-    if (const float time = paces.falling_time(bodies, row); time > 0) {
-      ++group.small;
-      group.falling_time = shorter(group.falling_time, time);
+  for (const auto [first, end, place] : judged_) {
+    GroupRound group = rounds_[place];  // A copy can stay in registers.
+    for (std::uint32_t body = first; body < end; ++body) {
+      const std::uint32_t row = bodies.first_awake() + body;
+      group.add(strains_[body], bodies.tag[row], bodies.colliders[row].size);
+      group.may_touch = group.may_touch || groups_.is_near_resting(body) ||
+                        round.state.tiles[body / tile_size].pair_weights().counts[body % tile_size] > 0;
+      group.waits |= round.state.is_deferred(body);
+      if (all_are_free) continue;
+      group.add_limits(paces.falling_time(bodies, row), bodies.pace.longest_substep[row], bodies.pace.calm_swings[row]);
     }
-    if (const float substep = bodies.pace.longest_substep[row]; substep > 0) {
-      ++group.stiffened;
-      group.longest_substep = shorter(group.longest_substep, substep);
-      group.calm_swings = std::min(group.calm_swings, bodies.pace.calm_swings[row]);
-    }
-  });
+    rounds_[place] = group;
+  }
 }
 
 void Needs::sum_up_overlaps(const Piece& round) {
@@ -163,18 +143,21 @@ void Needs::sum_up_overlaps(const Piece& round) {
   const auto is_bullet = [&](std::uint32_t body) {
     return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
   };
-  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
-    Squeeze& squeeze = round.state.squeezes[body];
+  for (const auto [first, end, place] : judged_) {
     GroupRound& group = rounds_[place];
-    // A bullet is yet to be clamped, so it will not end where the solver has put it.
-    if (group.ignores_bullets() && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner))))
-      squeeze = {};
-    if (squeeze.overlap == 0) return;
+    const bool has_bullets = group.ignores_bullets() && group.sudden.worst > tuning::greatest_crowd_deflection;
     const float greatest =
         std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
-    const float load = squeeze.impulse * static_cast<float>(round.substeps);
-    group.overlap.add(squeeze.overlap * per_tolerance * (load > greatest ? greatest / load : 1));
-  });
+    Strains overlap = group.overlap;
+    for (std::uint32_t body = first; body < end; ++body) {
+      Squeeze& squeeze = round.state.squeezes[body];
+      // A bullet is yet to be clamped, so it will not end where the solver has put it.
+      if (has_bullets && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner)))) squeeze = {};
+      const float load = squeeze.impulse * static_cast<float>(round.substeps);
+      overlap.add(squeeze.overlap * per_tolerance * (load > greatest ? greatest / load : 1));
+    }
+    group.overlap = overlap;
+  }
 }
 
 Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, bool ends_step) {
@@ -186,32 +169,31 @@ Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, b
   sum_up_overlaps(round);
 
   Verdict verdict;
-  bool retakes = false;
   for (const GroupRound& group : rounds_) {
     const GroupPace next = group.waits ? GroupPace{} : next_pace(group, round, paces, pace, ends_step);
     next_paces_.push_back(next);
     verdict = {verdict.strayed || next.strayed, verdict.limited || next.limited};
-    retakes |= next.retakes;
   }
-  if (!retakes) return verdict;
-  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
-    if (next_paces_[place].retakes) round.state.defer(body);
-  });
+  for (const auto [first, end, place] : judged_) {
+    for (std::uint32_t body = first; next_paces_[place].retakes && body < end; ++body) round.state.defer(body);
+  }
   return verdict;
 }
 
 void Needs::hand_out(const Piece& round, const Paces& paces, bool kept) const {
   BodyTable& bodies = round.population.bodies;
   if (next_paces_.empty()) return;
-  for_each_judged([&](std::uint32_t body, std::uint32_t place) {
-    const GroupPace& next = next_paces_[place];
-    if (rounds_[place].waits || (!kept && !next.retakes)) return;
-    const std::uint32_t row = bodies.first_awake() + body;
-    const bool carried = next.bearable.round == 0 && paces.falling_time(bodies, row) > 0;
-    bodies.pace.longest_round[row] = carried ? any_round : next.bearable.round;
-    bodies.pace.longest_substep[row] = next.bearable.substep;
-    bodies.pace.calm_swings[row] = next.calm_swings;
-  });
+  for (const auto [first, end, place] : judged_) {
+    const GroupPace next = next_paces_[place];
+    if (rounds_[place].waits || (!kept && !next.retakes)) continue;
+    const bool may_carry = next.bearable.round == 0 && rounds_[place].small > 0;
+    for (std::uint32_t row = bodies.first_awake() + first; row < bodies.first_awake() + end; ++row) {
+      const bool carried = may_carry && paces.falling_time(bodies, row) > 0;
+      bodies.pace.longest_round[row] = carried ? any_round : next.bearable.round;
+      bodies.pace.longest_substep[row] = next.bearable.substep;
+      bodies.pace.calm_swings[row] = next.calm_swings;
+    }
+  }
 }
 
 }  // namespace throng::detail

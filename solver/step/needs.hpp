@@ -40,12 +40,14 @@ class Needs {
     friend auto operator<=>(const Meeting&, const Meeting&) = default;
   };
 
+  /// Bodies of one group that lie next to each other, as most of a crowd's do.
+  struct Stretch {
+    std::uint32_t first, end, place;
+  };
+
   /// Returns whether any group's strain could be above 1.
   bool measure(const Piece& round);
   void choose_groups(const Piece& round, const Paces& paces, Pace pace);
-  /// Calls `visit(body, its group's place)` for each body of a group that was chosen.
-  template <class Visit>
-  void for_each_judged(Visit visit) const;
   void sum_up(const Piece& round, const Paces& paces);
   void sum_up_overlaps(const Piece& round);
 
@@ -55,6 +57,7 @@ class Needs {
   RoundGroups groups_;
   Column<Meeting> meetings_;
   Column<std::uint32_t> joiners_;
+  Column<Stretch> judged_;  ///< The bodies of the groups that were chosen.
 
   // By group.
   Column<Pace> joined_paces_;

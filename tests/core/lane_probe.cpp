@@ -76,7 +76,7 @@ extern constinit const LaneProbe lane_probe{
     .scatter =
         [](WideRow<float>* rows, const IndexPack& indices, const WideRow<Pack>& block) {
           for_each_batch(
-              [&](int lane) { scatter_by(rows, [&](int i) { return indices[lane + i]; }, load(block, lane)); });
+              [&](int lane) { scatter_at([&](int i) { return rows + indices[lane + i]; }, load(block, lane)); });
         },
     .load_rows =
         [](const NarrowRow<float>* rows, NarrowRow<Pack>& block) {
