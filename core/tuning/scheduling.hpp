@@ -34,6 +34,8 @@ inline constexpr std::size_t impacts_per_task = 64;
 inline constexpr std::uint32_t bodies_in_cache = 256;
 /// In bytes. Prefetches run this far ahead of the work: enough to hide the latency of memory, and little of a cache.
 inline constexpr std::size_t read_ahead_lead = 12'288;
+/// The same for a kernel that works through the columns of the body table.
+inline constexpr std::uint32_t rows_read_ahead = 64;
 /// Bytes that a round pair may need, with its contact and its place in the cache, against `contact_memory_limit`.
 inline constexpr std::uint64_t round_pair_bytes = 192;
 /// The same for any other pair, which may have four points.

@@ -103,12 +103,25 @@ void prepare_speeds(Block& block, const PairNotes& notes, const Pack& clusters, 
   if (shifted != 0) add_to_sums(block, blank.item, preparation.shifts);
 }
 
+/// What a block needs that does not lie in it.
+template <class Block>
+void prefetch_for_preparing(const BlockRun<Block>& run, std::size_t i, const Preparation& preparation) {
+  prefetch(&run.notes[i].restitution);
+  const Block& block = run.blocks[i];
+  for (int lane = 0; lane < block_size; ++lane) {
+    prefetch_each(preparation.masses[block.a[lane]], preparation.masses[block.b[lane]]);
+    if (std::is_same_v<Block, RoundBlock> || preparation.attitudes == nullptr) continue;
+    prefetch_each(preparation.attitudes[block.a[lane]], preparation.attitudes[block.b[lane]]);
+  }
+}
+
 void prepare(const ContactRuns& contacts, const Preparation& preparation, ImpulseSum<float>* sums, ReadAhead& ahead) {
   for_each_layout(
       [&](int /*layout*/, const auto& run) __attribute__((flatten)) {
         constexpr std::size_t third_of_a_block = sizeof *run.blocks / 3;
         for (std::size_t i = 0; i < run.count; ++i) {
           ahead.advance(third_of_a_block);
+          if (i + 2 < run.count) prefetch_for_preparing(run, i + 2, preparation);
           place_sums(contacts.first_body, contacts.body_count, run.blocks[i].a, run.blocks[i].sum_a);
           place_sums(contacts.first_body, contacts.body_count, run.blocks[i].b, run.blocks[i].sum_b);
           Pack clusters;

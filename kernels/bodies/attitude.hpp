@@ -20,7 +20,7 @@ inline Vec3<Floats> lead_of(const BodyRun& run, std::uint32_t row, const StepTer
   const Vec3<Floats> lead = read(run.bodies.spin, row) * static_cast<float>(0.5 * terms.dt);
   const Floats reach = reach_at(run, row);
   const Floats limit = size_at(run, row) * tuning::greatest_lead / max(reach, Floats(tiny));
-  return select(load(run.bodies.inverse_mass + row) > 0.0F && reach > 0.0F,
+  return select(read(run.bodies.inverse_mass, row) > 0.0F && reach > 0.0F,
                 lead * shortening(dot(lead, lead), min(limit, Floats(tuning::greatest_lead))), {});
 }
 

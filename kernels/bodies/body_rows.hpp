@@ -3,17 +3,29 @@
 #pragma once
 
 #include "core/target.hpp"
+#include "core/tuning/scheduling.hpp"
 #include "soa/body_columns.hpp"
 #include "soa/colliders.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 
+/// A kernel reads more columns at once than the hardware's prefetcher can follow.
+template <class T>
+[[gnu::always_inline]] inline void read_ahead(const T* column, std::uint32_t row) {
+  if (width > 4 || row % block_size == 0) prefetch_block(column + row + tuning::rows_read_ahead);
+}
+
+[[gnu::always_inline]] inline Floats read(const float* column, std::uint32_t row) {
+  read_ahead(column, row);
+  return load(column + row);
+}
+
 inline Vec3<Floats> read(const Vec3<float*>& v, std::uint32_t row) {
-  return {load(v.x + row), load(v.y + row), load(v.z + row)};
+  return {read(v.x, row), read(v.y, row), read(v.z, row)};
 }
 
 inline Quat<Floats> read(const Quat<float*>& q, std::uint32_t row) {
-  return {load(q.w + row), load(q.x + row), load(q.y + row), load(q.z + row)};
+  return {read(q.w, row), read(q.x, row), read(q.y, row), read(q.z, row)};
 }
 
 inline Wrench<Floats> read(const Wrench<float*>& w, std::uint32_t row) {
@@ -50,18 +62,21 @@ template <class Base>
 }
 
 [[gnu::always_inline]] inline Vec3<Floats> read(const Vec3<double*>& v, std::uint32_t row, const Vec3d& base = {}) {
+  read_ahead(v.x, row);
+  read_ahead(v.y, row);
+  read_ahead(v.z, row);
   return {narrow(v.x + row, [&](int) { return base.x; }), narrow(v.y + row, [&](int) { return base.y; }),
           narrow(v.z + row, [&](int) { return base.z; })};
 }
 
 /// See `ColliderFrame::reach`.
 inline Floats reach_at(const BodyRun& run, std::uint32_t row) {
-  return run.has_forms ? load(run.forms.reach + row) : length(read(run.bodies.half, row));
+  return run.has_forms ? read(run.forms.reach, row) : length(read(run.bodies.half, row));
 }
 
 inline Floats size_at(const BodyRun& run, std::uint32_t row) {
-  return run.has_forms ? load(run.forms.size + row)
-                       : size_of(read(run.bodies.half, row), load(run.bodies.radius + row));
+  return run.has_forms ? read(run.forms.size, row)
+                       : size_of(read(run.bodies.half, row), read(run.bodies.radius, row));
 }
 
 }  // namespace throng::detail::THRONG_TARGET

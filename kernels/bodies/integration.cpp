@@ -60,7 +60,7 @@ Sym3<Floats> inverse_inertia(const BodyRun& run, std::uint32_t row) {
 /// The linear and angular acceleration that gravity and forces give.
 [[gnu::always_inline]] inline Wrench<Floats> acceleration(const BodyRun& run, std::uint32_t row,
                                                           const StepTerms& terms) {
-  const Floats inverse_mass = load(run.bodies.inverse_mass + row);
+  const Floats inverse_mass = read(run.bodies.inverse_mass, row);
   const Vec3<Floats> gravity = select(inverse_mass > 0.0F, broadcast(terms.gravity), {});
   if (!run.has_loads) return {gravity, {}};
   const Wrench<Floats> loads = applied_loads(run, row, static_cast<float>(terms.dt));
@@ -91,7 +91,7 @@ Floats margin_of(const BodyRun& run, std::uint32_t row, const StepTerms& terms, 
   const Floats speed =
       min(length(read(run.bodies.velocity, row)), length(read(run.bodies.velocity, row, terms.frame_velocity)));
   const Floats margin = rest_margin_of(size) + length(acceleration) * (0.5F * dt * dt) + share * min(speed * dt, size);
-  return select(load(run.bodies.inverse_mass + row) > 0.0F, margin, Floats(0));
+  return select(read(run.bodies.inverse_mass, row) > 0.0F, margin, Floats(0));
 }
 
 [[gnu::flatten]] std::uint32_t make_colliders(const BodyRun& run, const StepTerms& terms, Collider<float>* colliders,
@@ -107,12 +107,13 @@ Floats margin_of(const BodyRun& run, std::uint32_t row, const StepTerms& terms, 
     collider.fine = {remainder(bodies.position.x + row, collider.coarse.x),
                      remainder(bodies.position.y + row, collider.coarse.y),
                      remainder(bodies.position.z + row, collider.coarse.z)};
-    collider.radius = load(bodies.radius + row);
+    collider.radius = read(bodies.radius, row);
     collider.size = size_at(run, row);
     collider.velocity = read(bodies.velocity, row) + linear * (0.5F * dt);
 
     collider.margin = margin_of(run, row, terms, collider.size, linear);
     store_rows(colliders + row, collider);
+    read_ahead(colliders, row);
 
     const Vec3<Floats> spin = read(bodies.spin, row) + angular * (0.5F * dt);
     if (frames != nullptr) {
@@ -124,6 +125,7 @@ Floats margin_of(const BodyRun& run, std::uint32_t row, const StepTerms& terms, 
         spin_left -= lead * (1 / dt);
       }
       const Floats reach = reach_at(run, row);
+      read_ahead(frames, row);
       store_rows(frames + row, ColliderFrame<Floats>{orientation, half, reach,
                                                      sweeping_spin(spin_left, orientation, half, collider), 0.0F});
     }
@@ -143,14 +145,15 @@ Floats margin_of(const BodyRun& run, std::uint32_t row, const StepTerms& terms, 
     motion.spin = motion.start_spin = read(bodies.spin, row);
     motion.kick = linear * terms.substep;
     motion.spin_kick = angular * terms.substep;
-    motion.inverse_mass = load(bodies.inverse_mass + row);
+    motion.inverse_mass = read(bodies.inverse_mass, row);
     motion.inverse_inertia = inverse_inertia(run, row);
     store(motions[block], lane, motion);
+    if (lane == 0) prefetch(motions + block + 2);
     if (run.has_loads) {
       const Floats time = select(motion.inverse_mass > 0.0F, Floats(terms.substep), Floats(0));
       store(decays[block], lane,
-            {decay_over(load(run.loads.linear_damping + row) * time),
-             decay_over(load(run.loads.angular_damping + row) * time)});
+            {decay_over(read(run.loads.linear_damping, row) * time),
+             decay_over(read(run.loads.angular_damping, row) * time)});
     }
   });
 }
@@ -246,9 +249,13 @@ void turn_bodies(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& end_
   for (std::uint32_t row = 0; row < run.count; row += block_size) {
     const Vec3<Pack>& travel = motions[row / block_size].extra_travel;
     const Vec3<Pack>& change = motions[row / block_size].velocity_change;
-    move_along_axis(bodies.position.x + row, bodies.velocity.x + row, travel.x, change.x, terms.dt);
-    move_along_axis(bodies.position.y + row, bodies.velocity.y + row, travel.y, change.y, terms.dt);
-    move_along_axis(bodies.position.z + row, bodies.velocity.z + row, travel.z, change.z, terms.dt);
+    const auto move = [&](double* positions, double* velocities, const Pack& extra, const Pack& gain) {
+      read_ahead(positions, row);
+      move_along_axis(positions + row, velocities + row, extra, gain, terms.dt);
+    };
+    move(bodies.position.x, bodies.velocity.x, travel.x, change.x);
+    move(bodies.position.y, bodies.velocity.y, travel.y, change.y);
+    move(bodies.position.z, bodies.velocity.z, travel.z, change.z);
   }
   for_each_row(run.count, [&](std::uint32_t block, int lane, std::uint32_t row) {
     turn_bodies(run, row, load(motions[block].spin, lane), load(motions[block].turn, lane),

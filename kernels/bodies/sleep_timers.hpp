@@ -26,7 +26,7 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
     const Vec3<Floats> frame{static_cast<float>(terms.frame_velocity.x), static_cast<float>(terms.frame_velocity.y),
                              static_cast<float>(terms.frame_velocity.z)};
     const Vec3<Floats> half = read(bodies.half, row);
-    const Floats radius = load(bodies.radius + row);
+    const Floats radius = read(bodies.radius, row);
     const Floats size = size_at(run, row);
     const Floats scale = speed_scale(size);
     const Vec3<Floats> velocity = motion.start_velocity + frame + change;
@@ -48,10 +48,10 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
     const Floats least_change = dot(motion.kick, motion.kick) * (noise * noise * substeps * substeps);
     const Bools steady =
         dot(change, read(run.sleep_timers.last_change, row)) > 0.5F * dot(change, change) + least_change;
-    const Floats steady_time = select(steady, load(run.sleep_timers.steady_time + row) + dt, Floats(0));
+    const Floats steady_time = select(steady, read(run.sleep_timers.steady_time, row) + dt, Floats(0));
 
     // A swaying tower's acceleration keeps its direction too, but for less time than the tower has been slow.
-    const Floats calm_time = load(run.sleep_timers.calm_time + row);
+    const Floats calm_time = read(run.sleep_timers.calm_time, row);
     constexpr float first_sway = 0.5F * tuning::time_to_sleep;
     const Bools unbalanced = steady_time > clamp(calm_time - first_sway, first_sway, tuning::longest_sway);
 
@@ -72,7 +72,7 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
     write(run.sleep_timers.calm_travel, row, select(calm, travel, {}));
     store(run.sleep_timers.steady_time + row, steady_time);
     store(run.sleep_timers.calm_time + row, select(calm, calm_time + dt, Floats(0)));
-    store(run.sleep_timers.still_time + row, select(still, load(run.sleep_timers.still_time + row) + dt, Floats(0)));
+    store(run.sleep_timers.still_time + row, select(still, read(run.sleep_timers.still_time, row) + dt, Floats(0)));
   });
 }
 

@@ -52,7 +52,7 @@ struct Passage {
 /// A ball or a capsule that turns about its axis fills the same space, so this leaves such a turn out.
 inline Floats sweeping_turn(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& turn, Floats reach) {
   const Vec3<Floats> end = rotate(read(run.bodies.orientation, row), read(run.bodies.half, row));
-  return select(load(run.bodies.radius + row) > 0.0F, length(cross(turn, end)) / max(reach, Floats(tiny)),
+  return select(read(run.bodies.radius, row) > 0.0F, length(cross(turn, end)) / max(reach, Floats(tiny)),
                 length(turn));
 }
 
@@ -77,10 +77,10 @@ inline Floats sweeping_turn(const BodyRun& run, std::uint32_t row, const Vec3<Fl
       const Passage passage(run, row, terms, load(motions[block], lane));
       const Floats deflection = length(passage.motion.extra_travel) - length(passage.from_forces) * dt;
       // A point has no size to pass by, and continuous collision keeps it out of things.
-      const Bools has_size = reach + load(run.bodies.radius + row) > 0.0F;
+      const Bools has_size = reach + read(run.bodies.radius, row) > 0.0F;
       strain.round =
           max(strain.round, select(paired && has_size, deflection / (size * tuning::deflection_per_round), 0.0F));
-      if (const Bools glides = paired && load(run.pace.glided_angle + row) > tuning::glided_angle; any(glides)) {
+      if (const Bools glides = paired && read(run.pace.glided_angle, row) > tuning::glided_angle; any(glides)) {
         // The path of a prism that rolls turns back at each edge, which hides how far it turns between them.
         const Floats rolling = select(passage.supported() && passage.fast(), strain.turn, Floats(0));
         strain.gliding = select(glides, max(passage.gliding_turn(), rolling) * (1 / tuning::gliding_turn), Floats(0));
@@ -93,10 +93,11 @@ inline Floats sweeping_turn(const BodyRun& run, std::uint32_t row, const Vec3<Fl
 
 [[gnu::flatten]] inline void advance_pace(const BodyRun& run, const StepTerms& terms, const BodyMotion<Pack>* motions) {
   for_each_row(run.count, [&](std::uint32_t block, int lane, std::uint32_t row) {
+    if (lane == 0) prefetch(motions + block + 2);
     const Passage passage(run, row, terms, load(motions[block], lane));
     advance_lean(run, row, passage.motion);
 
-    const Floats angle = load(run.pace.glided_angle + row) + passage.gliding_turn();
+    const Floats angle = read(run.pace.glided_angle, row) + passage.gliding_turn();
     if (!any(angle > 0.0F)) return;
     // Beside a real blow the loss is nothing, and beside a gentle one it is much.
     const Floats exchange = select(passage.fast(), min(passage.exchange(), Floats(1)), Floats(0));
