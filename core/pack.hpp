@@ -46,6 +46,7 @@ struct Array {
 }
 
 /// Starts loading an item that will be needed soon. The hardware's own prefetching stops at every page boundary.
+/// A function that does nothing else must always be inlined, or GCC finds that it has no effect and drops its calls.
 template <class T>
 [[gnu::always_inline]] inline void prefetch(const T* item) {
   const auto* bytes = reinterpret_cast<const char*>(item);

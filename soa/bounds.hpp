@@ -6,6 +6,7 @@
 #include <throng/math.hpp>
 
 #include "core/pack.hpp"
+#include "soa/colliders.hpp"
 
 namespace throng::detail {
 
@@ -38,6 +39,8 @@ struct TileBounds {
   AlignedBox<float> box;
   Vec3d origin;
   int leaf_count;
+  bool is_alike;  ///< Whether its bodies are all dynamic and of one `kind`. It is set only for awake ones.
+  ShapeKind kind;
 };
 
 }  // namespace throng::detail

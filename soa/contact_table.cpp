@@ -13,6 +13,7 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
   for_each_layout(
       [](int /*layout*/, auto& list) {
         list.size = 0;
+        list.first_part = SIZE_MAX;
         list.blocks.clear();
         list.notes.clear();
         list.watched.clear();
@@ -43,6 +44,10 @@ void ContactTable::extend_to(const ByLayout<ListEnd>& ends) {
         list.watched.resize(blocks_for(end.size));
       },
       *this, ends);
+}
+
+void ContactTable::begin_parts() {
+  for_each_layout([](int /*layout*/, auto& list) { list.first_part = list.size; }, *this);
 }
 
 void ContactTable::pad(std::uint32_t ground) {

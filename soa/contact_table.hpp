@@ -27,13 +27,18 @@ struct RollingTerms {
 struct PairTerms {
   std::uint32_t a, b;            ///< The solver's bodies.
   std::uint32_t name_a, name_b;  ///< What the caller knows the pair by.
-  std::uint32_t part;            ///< Counts, from 1, the patches of a pair that may have several. Otherwise 0.
+  std::uint32_t part;            ///< Tells apart the patches of a pair that may have several. Otherwise 0.
   Grip<float> grip;
   float restitution;
   float weight;  ///< In mass splitting.
   RollingTerms rolling;
   bool closing;  ///< Whether it may be an impact in the first substep.
 };
+
+/// The part of a pair's patch that has so many points, and comes after `earlier` others with as many.
+inline std::uint32_t part_for(int points, std::uint32_t earlier) {
+  return earlier * max_points + static_cast<std::uint32_t>(points);
+}
 
 /// Impulses of one substep at each point, in world axes.
 using PointImpulses = Array<Vec3f, max_points>;
@@ -46,7 +51,17 @@ struct ContactList {
   Column<Rolling<Pack>> rolling;  ///< Empty until a pair needs it.
   Column<IndexPack> parts;        ///< As far as any pair has one.
   std::size_t size = 0;
-  std::size_t first_part = 0;  ///< The first pair that has one, if any has.
+  std::size_t first_part = SIZE_MAX;  ///< No earlier pair has one.
+
+  /// Starts loading a later block's bodies, gaps and notes. A search that reads no more than those skips so much that
+  /// the hardware's prefetcher does not follow it.
+  [[gnu::always_inline]] void prefetch_after(const Block& block) const {
+    const auto index = static_cast<std::size_t>(&block - blocks.data()) + 3;
+    if (index >= blocks.size()) return;
+    const Block& later = blocks[index];
+    prefetch_each(later.a, later.b, later.grip.speed_scale, later.phased, notes[index]);
+    for (int i = 0; i < Block::point_count; ++i) prefetch(&point_of(later, i).gap);
+  }
 
   auto columns() { return std::tie(blocks, notes, watched, rolling, parts); }
 };
@@ -92,6 +107,28 @@ class ContactTable : public ByLayout<ContactList> {
   [[nodiscard]] float* pair_counts() { return pair_counts_.data(); }
   void note_friction() { has_friction_ = true; }
   void note_struck(std::uint32_t a, std::uint32_t b) { struck_.push_back(std::min(a, b)); }
+
+  /// The pairs that kernels append from now on may have several patches, which lie next to each other.
+  void begin_parts();
+  /// Gives those of one block their parts, once they have names. Returns null if it has none of them.
+  template <class Block>
+  const IndexPack* number_parts(ContactList<Block>& list, std::size_t index) {
+    const std::size_t first = std::max(list.first_part, index * block_size);
+    const std::size_t end = std::min(list.size, (index + 1) * block_size);
+    if (first >= end) return nullptr;
+    has_parts_ = true;
+    list.parts.resize(index + 1, {});
+    for (std::size_t pair = first; pair < end; ++pair) {
+      const int lane = Place(pair).lane;
+      const auto [last_index, last_lane] = Place(pair == list.first_part ? pair : pair - 1);
+      const bool follows = pair > list.first_part &&
+                           list.notes[index].name_a[lane] == list.notes[last_index].name_a[last_lane] &&
+                           list.notes[index].name_b[lane] == list.notes[last_index].name_b[last_lane];
+      list.parts[index][lane] =
+          follows ? list.parts[last_index][last_lane] + max_points : part_for(Block::point_count, 0);
+    }
+    return &list.parts[index];
+  }
 
   template <class Block>
   void set_rolling(ContactList<Block>& list, std::size_t pair, const RollingTerms& terms) {
@@ -169,7 +206,7 @@ class ContactTable : public ByLayout<ContactList> {
     if (pair.closing && pair.restitution == 0) note_struck(pair.a, pair.b);
     set_rolling(list, list.size - 1, pair.rolling);
     if (pair.part != 0) {
-      if (list.parts.empty()) list.first_part = list.size - 1;
+      list.first_part = std::min(list.first_part, list.size - 1);
       list.parts.resize(index + 1, {});
       list.parts[index][lane] = pair.part;
       has_parts_ = true;

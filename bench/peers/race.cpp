@@ -8,7 +8,7 @@ namespace throng::bench {
 namespace {
 
 /// A level is timed from when its debris has come to rest, as a player finds it.
-constexpr int level_lead_in = 300;
+constexpr int level_lead_in = 600;
 constexpr std::size_t rays_per_round = 50'000;
 constexpr int ray_rounds = 5;
 

@@ -31,7 +31,7 @@ inline constexpr std::size_t impacts_per_task = 64;
 // These change no result.
 
 /// So few bodies stay in a core's own cache with all their contacts, and reading ahead would only cost time.
-inline constexpr std::uint32_t bodies_in_cache = 256;
+inline constexpr std::uint32_t bodies_in_cache = 1024;
 /// In bytes. Prefetches run this far ahead of the work: enough to hide the latency of memory, and little of a cache.
 inline constexpr std::size_t read_ahead_lead = 12'288;
 /// The same for a kernel that works through the columns of the body table.

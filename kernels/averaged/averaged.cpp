@@ -105,7 +105,8 @@ void prepare_speeds(Block& block, const PairNotes& notes, const Pack& clusters, 
 
 /// What a block needs that does not lie in it.
 template <class Block>
-void prefetch_for_preparing(const BlockRun<Block>& run, std::size_t i, const Preparation& preparation) {
+[[gnu::always_inline]] inline void prefetch_for_preparing(const BlockRun<Block>& run, std::size_t i,
+                                                          const Preparation& preparation) {
   prefetch(&run.notes[i].restitution);
   const Block& block = run.blocks[i];
   for (int lane = 0; lane < block_size; ++lane) {
@@ -235,10 +236,10 @@ bool contact_pass(const ContactRuns& contacts, const PassTerms& terms, const Pre
 
 /// Whether no contact reads a block's bodies. Those of a kinematic body may all be in another tile.
 bool flies_free(const TileBodies& bodies, std::size_t first) {
-  return bodies.pair_counts != nullptr && 0 == lanes_where([&](int lane) {
-                                            return load(bodies.pair_counts + first + lane) > 0.0F ||
-                                                   load(bodies.motions[first / block_size].inverse_mass, lane) == 0.0F;
-                                          });
+  const Pack& inverse_masses = bodies.motions[first / block_size].inverse_mass;
+  return bodies.pair_counts != nullptr &&
+         lanes_where([&](int lane) { return load(bodies.pair_counts + first + lane) > 0.0F; }) == 0 &&
+         lanes_where([&](int lane) { return load(inverse_masses, lane) == 0.0F; }) == 0;
 }
 
 /// Semi-implicit Euler, with Σλ the sum of a body's impulses: v += h·a + Σλ/m, and then x += h·v. The spin goes
@@ -318,7 +319,7 @@ template <class Block>
 }
 
 template <class Block>
-void prefetch_bodies(const Block& block, const Prediction<float>* predictions) {
+[[gnu::always_inline]] inline void prefetch_bodies(const Block& block, const Prediction<float>* predictions) {
   for (int lane = 0; lane < block_size; ++lane) {
     const Prediction<float>& a = predictions[block.a[lane]];
     const Prediction<float>& b = predictions[block.b[lane]];

@@ -64,7 +64,7 @@ Approach<Floats> approach_at(const PatchBlock<Points>& block, int point, int lan
 }
 
 template <int Points>
-void prefetch_approach(const PatchBlock<Points>& block) {
+[[gnu::always_inline]] inline void prefetch_approach(const PatchBlock<Points>& block) {
   prefetch_each(block.a, block.b, block.normal, block.tangent, block.arm_a, block.arm_b, block.phased.impact_limit);
   for (const PatchPoint<Pack>& point : block.points) prefetch_each(point.along_first, point.along_second, point.gap);
 }

@@ -58,7 +58,7 @@ inline Approach<Floats> approach_at(const RoundBlock& /*block*/, int /*point*/, 
 }
 
 /// Starts loading what `relative_motion` and `approach_at` read, and the impact limit.
-inline void prefetch_approach(const RoundBlock& block) {
+[[gnu::always_inline]] inline void prefetch_approach(const RoundBlock& block) {
   prefetch_each(block.a, block.b, block.normal, block.gap, block.phased.impact_limit);
 }
 

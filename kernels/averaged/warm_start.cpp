@@ -107,10 +107,10 @@ Vec3<Floats> cache_points(const PatchBlock<Points>& block, int lane, CachedPoint
 }
 
 /// Starts loading what `cache_points` reads.
-void prefetch_points(const RoundBlock& block) { prefetch(&block.impulse); }
+[[gnu::always_inline]] inline void prefetch_points(const RoundBlock& block) { prefetch(&block.impulse); }
 
 template <int Points>
-void prefetch_points(const PatchBlock<Points>& block) {
+[[gnu::always_inline]] inline void prefetch_points(const PatchBlock<Points>& block) {
   prefetch(&block.arm_a);
   if (Points > 1) prefetch_each(block.normal, block.tangent);
   for (const PatchPoint<Pack>& point : block.points) prefetch(&point.impulse);

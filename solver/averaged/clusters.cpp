@@ -70,6 +70,7 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
     for_each_layout(
         [&](int /*layout*/, const auto& list) {
           for (const auto& block : list.blocks) {
+            list.prefetch_after(block);
             if (std::ranges::none_of(block.a.lanes, [&](std::uint32_t body) { return chosen_[body]; })) continue;
             for_each_bit(near_lanes(block), [&](int lane) {
               const std::uint32_t a = block.a[lane];
@@ -102,6 +103,7 @@ void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile,
       [&](int layout, const auto& list) {
         for (std::uint32_t index = 0; index < list.blocks.size(); ++index) {
           const auto& block = list.blocks[index];
+          list.prefetch_after(block);
           const std::uint32_t takes_blows =
               first_lanes(list.size - std::size_t{index} * block_size) &
               ~(positive_lanes(block.phased.impact_limit) | positive_lanes(list.notes[index].restitution));

@@ -44,6 +44,18 @@ void apply(const Wrench<float>& impulse, float delay, std::uint32_t body, Solver
   state.add_turn(body, spin * -delay);
 }
 
+/// Adds a share of its last change to every float of `count` items.
+template <class Item>
+void carry_on(Item* items, Item* last_items, std::size_t count, float share) {
+  auto* __restrict now = reinterpret_cast<float*>(items);
+  auto* __restrict last = reinterpret_cast<float*>(last_items);
+  for (std::size_t i = 0; i < count * sizeof(Item) / sizeof(float); ++i) {
+    const float change = now[i] - last[i];
+    last[i] = now[i];
+    now[i] += change * share;
+  }
+}
+
 }  // namespace
 
 void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverState& state,
@@ -122,7 +134,7 @@ void ImpactSolver::predict(const AveragedKernels& kernels) {
 
 /// Carries each impulse on in the direction of its last change, as in Nesterov's method. Plain passes spread a blow
 /// through n bodies in about n² passes, and these in about n.
-void ImpactSolver::accelerate(int pass, const AveragedKernels& kernels) {
+void ImpactSolver::accelerate(int pass) {
   const float momentum = static_cast<float>(pass) / static_cast<float>(pass + 3);
   std::size_t index = 0;
   for (int points = 1; points <= max_points; ++points) {
@@ -130,18 +142,16 @@ void ImpactSolver::accelerate(int pass, const AveragedKernels& kernels) {
       if (pass == 0) last_impulses_.resize(index + list.blocks.size() * static_cast<std::size_t>(points));
       for (auto& block : list.blocks) {
         for (PatchPoint<Pack>& point : block.points) {
-          Vec3<Pack>& last = last_impulses_[index++];
-          for (int lane = 0; lane < block_size; ++lane) {
-            const Vec3f impulse = get(point.impulse, lane);
-            if (pass > 0) set(point.impulse, lane, impulse + (impulse - get(last, lane)) * momentum);
-            set(last, lane, impulse);
-          }
+          if (pass == 0) last_impulses_[index] = point.impulse;
+          carry_on(&point.impulse, &last_impulses_[index++], 1, momentum);
         }
       }
     });
   }
-  kernels.sum_impulses(contacts_.runs(), sums_.data());
-  predict(kernels);
+  // Velocities are linear in the impulses.
+  plain_predictions_.resize(body_count_);
+  if (pass == 0) std::copy_n(predictions_.begin(), body_count_, plain_predictions_.begin());
+  carry_on(predictions_.data(), plain_predictions_.data(), body_count_, momentum);
 }
 
 /// Calls `visit(impact, link, point, its fields, lane)` for every point.
@@ -192,8 +202,7 @@ void ImpactSolver::converge(std::span<Impact* const> impacts, const PassTerms& t
   for (std::size_t left = groups_.size(), pass = 1; left > 0; ++pass) {
     together = left == groups_.size();
 
-    if (pass > tuning::plain_impact_passes)
-      accelerate(static_cast<int>(pass) - tuning::plain_impact_passes - 1, kernels);
+    if (pass > tuning::plain_impact_passes) accelerate(static_cast<int>(pass) - tuning::plain_impact_passes - 1);
     kernels.contact_pass(runs, terms, predictions_.data(), sums_.data(), nothing);
     predict(kernels);
     for (Group& group : groups_) {

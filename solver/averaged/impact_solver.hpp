@@ -48,8 +48,8 @@ class ImpactSolver {
              const AveragedKernels& kernels);
 
   auto columns() {
-    return std::tie(links_, groups_, last_impulses_, motions_, masses_, predictions_, last_predictions_, sums_,
-                    contacts_);
+    return std::tie(links_, groups_, last_impulses_, motions_, masses_, predictions_, last_predictions_,
+                    plain_predictions_, sums_, contacts_);
   }
 
  private:
@@ -75,7 +75,7 @@ class ImpactSolver {
   void copy_contacts(std::span<Impact* const> impacts, float substep);
   void predict(const AveragedKernels& kernels);
   void converge(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels);
-  void accelerate(int pass, const AveragedKernels& kernels);
+  void accelerate(int pass);
   void rebound(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels);
   template <class Visit>
   void for_each_point(std::span<Impact* const> impacts, Visit visit, std::size_t first_link = 0);
@@ -87,6 +87,8 @@ class ImpactSolver {
   Column<BodyMotion<Pack>> motions_;
   Column<SplitMass<float>> masses_;
   Column<Prediction<float>> predictions_, last_predictions_;
+  // What the last pass gave, before it was accelerated.
+  Column<Prediction<float>> plain_predictions_;
   Column<Vec3<Pack>> last_impulses_;
   Column<ImpulseSum<float>> sums_;
   ContactTable contacts_;

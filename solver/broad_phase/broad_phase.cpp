@@ -46,8 +46,17 @@ const TileBounds& BroadPhase::bound_tile(const Tile& tile, const Population& pop
   const BodyTable& bodies = population.bodies;
   const BoundsInput input{bodies.colliders.data(), needs_frames(tile, population) ? bodies.frames.data() : nullptr,
                           cast<float>(terms.frame_velocity), static_cast<float>(terms.dt)};
-  return awake_.bound(
+  TileBounds& bounds = awake_.bound(
       tile, [&](std::uint32_t i) { return bodies.first_awake() + i; }, input, machine.kernels->broad_phase);
+  std::uint32_t in_any = 0;
+  std::uint32_t in_all = UINT32_MAX;
+  for (const Tag tag : std::span(&bodies.tag[bodies.first_awake() + tile.first], tile.count)) {
+    in_any |= tag.word();
+    in_all &= tag.word();
+  }
+  bounds.kind = Tag(in_all).kind();
+  bounds.is_alike = Tag(in_all).dynamic() && bounds.kind == Tag(in_any).kind();
+  return bounds;
 }
 
 PairSearch BroadPhase::search_of(const Tile& tile, const Population& population, const Machine& machine,

@@ -1,27 +1,8 @@
 #include "solver/broad_phase/pair_search.hpp"
 
 #include <algorithm>
-#include <optional>
-#include <span>
 
 namespace throng::detail {
-namespace {
-
-/// The kind of all of an awake tile's bodies, if they have one and are dynamic.
-std::optional<ShapeKind> common_kind(const TileBounds& tile, const BodyTable& bodies) {
-  const std::uint32_t first = tile.leaves[0].names[0];
-  const std::uint32_t end = std::min(first + tile_size, bodies.first_awake() + bodies.awake_count());
-  std::uint32_t in_any = 0;
-  std::uint32_t in_all = UINT32_MAX;
-  for (const Tag tag : std::span(&bodies.tag[first], end - first)) {
-    in_any |= tag.word();
-    in_all &= tag.word();
-  }
-  const Tag common(in_all);
-  return common.dynamic() && common.kind() == Tag(in_any).kind() ? std::optional(common.kind()) : std::nullopt;
-}
-
-}  // namespace
 
 std::size_t PairSearch::overlaps(const TileBounds& other, const Vec3d& drift) {
   const TilePair tiles{&own_, &other, cast<float>(drift)};
@@ -74,8 +55,8 @@ void PairSearch::against_awake(const TileBounds& other_tile) {
   const BodyTable& bodies = population_.bodies;
   const std::size_t count = overlaps(other_tile, {});
   found_ += count;
-  const std::optional<ShapeKind> kind = common_kind(own_, bodies);
-  if (kind && !population_.has_filters && common_kind(other_tile, bodies) == kind) return add_alike(*kind, count);
+  if (own_.is_alike && other_tile.is_alike && own_.kind == other_tile.kind && !population_.has_filters)
+    return add_alike(own_.kind, count);
 
   const std::uint32_t first_row = bodies.first_awake() + tile_.first;
   for (std::size_t i = 0; i < count; ++i) {

@@ -3,14 +3,31 @@
 #include <algorithm>
 #include <utility>
 
-#include "solver/contacts/contact_view.hpp"
-
 namespace throng::detail {
 
 void TileCache::clear() {
   pairs_.entries.clear();
   points_.clear();
   rolling_moments_.clear();
+}
+
+/// The list's entries begin at `first`.
+template <class Block>
+void TileCache::anchor_parts(const ContactList<Block>& list, std::size_t first) {
+  for (std::size_t i = list.first_part; i < std::min(list.size, list.parts.size() * block_size); ++i) {
+    const auto [index, lane] = Place(i);
+    if (list.parts[index][lane] == 0) continue;
+    CachedPair& pair = pairs_.entries[first + i];
+    const Vec3f normal = get(list.blocks[index].normal, lane);
+    if constexpr (std::is_same_v<Block, RoundBlock>) {
+      pair.first_point = static_cast<std::uint32_t>(points_.size()) & CachedPair::most_points;
+      pair.point_count = 1;
+      points_.push_back({normal * -list.blocks[index].radius_a[lane], pair.impulse});
+    }
+    for (CachedPoint& point : std::span(&points_[pair.first_point], Block::point_count)) {
+      point.anchor = patch_anchor(point.anchor, normal);
+    }
+  }
 }
 
 void TileCache::store(ContactTable& contacts, float substep, const WarmStartKernels& kernels) {
@@ -21,15 +38,14 @@ void TileCache::store(ContactTable& contacts, float substep, const WarmStartKern
       [&](int layout, const auto& list) {
         if (list.size == 0) return;
         const std::size_t first = pairs_.entries.size();
-        const std::size_t convex = list.parts.empty() ? list.size : list.first_part;
         const auto points_each = static_cast<std::size_t>(layout);
         pairs_.entries.reserve(first + list.size + block_size);
         points_.reserve(points_.size() + (list.size + block_size) * points_each);
-        kernels.store_in_cache(runs, layout, blocks_for(convex), pairs_.entries.end(), points_.data(),
+        kernels.store_in_cache(runs, layout, blocks_for(list.size), pairs_.entries.end(), points_.data(),
                                static_cast<std::uint32_t>(points_.size()));
         pairs_.entries.resize(first + list.size);
-        points_.resize(points_.size() + convex * points_each);
-        for (std::size_t i = convex; i < list.size; ++i) store_one(ContactView(list, i), layout, first + i);
+        points_.resize(points_.size() + list.size * points_each);
+        anchor_parts(list, first);
 
         if (list.rolling.empty()) return;
         rolling_moments_.resize(first + list.size, {});
@@ -41,18 +57,14 @@ void TileCache::store(ContactTable& contacts, float substep, const WarmStartKern
   index();
 }
 
-[[gnu::always_inline]] inline void TileCache::store_one(const ContactView& contact, int layout, std::size_t place) {
-  const bool patch = contact.pair.part != 0;
-  const int count = patch ? contact.count : layout;
-  CachedPair pair{pair_key(contact.pair.name_a, contact.pair.name_b), contact.points[0].impulse,
-                  static_cast<std::uint32_t>(points_.size()) & CachedPair::most_points,
-                  static_cast<std::uint32_t>(count) & 7U};
-  for (int k = 1; k < layout; ++k) pair.impulse += contact.points[k].impulse;
-  for (int k = 0; k < count; ++k) {
-    const Vec3f arm = contact.arm_a + contact.points[k].offset;
-    points_.push_back({patch ? patch_anchor(arm, contact.normal) : arm, contact.points[k].impulse});
-  }
-  pairs_.entries[place] = pair;
+const CachedPair* TileCache::find_patch(std::uint64_t key, std::uint32_t part) const {
+  const std::uint32_t points = (part - 1) % max_points + 1;
+  const CachedPair* first = pairs_.blank();
+  pairs_.for_each_with(key, [&](const CachedPair& pair) {
+    if (pair.point_count == points) first = std::min(first, &pair);
+  });
+  const CachedPair* found = first + std::min<std::ptrdiff_t>((part - 1) / max_points, pairs_.blank() - first);
+  return found->key == key ? found : pairs_.blank();
 }
 
 void TileCache::store_sleepers(std::span<const Touch> touches) {

@@ -22,8 +22,6 @@ inline Vec3f patch_anchor(const Vec3f& arm, const Vec3f& normal) { return arm - 
 
 inline std::uint64_t pair_key(Tag a, Tag b) { return pair_key(a.word(), b.word()); }
 
-struct ContactView;
-
 /// The contacts of one tile, in a hash table by pair.
 class TileCache {
  public:
@@ -46,7 +44,9 @@ class TileCache {
     ahead.add(points_.data(), points_.size());
   }
 
-  [[nodiscard]] bool stored_with(const TileCache& other) const { return this == &other || (storing != 0 && storing == other.storing); }
+  [[nodiscard]] bool stored_with(const TileCache& other) const {
+    return this == &other || (storing != 0 && storing == other.storing);
+  }
 
   /// For substeps of this length.
   [[nodiscard]] CacheHit hit_of(const CachedPair* pair, float substep) const {
@@ -55,6 +55,20 @@ class TileCache {
 
   /// A pair has an entry for each of its contacts.
   [[nodiscard]] const PairMap<CachedPair>& pairs() const { return pairs_; }
+
+  /// The entry of one contact, or the blank one. See `PairTerms::part`.
+  [[nodiscard]] const CachedPair* find(std::uint64_t key, std::uint32_t part) const {
+    return part == 0 ? pairs_.find(key) : find_patch(key, part);
+  }
+
+  /// The same, with a guess as in `PairMap::find`. Ask for a pair's patches in the order in which they were stored.
+  [[gnu::always_inline]] const CachedPair* find(std::uint64_t key, std::uint32_t part, const CachedPair*& next) const {
+    if (part == 0) return pairs_.find(key, next);
+    const bool guessed = next->key == key && next->point_count == (part - 1) % max_points + 1;
+    const CachedPair* found = guessed ? next : find_patch(key, part);
+    if (found != pairs_.blank()) next = found + 1;
+    return found;
+  }
 
   [[nodiscard]] std::span<const CachedPoint> points(const CachedPair& pair) const {
     return {points_.data() + pair.first_point, pair.point_count};
@@ -81,7 +95,9 @@ class TileCache {
  private:
   void clear();
   void index();
-  void store_one(const ContactView& contact, int layout, std::size_t place);
+  [[nodiscard]] const CachedPair* find_patch(std::uint64_t key, std::uint32_t part) const;
+  template <class Block>
+  void anchor_parts(const ContactList<Block>& list, std::size_t first);
 
   PairMap<CachedPair> pairs_;
   Column<CachedPoint> points_;
@@ -183,8 +199,8 @@ struct ContactCache {
   void forget_reshaped();
 
   Column<std::uint32_t> reshaped_;  ///< The slots whose kept manifolds no longer hold.
-  Column<std::uint32_t> users_;   ///< The number of awake bodies that name each tile, if `counted_`.
-  Column<std::uint32_t> places_;  ///< Where each tile that is being stored goes.
+  Column<std::uint32_t> users_;     ///< The number of awake bodies that name each tile, if `counted_`.
+  Column<std::uint32_t> places_;    ///< Where each tile that is being stored goes.
   std::uint64_t storings_ = 0;
   bool counted_ = false;
   std::size_t woken_touches_ = SIZE_MAX;

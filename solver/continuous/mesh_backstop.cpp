@@ -111,18 +111,23 @@ bool is_calm(const Block& block, int lane, const BodyTable& bodies, const Solver
   float gap = 0;
   for (int i = 0; i < Block::point_count; ++i) gap = min(point_of(block, i).gap[lane], gap);
   const Vec3f travel = body.travel - mesh.travel;
-  return gap > -limit && dot(travel, travel) + dot(body.turn, body.turn) * (reach * reach) < limit * limit && mesh.turn == Vec3f{};
+  return gap > -limit && dot(travel, travel) + dot(body.turn, body.turn) * (reach * reach) < limit * limit &&
+         mesh.turn == Vec3f{};
 }
 
 /// Leaves out the calm ones, and returns whether there are any others.
 template <class Visit>
-bool for_each_mesh_contact(const ContactTable& contacts, const BodyTable& bodies, const SolverState& state, Visit visit) {
+bool for_each_mesh_contact(const ContactTable& contacts, const BodyTable& bodies, const SolverState& state,
+                           Visit visit) {
   bool any = false;
   for_each_layout(
       [&](int /*layout*/, const auto& list) {
-        for (std::size_t i = list.parts.empty() ? list.size : list.first_part; i < list.size; ++i) {
+        for (std::size_t i = list.first_part; i < list.size; ++i) {
           const auto [block, lane] = Place(i);
-          if (Tag(list.notes[block].name_b[lane]).kind() != ShapeKind::mesh || is_calm(list.blocks[block], lane, bodies, state)) continue;
+          if (lane == 0) list.prefetch_after(list.blocks[block]);
+          if (Tag(list.notes[block].name_b[lane]).kind() != ShapeKind::mesh ||
+              is_calm(list.blocks[block], lane, bodies, state))
+            continue;
           visit(ContactView(list, i));
           any = true;
         }

@@ -29,39 +29,48 @@ class ContactMaker {
         scratch_(scratch),
         contacts_(contacts),
         cache_(sources.cache, bodies_, tile, sources.substep),
-        keeping_{sources.input, sources.kernels.keeping, sources.pairs, bodies_, sources.cache,
-                 ContactCache::usual_tile_of(tile, bodies_), kept},
+        keeping_{sources.input, sources.kernels.keeping, sources.pairs,
+                 bodies_,       sources.cache,           ContactCache::usual_tile_of(tile, bodies_),
+                 kept},
         ahead_(ahead) {}
 
-  /// Adds contacts that have no coefficients and no impulses until `finish_convex`.
-  void add_convex(ShapeKind a, ShapeKind b, const PairList& list) {
+  /// Adds contacts that have no coefficients and no impulses until `finish_filed`.
+  void file_convex(ShapeKind a, ShapeKind b, const PairList& list) {
     const NarrowPhaseKernels::Collide collide = sources_.kernels.narrow_phase.collide_for(a, b);
     const int most_points = is_round(a, b) ? 0 : a == ShapeKind::sphere ? 1 : max_points;
-    const auto file = [&](const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count) {
-      ByLayout<ListEnd> ends = contacts_.make_room(count, most_points);
-      sources_.kernels.filing.file(pairs, manifolds, count, most_points == 0, ends, ahead_);
-      contacts_.extend_to(ends);
-    };
     ManifoldScratch& manifolds = scratch_.manifolds;
     if (!sources_.keeps || !is_kept(a, b)) {
       collide_in_turns(collide, sources_.input, list, manifolds,
-                       [&](const PairBlock* pairs, std::size_t count) { file(pairs, manifolds.begin(), count); });
+                       [&](const PairBlock* pairs, std::size_t count) { file(pairs, count, most_points); });
       return;
     }
-    scratch_.keeper.recall(keeping_, list, manifolds, file);
-    for (StalePairs& stale : scratch_.keeper.stale()) {
+    for (StalePairs& stale : file_kept(list)) {
       NarrowPhaseInput input = sources_.input;
       input.axes = stale.axes.data();
       collide_in_turns(collide, input, stale.pairs, manifolds, [&](const PairBlock* pairs, std::size_t count) {
         const auto first = static_cast<std::size_t>(pairs - stale.pairs.blocks()) * block_size;
         PairKeeper::keep_manifolds(keeping_, stale, first, count, manifolds.begin());
-        file(pairs, manifolds.begin(), count);
+        file(pairs, count, most_points);
       });
       PairKeeper::keep_axes(keeping_, stale);
     }
   }
 
-  void finish_convex() {
+  /// For pairs that may have several patches. Those that are found anew wait for `add_new_patches`.
+  void file_concave(ShapeKind a, ShapeKind b, const PairList& list) {
+    const auto find = [&](const PairList& pairs) {
+      const auto patches = scratch_.patches.find(a, b, sources_.input, pairs, sources_.kernels, scratch_.manifolds);
+      for (const PairPatch& patch : patches) scratch_.new_patches.push_back(patch);
+      return patches;
+    };
+    if (!sources_.keeps || !is_kept(a, b)) {
+      find(list);
+      return;
+    }
+    for (const StalePairs& stale : file_kept(list)) PairKeeper::keep_patches(keeping_, stale, find(stale.pairs));
+  }
+
+  void finish_filed() {
     for_each_layout(
         [&](int layout, auto& list) {
           for (std::size_t first = 0; first < list.size; first += pairs_per_call) finish(layout, list, first);
@@ -69,28 +78,32 @@ class ContactMaker {
         contacts_);
   }
 
-  /// For pairs that may have several patches.
-  void add_concave(ShapeKind a, ShapeKind b, const PairList& list) {
-    const auto find = [&](const PairList& pairs) {
-      return scratch_.patches.find(a, b, sources_.input, pairs, sources_.kernels, scratch_.manifolds);
-    };
-    if (!sources_.keeps || !is_kept(a, b)) return add_pairs_of(find(list));
-
-    Column<PairPatch>& recalled = scratch_.recalled;
-    recalled.clear();
-    scratch_.keeper.recall(keeping_, list, scratch_.manifolds, [&](const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count) {
-      for (std::size_t i = 0; i < blocks_for(count); ++i) ahead_.advance(block_size);
-      for_each_manifold(pairs, manifolds, count, [&](const auto&... found) { recalled.push_back(patch_of(found...)); });
-    });
-    add_pairs_of(recalled.first(recalled.size()));
-    for (const StalePairs& stale : scratch_.keeper.stale()) {
-      const std::span<const PairPatch> patches = find(stale.pairs);
-      PairKeeper::keep_patches(keeping_, stale, patches);
-      add_pairs_of(patches);
+  /// The patches of a pair lie next to each other.
+  void add_new_patches() {
+    std::span<const PairPatch> patches = scratch_.new_patches.first(scratch_.new_patches.size());
+    while (!patches.empty()) {
+      const auto next =
+          std::ranges::find_if(patches, [&](const PairPatch& patch) { return !patch.same_pair(patches[0]); });
+      add_patches({patches.begin(), next});
+      patches = {next, patches.end()};
     }
   }
 
  private:
+  /// The manifolds are in the scratch memory. `most_points` is 0 for round pairs.
+  void file(const PairBlock* pairs, std::size_t count, int most_points) {
+    ByLayout<ListEnd> ends = contacts_.make_room(count, most_points);
+    sources_.kernels.filing.file(pairs, scratch_.manifolds.begin(), count, most_points == 0, ends, ahead_);
+    contacts_.extend_to(ends);
+  }
+
+  /// Returns the other pairs.
+  std::span<StalePairs> file_kept(const PairList& list) {
+    scratch_.keeper.recall(keeping_, list, scratch_.manifolds,
+                           [&](const PairBlock* pairs, std::size_t count) { file(pairs, count, max_points); });
+    return scratch_.keeper.stale();
+  }
+
   /// Describes and warm starts a call's worth of a list's pairs, from `first` on.
   template <class Block>
   void finish(int layout, ContactList<Block>& list, std::size_t first) {
@@ -102,8 +115,9 @@ class ContactMaker {
     sources_.kernels.filing.describe(runs, layout, first_block, count, sources_.pairs,
                                      {contacts_.weight_sums(), contacts_.pair_counts()}, remarks.data());
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
-      cache_.find(remarks[i].rows, list.notes[first_block + i], &hits[i * block_size]);
-      follow_up(list, first_block + i, remarks[i]);
+      const std::size_t block = first_block + i;
+      cache_.find(remarks[i].rows, list.notes[block], contacts_.number_parts(list, block), &hits[i * block_size]);
+      follow_up(list, block, remarks[i]);
     }
     sources_.kernels.warm_start.warm_start(runs, layout, first_block, blocks_for(count), hits.data());
   }
@@ -123,19 +137,11 @@ class ContactMaker {
       if (rolling.lever > 0 && !sources_.cache.is_void(bodies_, a, b)) {
         const TileCache& cache = sources_.cache.of_pair(bodies_, a, b, entry.a);
         const float scale = sources_.substep / cache.substep();
-        rolling.moment = cache.rolling_moment(*cache.pairs().find(pair_key(entry.a, entry.b))) * scale;
+        const std::uint32_t part = index < list.parts.size() ? list.parts[index][lane] : 0;
+        rolling.moment = cache.rolling_moment(*cache.find(pair_key(entry.a, entry.b), part)) * scale;
       }
       contacts_.set_rolling(list, pair, rolling);
     });
-  }
-
-  /// The patches of a pair lie next to each other.
-  void add_pairs_of(std::span<const PairPatch> patches) {
-    while (!patches.empty()) {
-      const auto next = std::ranges::find_if(patches, [&](const PairPatch& patch) { return !patch.same_pair(patches[0]); });
-      add_patches({patches.begin(), next});
-      patches = {next, patches.end()};
-    }
   }
 
   /// The patches are those of one pair.
@@ -160,8 +166,10 @@ class ContactMaker {
     Column<PatchWarmStart>& warm_starts = scratch_.warm_starts;
     match_cached_points(cache, sources_.cache.is_void(bodies_, a, b) ? no_pair : pair_key(entry.a, entry.b), patches,
                         sources_.substep / cache.substep(), warm_starts);
-    for (const PairPatch& patch : patches) {
-      const PatchWarmStart& warm_start = warm_starts[terms.part++];
+    Array<std::uint32_t, max_points> numbers{};
+    for (const PatchWarmStart* next = warm_starts.data(); const PairPatch& patch : patches) {
+      const PatchWarmStart& warm_start = *next++;
+      terms.part = part_for(patch.count, numbers[patch.count - 1]++);
       const Vec3f& arm = patch.points[0].arm_a;
       terms.grip.speed_scale = speed_scale(patch.size);
       terms.weight = pair_weight(patch.least_gap, patch.size);
@@ -180,7 +188,8 @@ class ContactMaker {
       contacts_.add_round(terms, patch.normal, first.gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
       return;
     }
-    contacts_.with_patches(patch.count, [&](auto& list) { contacts_.add_patch(list, terms, manifold_of(patch), impulses); });
+    contacts_.with_patches(patch.count,
+                           [&](auto& list) { contacts_.add_patch(list, terms, manifold_of(patch), impulses); });
   }
 
   /// All but the moment.
@@ -251,15 +260,18 @@ ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const P
 void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
                         NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept) {
   kept.clear();
+  narrow_phase.new_patches.clear();
   contacts.reset(tile.first, tile.count);
   ContactMaker maker(tile, sources, narrow_phase, contacts, kept, read_ahead_of(tile, sources, pairs));
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
-    if (is_convex(a) && is_convex(b)) maker.add_convex(a, b, list);
+    if (is_convex(a) && is_convex(b)) maker.file_convex(a, b, list);
   });
-  maker.finish_convex();
+  contacts.begin_parts();
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
-    if (!is_convex(a) || !is_convex(b)) maker.add_concave(a, b, list);
+    if (!is_convex(a) || !is_convex(b)) maker.file_concave(a, b, list);
   });
+  maker.finish_filed();
+  maker.add_new_patches();
   kept.pairs.index();
 }
 

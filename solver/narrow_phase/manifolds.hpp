@@ -25,21 +25,17 @@ void collide_in_turns(NarrowPhaseKernels::Collide collide, NarrowPhaseInput inpu
   }
 }
 
-/// Calls `visit(row a, row b, manifolds, lane)` for each of `count` pairs that has a point, in order.
-template <class Visit>
-void for_each_manifold(const PairBlock* pairs, const Manifold<Pack>* manifolds, std::size_t count, Visit visit) {
-  for (std::size_t i = 0; i < blocks_for(count); ++i) {
-    for_each_bit(positive_lanes(manifolds[i].count) & first_lanes(count - i * block_size),
-                 [&](int lane) { visit(pairs[i].a[lane], pairs[i].b[lane], manifolds[i], lane); });
-  }
-}
-
-/// The same for what the narrow phase finds.
+/// Calls `visit(row a, row b, manifolds, lane)` for each pair that has a point, in order.
 template <class Visit>
 void for_each_manifold(NarrowPhaseKernels::Collide collide, const NarrowPhaseInput& input, const PairList& pairs,
                        ManifoldScratch& scratch, Visit visit) {
-  collide_in_turns(collide, input, pairs, scratch,
-                   [&](const PairBlock* blocks, std::size_t count) { for_each_manifold(blocks, scratch.begin(), count, visit); });
+  collide_in_turns(collide, input, pairs, scratch, [&](const PairBlock* blocks, std::size_t count) {
+    for (std::size_t i = 0; i < blocks_for(count); ++i) {
+      const Manifold<Pack>& manifolds = scratch[static_cast<int>(i)];
+      for_each_bit(positive_lanes(manifolds.count) & first_lanes(count - i * block_size),
+                   [&](int lane) { visit(blocks[i].a[lane], blocks[i].b[lane], manifolds, lane); });
+    }
+  });
 }
 
 }  // namespace throng::detail

@@ -14,7 +14,7 @@ struct NarrowPhase {
   ManifoldScratch manifolds;
   PatchFinder patches;
   PairKeeper keeper;
-  Column<PairPatch> recalled;
+  Column<PairPatch> new_patches;
   Column<PatchWarmStart> warm_starts;
 
   /// Calls `visit(row a, row b)`, once or more, for each pair that may touch during the step.
@@ -31,7 +31,7 @@ struct NarrowPhase {
     });
   }
 
-  auto columns() { return std::tie(patches, keeper, recalled, warm_starts); }
+  auto columns() { return std::tie(patches, keeper, new_patches, warm_starts); }
 };
 
 }  // namespace throng::detail

@@ -99,7 +99,7 @@ void PairKeeper::recall(const Job& job, const PairList& pairs, ManifoldScratch& 
     const std::size_t count = std::min(pairs_per_call, lanes_.size() - first);
     for (std::size_t i = 0; i < blocks_for(count); ++i)
       recall_block(job, first / block_size + i, manifolds[static_cast<int>(i)]);
-    take(rows_.blocks() + first / block_size, manifolds.begin(), count);
+    take(rows_.blocks() + first / block_size, count);
   }
   for (StalePairs& stale : stale_) stale.pairs.pad();
 }

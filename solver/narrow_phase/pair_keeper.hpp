@@ -43,9 +43,9 @@ class PairKeeper {
     KeptTable& to;
   };
 
-  /// Calls `take(pairs, manifolds, count)` with the manifolds that still hold, those of a pair next to each other, and
-  /// lists the other pairs as stale.
-  using Take = FunctionRef<const PairBlock*, const Manifold<Pack>*, std::size_t>;
+  /// Fills `manifolds` again and again with those that still hold, a pair's next to each other, and each time calls
+  /// `take(their pairs, their number)`. Lists the other pairs as stale.
+  using Take = FunctionRef<const PairBlock*, std::size_t>;
   void recall(const Job& job, const PairList& pairs, ManifoldScratch& manifolds, Take take);
 
   /// Those that touched are apart from those that did not, so that like work fills a register.
@@ -66,7 +66,7 @@ class PairKeeper {
   struct Lane {
     const KeptPose<float>* pose;
     const Manifold<float>* manifold;
-    std::uint32_t place;       ///< Among the pairs that are being kept.
+    std::uint32_t place;  ///< Among the pairs that are being kept.
     bool touches, is_first;
   };
 
