@@ -32,9 +32,10 @@ struct MeshLeaf {
 
   Array<Vec3<Pack>, 3> corners;  ///< From `origin`, so that floats suffice in a mesh of any extent.
   Vec3<Pack> normal;             ///< The corners run anticlockwise about it.
-  /// For the side from each corner: 1 if it is a ridge as seen from the front, −1 if from the back, and 0 if it is flat.
+  /// For the side from each corner: 1 if it is a ridge as seen from the front, −1 if from the back, and 0 if it is
+  /// flat.
   Array<Pack, 3> folds;
-  IndexPack triangles;           ///< Their places in `Mesh::triangles()`.
+  IndexPack triangles;  ///< Their places in `Mesh::triangles()`.
   Vec3d origin;
   int count;
 };

@@ -32,9 +32,9 @@ struct MovingSolid {
   Frame<float> axes;
   Vec3f travel, turn;
   float radius, size;
-  float margin;  ///< A point counts if it comes this near.
-  float swing;   ///< The most that turning moves a point.
-  float sink;    ///< How far it is expected to sink into what holds it up, since its path ignores that.
+  float margin;    ///< A point counts if it comes this near.
+  float swing;     ///< The most that turning moves a point.
+  float sink;      ///< How far it is expected to sink into what holds it up, since its path ignores that.
   bool stretched;  ///< Whether the core is a unit cube, whose planes `scale` moves.
 };
 
@@ -46,11 +46,11 @@ struct MovingVertex {
 
 /// A place where the body touches the mesh, or may during the step.
 struct MeshPoint {
-  Vec3f core;    ///< On the body's core.
-  Vec3f point;   ///< On the mesh.
-  Vec3f normal;  ///< Towards the body.
-  float gap;     ///< At the start of the step.
-  float closing;  ///< Over the step.
+  Vec3f core;               ///< On the body's core.
+  Vec3f point;              ///< On the mesh.
+  Vec3f normal;             ///< Towards the body.
+  float gap;                ///< At the start of the step.
+  float closing;            ///< Over the step.
   Array<Vec3f, 3> outline;  ///< The corners of the mesh's triangle, or the ends of its ridge.
   bool on_face;
   bool supports;  ///< Whether its plane has all of the body in front, and its triangle behind.

@@ -60,6 +60,14 @@ double fall_asleep(Depot& depot) {
   return depot.settle();
 }
 
+double wake_here_and_there(Depot& depot) {
+  for (int crate = 0; crate < 10; ++crate) depot.world.wake({2 * depot.any_cell() + 1});
+  depot.world.step(1.0 / 60);
+  const double seconds = seconds_for([&] { depot.world.step(1.0 / 60); });
+  depot.settle();
+  return seconds;
+}
+
 double move_a_static(Depot& depot) {
   const std::uint32_t cell = depot.any_cell();
   const BodyState moved{.position = depot.place_of(cell) + Vec3d{0.01, 0, 0}};
@@ -122,6 +130,7 @@ void add_resting(const BenchOptions& options) {
   for (const std::size_t bodies : allowed(options, {10'000, 300'000})) {
     for (const auto& [name, change] :
          std::initializer_list<std::pair<std::string_view, Change>>{{"fall_asleep", fall_asleep},
+                                                                    {"scattered", wake_here_and_there},
                                                                     {"move_static", move_a_static},
                                                                     {"add_static", add_and_remove_a_static},
                                                                     {"ray_and_impulse", shoot_a_hundred_times},

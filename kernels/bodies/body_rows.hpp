@@ -75,8 +75,7 @@ inline Floats reach_at(const BodyRun& run, std::uint32_t row) {
 }
 
 inline Floats size_at(const BodyRun& run, std::uint32_t row) {
-  return run.has_forms ? read(run.forms.size, row)
-                       : size_of(read(run.bodies.half, row), read(run.bodies.radius, row));
+  return run.has_forms ? read(run.forms.size, row) : size_of(read(run.bodies.half, row), read(run.bodies.radius, row));
 }
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -52,8 +52,7 @@ struct Passage {
 /// A ball or a capsule that turns about its axis fills the same space, so this leaves such a turn out.
 inline Floats sweeping_turn(const BodyRun& run, std::uint32_t row, const Vec3<Floats>& turn, Floats reach) {
   const Vec3<Floats> end = rotate(read(run.bodies.orientation, row), read(run.bodies.half, row));
-  return select(read(run.bodies.radius, row) > 0.0F, length(cross(turn, end)) / max(reach, Floats(tiny)),
-                length(turn));
+  return select(read(run.bodies.radius, row) > 0.0F, length(cross(turn, end)) / max(reach, Floats(tiny)), length(turn));
 }
 
 [[gnu::flatten]] inline void measure_strains(const BodyRun& run, const StepTerms& terms,
@@ -95,7 +94,7 @@ inline Floats sweeping_turn(const BodyRun& run, std::uint32_t row, const Vec3<Fl
   for_each_row(run.count, [&](std::uint32_t block, int lane, std::uint32_t row) {
     if (lane == 0) prefetch(motions + block + 2);
     const Passage passage(run, row, terms, load(motions[block], lane));
-    advance_lean(run, row, passage.motion);
+    if (terms.leads) advance_lean(run, row, passage.motion);
 
     const Floats angle = read(run.pace.glided_angle, row) + passage.gliding_turn();
     if (!any(angle > 0.0F)) return;

@@ -211,6 +211,19 @@ struct BodyAndLeaf {
   return count;
 }
 
+bool any_body_in(const TileBounds& tile, const AlignedBox<double>& box) {
+  const auto seen_from = [&](const Vec3d& origin) {
+    const Vec3<Floats> centre = broadcast(shift_between(box.centre, origin, {}));
+    const Vec3<Floats> half = broadcast(shift_between(box.half, {}, {}));
+    return AlignedBox<Floats>{centre, half + (abs(centre) + half) * tuning::group_bounds_rounding};
+  };
+  for (std::uint64_t leaves = leaves_overlapping(tile, seen_from(tile.origin)); leaves != 0; leaves &= leaves - 1) {
+    const Leaf& leaf = tile.leaves[__builtin_ctzll(leaves)];
+    if (overlapping(leaf.boxes, seen_from(leaf.origin)) != 0) return true;
+  }
+  return false;
+}
+
 std::size_t bodies_below(const TileBounds& tile, const Vec3d& normal, double offset, std::uint32_t* names) {
   const Vec3<Floats> up = broadcast(shift_between(normal, {}, {}));
   const auto below = [&](const AlignedBox<Pack>& boxes, const Vec3d& origin) {
@@ -233,6 +246,6 @@ std::size_t bodies_below(const TileBounds& tile, const Vec3d& normal, double off
 }  // namespace
 
 extern constinit const BroadPhaseKernels broad_phase_kernels{bound_tile, overlapping_leaves, overlapping_bodies,
-                                                             bodies_below};
+                                                             any_body_in, bodies_below};
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -38,6 +38,9 @@ struct BroadPhaseKernels {
   /// Lists the overlaps between the bodies of one own leaf and those of a set of other leaves. Returns their number.
   std::size_t (*overlapping_bodies)(const TilePair& tiles, int leaf, std::uint64_t other_leaves, PairOutput output);
 
+  /// Whether the bounds of any of the tile's bodies overlap a box in world coordinates.
+  bool (*any_body_in)(const TileBounds& tile, const AlignedBox<double>& box);
+
   /// Lists the bodies whose bounds reach below dot(normal, x) = offset.
   std::size_t (*bodies_below)(const TileBounds& tile, const Vec3d& normal, double offset, std::uint32_t* names);
 };

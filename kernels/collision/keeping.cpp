@@ -13,8 +13,13 @@ KeptPose<Floats> pose_of(const Collider<Floats>& a, const Collider<Floats>& b, c
   const Exact<Floats> x = exact_sum(a.coarse.x, -b.coarse.x);
   const Exact<Floats> y = exact_sum(a.coarse.y, -b.coarse.y);
   const Exact<Floats> z = exact_sum(a.coarse.z, -b.coarse.z);
-  return {orientation_a, orientation_b, {x.rounded, y.rounded, z.rounded}, Vec3<Floats>{x.lost, y.lost, z.lost} + (a.fine - b.fine),
-          travel, 0.0F, {{}, -never}};
+  return {orientation_a,
+          orientation_b,
+          {x.rounded, y.rounded, z.rounded},
+          Vec3<Floats>{x.lost, y.lost, z.lost} + (a.fine - b.fine),
+          travel,
+          0.0F,
+          {{}, -never}};
 }
 
 KeptPose<Floats> either(Bools mask, const KeptPose<Floats>& a, const KeptPose<Floats>& b) {
@@ -42,7 +47,8 @@ Vec3<Floats> turn_between(const Quat<Floats>& from, const Quat<Floats>& to) {
 
 /// How far a move opens each point of a manifold.
 Array<Floats, max_points> openings(const Manifold<Floats>& manifold, const Frame<Floats>& basis, const PairMove& move) {
-  const Floats first = dot(basis.x, move.shift + (cross(move.turn_a, manifold.arm_a) - cross(move.turn_b, manifold.arm_b)));
+  const Floats first =
+      dot(basis.x, move.shift + (cross(move.turn_a, manifold.arm_a) - cross(move.turn_b, manifold.arm_b)));
   const Floats tilt_y = dot(basis.y, move.turn_a - move.turn_b);
   const Floats tilt_z = dot(basis.z, move.turn_a - move.turn_b);
   Array<Floats, max_points> found{{first}};
@@ -60,7 +66,8 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
   for (int i = 0; i < max_points; ++i) {
     manifold.points[i].gap += opened[i];
     const Floats least = manifold.points[i].gap + min(will_open[i], Floats(0));
-    manifold.least_gap = select(manifold.count > static_cast<float>(i), min(least, manifold.least_gap), manifold.least_gap);
+    manifold.least_gap =
+        select(manifold.count > static_cast<float>(i), min(least, manifold.least_gap), manifold.least_gap);
   }
   // The arms of faces turn with their bodies, since kernels/averaged/patch_attitude.hpp will turn them back.
   const Floats is_face = select(manifold.count >= 3.0F, Floats(1), Floats(0));
@@ -88,8 +95,8 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
     const Bools still = length(past.shift) + swing < size * tuning::kept_motion &&
                         abs(now.travel - then.travel) < size * tuning::kept_travel_change;
     const auto& [normal, gap] = then.axis;
-    const Bools apart = gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing >
-                        a.margin + b.margin;
+    const Bools apart =
+        gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing > a.margin + b.margin;
 
     store(manifolds.count, lane, 0.0F);
     if (any(still && !apart)) {

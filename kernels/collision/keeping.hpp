@@ -1,7 +1,7 @@
 // Keeping what the narrow phase found, for the pairs that cost most: hulls, compounds, meshes and fields.
 //
-// A pair that has barely moved keeps its normals and arms, and only its gaps are brought up to date. The idea is that of
-// contact recycling in Erin Catto's Box3D. A pair that was apart along some axis is still apart until its motion has
+// A pair that has barely moved keeps its normals and arms, and only its gaps are brought up to date. The idea is that
+// of contact recycling in Erin Catto's Box3D. A pair that was apart along some axis is still apart until its motion has
 // used up that gap. Both are measured from the pose in which they were found, so no error adds up.
 #pragma once
 
@@ -21,8 +21,8 @@ struct KeptBlock {
 };
 
 struct KeepingKernels {
-  /// Brings the manifolds up to date, and returns the lanes whose pairs must go through the narrow phase again. Those get
-  /// no points.
+  /// Brings the manifolds up to date, and returns the lanes whose pairs must go through the narrow phase again. Those
+  /// get no points.
   std::uint32_t (*recall)(const NarrowPhaseInput& input, const PairBlock& pairs, const KeptBlock& kept,
                           Manifold<Pack>& manifolds);
 

@@ -15,7 +15,7 @@ struct NarrowPhaseInput {
   const ColliderFrame<float>* frames;  ///< Not read for spheres.
   float dt;
   const Geometry* const* geometry = nullptr;  ///< By row. Read only for the kinds from hull to field.
-  Vec3f fall{};  ///< How far gravity takes a body from rest in `dt`.
+  Vec3f fall{};                               ///< How far gravity takes a body from rest in `dt`.
 
   /// May be null. A block for each block of pairs of boxes and hulls: the axes to start from, and then those found.
   SeparatingAxis<Pack>* axes = nullptr;

@@ -34,10 +34,10 @@ struct Solid {
 template <class F>
 struct Pair {
   Solid<F> a, b;
-  Vec3<F> offset;    ///< From b's centre to a's. A plane's centre is the point under a.
-  Vec3<F> velocity;  ///< Of a's centre, relative to b's.
-  F size;            ///< The smaller of the two colliders' sizes.
-  F margin;          ///< The sum of the two colliders' margins.
+  Vec3<F> offset;         ///< From b's centre to a's. A plane's centre is the point under a.
+  Vec3<F> velocity;       ///< Of a's centre, relative to b's.
+  F size;                 ///< The smaller of the two colliders' sizes.
+  F margin;               ///< The sum of the two colliders' margins.
   Vec3<F> last_normal{};  ///< Zero unless one is known that was the best a moment ago. Only hulls use it.
 
   /// What rounding may add to a length.

@@ -67,7 +67,8 @@ class PairLoop {
     Pair<Floats> pair = read(pairs_[block], lane);
     if (keeps_axes && axes_ != nullptr) pair.last_normal = load(axes_[block].normal, lane);
     Separation<Floats> separation = Pairing::separation(pair);
-    if (keeps_axes && axes_ != nullptr) store(axes_[block], lane, SeparatingAxis<Floats>{separation.normal, separation.gap});
+    if (keeps_axes && axes_ != nullptr)
+      store(axes_[block], lane, SeparatingAxis<Floats>{separation.normal, separation.gap});
     const Floats swing = rim_speed<Pairing::a>(pair.a) + rim_speed<Pairing::b>(pair.b);
     const Floats closing = max(swing - dot(pair.velocity, separation.normal), Floats(0));
     Bools near = separation.gap - closing * dt < pair.margin;

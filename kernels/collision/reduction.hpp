@@ -23,8 +23,7 @@ struct HeightPlane {
 /// The corner with the greatest product of weight and measure. A later one must win clearly, so that rounding does
 /// not choose among the equals of a symmetric polygon.
 template <Lanes F, class Measure>
-Vec2<F> best_corner(const Corner<F>* corners, const F* weights, int count,
-                    const Vec2<F>& otherwise, Measure measure) {
+Vec2<F> best_corner(const Corner<F>* corners, const F* weights, int count, const Vec2<F>& otherwise, Measure measure) {
   Vec2<F> best = otherwise;
   F to_beat = F(0);
 #pragma GCC unroll 8

@@ -67,7 +67,7 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, co
   if (is_scenery(summary.kind) && body.motion == Motion::dynamic) {
     subject.fail("motion must be static or kinematic for a mesh or field: a moving part can be a hull or a compound");
   }
-  BodyRecord record{std::visit(ToRecord{}, body.shape), 0, {}, body.motion};
+  BodyRecord record{std::visit(ToRecord{}, body.shape), body.motion, 0, {}};
   check_state(subject, record, {body.position, body.orientation, body.velocity, body.spin});
   subject.finite("force", body.force);
   subject.finite("torque", body.torque);

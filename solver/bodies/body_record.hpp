@@ -16,10 +16,10 @@ namespace throng::detail {
 struct BodyRecord {
   using Form = std::variant<Sphere, Box, Capsule, Particle, const Geometry*>;
 
-  Form shape;
+  [[no_unique_address]] Form shape;  // So that `motion` can lie in its padding.
+  Motion motion;
   double mass;
   Vec3d inertia;
-  Motion motion;
 
   /// Null for a simple shape.
   [[nodiscard]] const Geometry* geometry() const {

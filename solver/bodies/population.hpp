@@ -53,7 +53,8 @@ struct Population {
 
   [[nodiscard]] NarrowPhaseInput narrow_phase_input(const StepTerms& terms) const {
     const auto dt = static_cast<float>(terms.dt);
-    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data(), terms.gravity * (0.5F * dt * dt)};
+    return {bodies.colliders.data(), bodies.frames.data(), dt, bodies.geometry.data(),
+            terms.gravity * (0.5F * dt * dt)};
   }
 };
 

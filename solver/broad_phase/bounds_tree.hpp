@@ -49,7 +49,13 @@ class BoundsTree {
   /// Calls `visit(tile)` for each tile that overlaps `box`, in order.
   template <class Visit>
   void for_each_tile_in(const Aabb<double>& box, const Visit& visit) const {
-    if (!tiles_.empty()) descend({0, 0, tiles_.size()}, box, visit);
+    for_each_tile_where([&](const Aabb<double>& node) { return node.overlaps(box); }, visit);
+  }
+
+  /// The same for each tile whose box passes a test, which the box of any tiles with it must pass too.
+  template <class Test, class Visit>
+  void for_each_tile_where(const Test& test, const Visit& visit) const {
+    if (!tiles_.empty()) descend({0, 0, tiles_.size()}, test, visit);
   }
 
  private:
@@ -67,12 +73,12 @@ class BoundsTree {
     return nodes_[node.index] = left.joined(join(node.right()));
   }
 
-  template <class Visit>
-  void descend(const Node& node, const Aabb<double>& box, const Visit& visit) const {
-    if (!nodes_[node.index].overlaps(box)) return;
+  template <class Test, class Visit>
+  void descend(const Node& node, const Test& test, const Visit& visit) const {
+    if (!test(nodes_[node.index])) return;
     if (node.tiles == 1) return visit(tiles_[node.first_tile]);
-    descend(node.left(), box, visit);
-    descend(node.right(), box, visit);
+    descend(node.left(), test, visit);
+    descend(node.right(), test, visit);
   }
 
   Column<TileBounds> tiles_;

@@ -20,6 +20,13 @@ std::size_t PairSearch::overlaps(const TileBounds& other, const Vec3d& drift) {
   return count;
 }
 
+bool PairSearch::has_body_in(const Aabb<double>& box, const Vec3d& drift) const {
+  const Vec3d centre = (box.low + box.high) / 2;
+  // The tile's own box has this much room for rounding too.
+  const Vec3d rounding = cast<double>(own_.box.half) * 1e-5 + abs(centre) * 1e-15;
+  return kernels_.any_body_in(own_, {centre - drift, (box.high - box.low) / 2 + abs(drift) + rounding});
+}
+
 bool PairSearch::filtered_out(std::uint32_t row, Layers other) const {
   const Layers layers = population_.bodies.layers[row];
   return (layers.own & other.mask) == 0 || (layers.mask & other.own) == 0;

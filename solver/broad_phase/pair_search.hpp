@@ -40,8 +40,11 @@ class PairSearch {
     });
     // Awake bodies are swept as seen from the moving frame, in which everything at rest sweeps backwards.
     const Vec3d drift = terms.frame_velocity * (0.5 * terms.dt);
+    const Aabb<double> own_box = world_box(own_, drift, abs(drift));
+    // A few bodies that are awake here and there make a tile as large as the world.
+    const auto is_near = [&](const Aabb<double>& box) { return box.overlaps(own_box) && has_body_in(box, drift); };
     for (const RestingTree& tree : resting.trees()) {
-      tree.bounds.for_each_tile_in(world_box(own_, drift, abs(drift)), [&](const TileBounds& other) {
+      tree.bounds.for_each_tile_where(is_near, [&](const TileBounds& other) {
         if (go_on()) against_resting(resting, tree, other, drift);
       });
     }
@@ -61,6 +64,7 @@ class PairSearch {
                        const Vec3d& drift);
   void against_planes(const Vec3d& drift);
 
+  [[nodiscard]] bool has_body_in(const Aabb<double>& box, const Vec3d& drift) const;
   /// Fills `names_`, and returns the number of overlaps.
   std::size_t overlaps(const TileBounds& other, const Vec3d& drift);
   [[nodiscard]] bool filtered_out(std::uint32_t row, Layers other) const;

@@ -12,7 +12,9 @@ Tag first_of(const KeptPair& pair) { return Tag(static_cast<std::uint32_t>(pair.
 Tag second_of(const KeptPair& pair) { return Tag(static_cast<std::uint32_t>(pair.key)); }
 
 bool has_any(const KeptPair& pair, std::span<const std::uint32_t> slots) {
-  const auto is_listed = [&](Tag tag) { return tag.kind() != ShapeKind::plane && std::ranges::binary_search(slots, tag.index()); };
+  const auto is_listed = [&](Tag tag) {
+    return tag.kind() != ShapeKind::plane && std::ranges::binary_search(slots, tag.index());
+  };
   return is_listed(first_of(pair)) || is_listed(second_of(pair));
 }
 
@@ -66,7 +68,8 @@ void KeptTable::load(ByteReader& in, const BodyTable& bodies) {
     KeptPair pair{pair_key(a.word(), b.word()), static_cast<std::uint32_t>(manifolds.size()), 0};
     poses.push_back({});
     pose_fields(in, poses[poses.size() - 1]);
-    pair.manifold_count = static_cast<std::uint32_t>(in.count(1, is_convex(a.kind()) && is_convex(b.kind()) ? 1 : Tag::max_index));
+    pair.manifold_count =
+        static_cast<std::uint32_t>(in.count(1, is_convex(a.kind()) && is_convex(b.kind()) ? 1 : Tag::max_index));
     for (std::uint32_t i = 0; i < pair.manifold_count; ++i) {
       Manifold<float> kept{};
       kept.count = in.next<std::uint8_t>();

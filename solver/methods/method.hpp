@@ -65,7 +65,7 @@ struct Piece {
   bool softens = false;                     ///< Whether each body has the stiffness of its `felt_substep` instead.
   std::span<const std::uint32_t> groups{};  ///< By body, if the step has found which may touch.
   double restitution_threshold = 0;         ///< See `bounce_speed`. It follows size only under the averaged method.
-  bool keeps_manifolds = false;  ///< Whether costly pairs may keep theirs from the piece before.
+  bool keeps_manifolds = false;             ///< Whether costly pairs may keep theirs from the piece before.
   bool predicted = false;                   ///< Whether the state's predictions already tell where the bodies end.
 
   /// Not for the ground.

@@ -2,8 +2,8 @@
 //
 // A body rests a little sunk, and would trip on any edge that lies flush in its floor. But a *support*, a contact whose
 // plane has the whole body in front, keeps it from all that lies on or behind that plane. So the supports are taken in
-// turn, the most trusted first, and each hides what does not rise above its plane. This needs no list of neighbours, and
-// so it works across T-junctions, cracks, any winding, and solids that abut.
+// turn, the most trusted first, and each hides what does not rise above its plane. This needs no list of neighbours,
+// and so it works across T-junctions, cracks, any winding, and solids that abut.
 #pragma once
 
 #include <algorithm>
@@ -26,17 +26,19 @@ struct RankedSeamPoint {
 
 /// How a point's part of the scenery lies to a support's plane.
 enum class Relief : std::uint8_t {
-  rises,    ///< In front of it.
-  flush,    ///< In it, so the point is one more of that floor's.
-  lower,    ///< Behind it, where the body gets only by tipping.
-  hidden,   ///< Behind it, or in it, and of no use.
+  rises,   ///< In front of it.
+  flush,   ///< In it, so the point is one more of that floor's.
+  lower,   ///< Behind it, where the body gets only by tipping.
+  hidden,  ///< Behind it, or in it, and of no use.
 };
 
 /// Sorts the points by trust, and removes the hidden ones. `relief_of(point, support)` gives a `Relief`, and
 /// `lay_flat(point, support)` moves a flush point into the support's plane.
 template <class Point, class ReliefOf, class LayFlat>
 void smooth_seams(Column<RankedSeamPoint<Point>>& points, ReliefOf relief_of, LayFlat lay_flat) {
-  std::ranges::sort(points, {}, [](const RankedSeamPoint<Point>& ranked) { return std::tuple(ranked.rank, ranked.doubt, ranked.point); });
+  std::ranges::sort(points, {}, [](const RankedSeamPoint<Point>& ranked) {
+    return std::tuple(ranked.rank, ranked.doubt, ranked.point);
+  });
   for (const RankedSeamPoint<Point>& support : points) {
     if (support.point == nullptr || !support.supports) continue;
     for (RankedSeamPoint<Point>& other : points) {

@@ -1,6 +1,7 @@
 #include "solver/reports/reports.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 #include <numeric>
 
@@ -109,7 +110,7 @@ OverlapStatistics ContactReport::overlap(const ReportSources& sources) const {
   const auto size_of = [&](Tag tag) {
     return tag.kind() == ShapeKind::plane ? size_of_scenery : bodies.size_of(bodies.row_of_slot(tag.index()));
   };
-  std::vector<float> shares;  // The deepest of each pair.
+  std::deque<float> shares;  // The deepest of each pair. A vector would hold them twice as it grew.
   Touch last{};
   const auto enter = [&](const Touch& touch) {
     if (!still_exists(touch, bodies)) return;

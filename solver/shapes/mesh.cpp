@@ -81,8 +81,8 @@ MeshLeaf make_leaf(const Triangles& surface, std::span<const std::uint32_t> twin
     set(leaf.normal, lane, cast<float>(normal));
     for (std::size_t side = 0; side < 3; ++side) {
       const Vec3d way = corners[(side + 1) % 3] - corners[side];
-      leaf.folds[static_cast<int>(side)][lane] =
-          fold_of(surface, twins[3 * std::size_t{leaf.triangles[lane]} + side], normal, cross(normal, way) / length(way));
+      leaf.folds[static_cast<int>(side)][lane] = fold_of(surface, twins[3 * std::size_t{leaf.triangles[lane]} + side],
+                                                         normal, cross(normal, way) / length(way));
     }
   }
   return leaf;

@@ -197,7 +197,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .input = world.narrow_phase_input(terms),
                                .pairs = pair_sources(world, piece),
                                .substep = terms.substep,
- .keeps = piece.keeps_manifolds};
+                               .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
                        piece.state.tiles[tile.index], piece.state.kept[tile.index]);
@@ -238,8 +238,8 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
     world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     if (integration.cache_impulses) {
-      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.state.kept[tile.index], piece.terms.substep, world.bodies,
-                                kernels.warm_start);
+      world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.state.kept[tile.index], piece.terms.substep,
+                                world.bodies, kernels.warm_start);
     }
     const BodyMotion<Pack>* motions = piece.state.motions_of(tile);
     const BodyRun rows = rows_of(tile, world.bodies);

@@ -319,6 +319,25 @@ TEST(Materials, RestitutionIsTheMeanOfTheTwo) {
   EXPECT_NEAR(lab.velocity(body).y, 3, 1e-3);
 }
 
+TEST(Forces, ABodyInFlightFollowsItsLawWhetherOrNotItsNeighboursInTheTableTouch) {
+  constexpr double damping = 0.8;
+  std::vector<Vec3d> ends;
+  for (const double pitch : {3.0, 0.999}) {
+    Lab lab = Lab::space();
+    lab.set(&WorldSettings::gravity, {0, -g, 0});
+    BodyDefinition thrown = ball({0, 0, 0});
+    thrown.velocity = {0, 0, 4};
+    thrown.damping.linear = damping;
+    const BodyId id = lab.add(thrown);
+    for (int i = 0; i < 15; ++i) lab.add(ball({10 + pitch * i, 0, 0}));
+    lab.run_for(1);
+    const double lost = 1 - std::exp(-damping);
+    EXPECT_TRUE(near(lab.position(id), {0, -g / damping * (1 - lost / damping), 4 / damping * lost}, 0.005));
+    ends.push_back(lab.position(id));
+  }
+  EXPECT_EQ(ends[0], ends[1]);
+}
+
 TEST(Materials, ASlabHoldsUpToTheAngleOfStaticFriction) {
   for (const double share : {0.95, 1.05}) {
     Lab lab = Lab::slope(std::atan(0.6 * share) / radians(1), {.static_friction = 0.6, .dynamic_friction = 0.4});

@@ -86,8 +86,9 @@ std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
   Pack heights;
 #pragma GCC unroll 1  // Unrolled, it is not vectorised.
   for (int i = 0; i < block_size; ++i) {
-    heights[i] = static_cast<float>(leaf.normal.x[i] * (centre.x - corner.x[i]) + leaf.normal.y[i] * (centre.y - corner.y[i]) +
-                                    leaf.normal.z[i] * (centre.z - corner.z[i]));
+    heights[i] =
+        static_cast<float>(leaf.normal.x[i] * (centre.x - corner.x[i]) + leaf.normal.y[i] * (centre.y - corner.y[i]) +
+                           leaf.normal.z[i] * (centre.z - corner.z[i]));
   }
   const LanePacker<TriangleBlock> packer(blocks, count, met);
   packer.copy(heights, packer.block().height);
@@ -95,7 +96,8 @@ std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
     Blank<Vec3<Pack>> moved;
-    for_each_batch([&](int lane) { store(moved.item, lane, load(leaf.corners[k], lane) - seen_from(leaf.origin, start)); });
+    for_each_batch(
+        [&](int lane) { store(moved.item, lane, load(leaf.corners[k], lane) - seen_from(leaf.origin, start)); });
     packer.copy(moved.item, packer.block().corners[k]);
     packer.copy(leaf.folds[k], packer.block().folds[k]);
   }
@@ -113,8 +115,8 @@ std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
 using BlockOfFaces = Array<Faces, block_size / width>;
 
 /// The points come in an order that is the same for every width.
-[[gnu::noinline, gnu::flatten]] void touch_round_ridges(const MovingSolid& solid, const TriangleBlock& triangles, int count,
-                                                        const BlockOfFaces& faces, MeshPoint*& points) {
+[[gnu::noinline, gnu::flatten]] void touch_round_ridges(const MovingSolid& solid, const TriangleBlock& triangles,
+                                                        int count, const BlockOfFaces& faces, MeshPoint*& points) {
   const int ends = solid.core.rows->edge_count;
   for (int side = 0; side < 3; ++side) {
     for (int end = -ends; end <= ends; ++end) {
@@ -154,6 +156,7 @@ using BlockOfFaces = Array<Faces, block_size / width>;
 
 }  // namespace
 
-extern constinit const MeshKernels mesh_kernels{items_along, gather_triangles, place_vertices, touch_triangles, touch_ridge};
+extern constinit const MeshKernels mesh_kernels{items_along, gather_triangles, place_vertices, touch_triangles,
+                                                touch_ridge};
 
 }  // namespace throng::detail::THRONG_TARGET

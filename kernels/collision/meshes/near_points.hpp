@@ -46,8 +46,14 @@ template <class Outline>
   store(blank.item, 0, lanes);
   const std::uint32_t supporting = bits(supports);
   for_each_bit(bits(chosen), [&](int i) {
-    *to++ = {lane_of(found.core, i), lane_of(found.point, i), lane_of(found.normal, i), found.gap[i],
-             found.closing[i],       outline(i),              on_face,                  (supporting >> i & 1U) != 0};
+    *to++ = {lane_of(found.core, i),
+             lane_of(found.point, i),
+             lane_of(found.normal, i),
+             found.gap[i],
+             found.closing[i],
+             outline(i),
+             on_face,
+             (supporting >> i & 1U) != 0};
   });
 }
 

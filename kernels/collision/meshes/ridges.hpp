@@ -29,7 +29,8 @@ inline std::uint64_t sides_near_box(const MovingSolid& solid, const TriangleBloc
     const Vec3<Floats> room = half + Vec3<Floats>{rounding, rounding, rounding};
     const Vec3<Floats> room_aside{room.y * run.z + room.z * run.y, room.z * run.x + room.x * run.z,
                                   room.x * run.y + room.y * run.x};
-    const Bools meets = largest(abs(middle) - run - room) <= 0.0F && largest(abs(cross(way, middle)) - room_aside) <= 0.0F;
+    const Bools meets =
+        largest(abs(middle) - run - room) <= 0.0F && largest(abs(cross(way, middle)) - room_aside) <= 0.0F;
     near |= std::uint64_t{bits(chosen[k] && meets)} << (k * block_size + lane);
   }
   return near;
@@ -138,11 +139,14 @@ class RidgeAndSolid {
       const Floats gap = dot(normal, peak) - offset;
       const Floats closing = dot(normal, travel);
       const Interval<Floats> times = flush_times(solid_, gap, closing);
-      const auto foot_at = [&, &up = normal](Floats time) { return peak - travel * time - up * (gap - closing * time); };
+      const auto foot_at = [&, &up = normal](Floats time) {
+        return peak - travel * time - up * (gap - closing * time);
+      };
       const Bools near = lane_numbers(0) < static_cast<float>(solid_.core.rows->face_count - first) && gap >= deepest;
       if (!any(near)) continue;
       const Bools over = on_surface(foot_at(times.low), foot_at(times.high), near);
-      if (any(over)) write({foot_at(times.low), peak, -normal, gap, closing}, over, is_behind(solid_, other_end - peak, -normal));
+      if (any(over))
+        write({foot_at(times.low), peak, -normal, gap, closing}, over, is_behind(solid_, other_end - peak, -normal));
     }
   }
 

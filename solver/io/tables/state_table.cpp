@@ -69,7 +69,7 @@ class NewStates {
     const BodyState state{given_or(row.position, body.position), given_or(row.orientation, body.orientation),
                           given_or(row.velocity, body.velocity), given_or(row.spin, body.spin)};
     // The check looks only at the body's motion and at whether it is a particle, so a stand-in record will do.
-    detail::BodyRecord record{.shape = Sphere{}, .mass = 0, .inertia = {}, .motion = body.motion};
+    detail::BodyRecord record{.shape = Sphere{}, .motion = body.motion, .mass = 0, .inertia = {}};
     if (std::holds_alternative<Particle>(body.shape)) record.shape = Particle{};
     detail::check_state(detail::Subject("body"), record, state);
     ids_.push_back(id);

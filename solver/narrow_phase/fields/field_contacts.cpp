@@ -26,8 +26,9 @@ std::uint32_t within_reach(const NarrowPhaseInput& input, const FieldFrame& fram
     const Collider<float>& body = input.colliders[pair.body];
     const FieldPath<float> path = frame.path_of(body);
     set(centres, lane, path.start.base + path.start.offset);
-    leeways[lane++] = input.frames[pair.body].reach + body.radius + body.margin + top_speed(frame.step(), path) * input.dt +
-                      frame.field().noise + largest(abs(path.start.base)) * tuning::group_bounds_rounding;
+    leeways[lane++] = input.frames[pair.body].reach + body.radius + body.margin +
+                      top_speed(frame.step(), path) * input.dt + frame.field().noise +
+                      largest(abs(path.start.base)) * tuning::group_bounds_rounding;
   }
   Pack distances{};
   kernels.distances(frame.field(), {}, pairs.size(), {&centres.x[0], &centres.y[0], &centres.z[0]}, &distances[0], {});
@@ -101,8 +102,7 @@ void FieldContacts::find(ShapeKind kind, const NarrowPhaseInput& input, const Pa
   std::uint32_t framed = 0;
   for (RankedPoint** first = order_.begin(); first != order_.end();) {
     const std::uint32_t place = (*first)->place;
-    RankedPoint** last =
-        std::find_if(first, order_.end(), [&](auto* contact) { return contact->place != place; });
+    RankedPoint** last = std::find_if(first, order_.end(), [&](auto* contact) { return contact->place != place; });
     const FieldPair rows{pairs.b(place), place, pairs.a(place)};
     if (!frame || framed != rows.field) frame.emplace(input, framed = rows.field);
     const FieldPatches::Pairing pair{*frame, kernels.fields, rows, input.colliders[rows.body]};

@@ -84,13 +84,15 @@ void FieldPatches::join_or_lead(const Pairing& pair, const RankedPoint& contact)
   }
 }
 
-void FieldPatches::of_polytope(const Pairing& pair, std::span<RankedPoint* const> contacts, Column<PairPatch>& patches) {
+void FieldPatches::of_polytope(const Pairing& pair, std::span<RankedPoint* const> contacts,
+                               Column<PairPatch>& patches) {
   order_.clear();
   for (RankedPoint* contact : contacts) {
     order_.push_back({contact, may_lead(pair, *contact), static_cast<int>(contact->rank), contact->gap});
   }
   smooth_seams(
-      order_, [&](const RankedPoint& contact, const RankedPoint& floor) { return relief_on_field(pair, contact, floor); },
+      order_,
+      [&](const RankedPoint& contact, const RankedPoint& floor) { return relief_on_field(pair, contact, floor); },
       [](RankedPoint& contact, const RankedPoint& floor) {
         contact.push = floor.push;
         contact.rank = PointRank::follower;

@@ -21,7 +21,8 @@ class CoreInBlocks {
     if (rows_ != &rows) {
       rows_ = &rows;
       planes_.clear();
-      fill(vertices_, rows.vertex_count, [&](Vec3<Pack>& block, int lane, int i) { set(block, lane, rows.vertices[i].at); });
+      fill(vertices_, rows.vertex_count,
+           [&](Vec3<Pack>& block, int lane, int i) { set(block, lane, rows.vertices[i].at); });
     }
     return {rows_, vertices_.data(), planes_.data(), edges_.data()};
   }

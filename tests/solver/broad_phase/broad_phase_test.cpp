@@ -159,6 +159,29 @@ TEST(BroadPhase, FindsThePairsWithStaticAndSleepingBodiesAsTheyComeAndGo) {
   }
 }
 
+TEST(BroadPhase, AFewScatteredBodiesFindTheirPairsAmongManyTilesAtRest) {
+  for (const Vec3d origin : {Vec3d{}, Vec3d{3e7, -1e6, 5e8}}) {
+    Lab lab = Lab::space();
+    Random random(8);
+    std::vector<BodyDefinition> posts;
+    for (int i = 0; i < 6400; ++i) {
+      const int z = i / 80;
+      posts.push_back(ball(origin + Vec3d{5.0 * (i % 80), 0, 5.0 * z}));
+      posts.back().motion = Motion::fixed;
+    }
+    const std::vector<BodyId> ids = lab.add(posts);
+    lab.run(1);
+    std::vector<ContactPair> expected;
+    for (std::size_t i = 0; i < posts.size(); i += 1 + random.below(200)) {
+      Vec3d side{};  // Along an axis, where the two bounds overlap least.
+      (i % 3 == 0 ? side.x : i % 3 == 1 ? side.y : side.z) = random.below(2) == 0 ? 0.999 : -0.999;
+      expected.push_back({ids[i], lab.add(ball(posts[i].position + side))});
+    }
+    lab.step(1e-9);
+    EXPECT_TRUE(touching(lab) == expected) << lab.touching_pairs() << " of " << expected.size() << " at " << origin;
+  }
+}
+
 TEST(BroadPhase, EveryBulletFindsItsTargetAwakeStaticOrAsleep) {
   Lab lab = Lab::space(frictionless(1));
   lab.set(&WorldSettings::sleep, true);

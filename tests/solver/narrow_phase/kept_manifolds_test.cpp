@@ -97,6 +97,40 @@ TEST(KeptManifolds, AMirrorImageOfTheSameSizeIsFelt) {
   }
 }
 
+TEST(KeptManifolds, EachWallOfAGrooveKeepsItsOwnLoad) {
+  constexpr double radius = 0.25;
+  const double left = radians(15);
+  const double right = radians(60);
+  const Vec3d left_rim{-3 * std::cos(left), 3 * std::sin(left), 0};
+  const Vec3d right_rim{3 * std::cos(right), 3 * std::sin(right), 0};
+  const Vec3d end{0, 0, 50};
+  const Vec3d seat = (left_rim + right_rim) * (radius / (3 * std::sin(left + right)));
+
+  Lab lab = under_gravity(frictionless());
+  std::vector<BodyId> logs;
+  for (int i = 0; i < 21; ++i) {
+    logs.push_back(lab.add({.shape = Capsule{radius, 0.4},
+                            .position = seat + Vec3d{0, 0, 2.0 * i - 20},
+                            .orientation = turn({1, 0, 0}, 90),
+                            .mass = 1 + i}));
+  }
+  const Triangles groove{{left_rim - end, left_rim + end, -end, end, right_rim - end, right_rim + end},
+                         {{0, 1, 3}, {0, 3, 2}, {2, 3, 5}, {2, 5, 4}}};
+  lab.add({.shape = Mesh(groove), .motion = Motion::fixed});
+  lab.run_for(2);
+
+  std::vector<double> on_the_right(logs.size());
+  for (const Contact& contact : lab.contacts()) {
+    if (contact.normal.x < 0) on_the_right[contact.a.index] += length(contact.impulse) / Lab::dt;
+  }
+  for (const BodyId log : logs) {
+    const double weight = g * (1 + log.index);
+    EXPECT_NEAR(on_the_right[log.index], weight * std::sin(left) / std::sin(left + right), 1e-3 * weight) << log;
+    EXPECT_TRUE(near(lab.position(log), seat + Vec3d{0, 0, 2.0 * log.index - 20}, 1e-3 * radius)) << log;
+    EXPECT_LT(length(lab.velocity(log)), 1e-5) << log;
+  }
+}
+
 TEST(KeptManifolds, ACheckpointHasThemAndForgetsThoseOfAReshapedBody) {
   for (const BodyDefinition& top : table_tops()) {
     for (const bool reshaped : {false, true}) {
