@@ -62,8 +62,10 @@ void PairSearch::against_awake(const TileBounds& other_tile) {
   const BodyTable& bodies = population_.bodies;
   const std::size_t count = overlaps(other_tile, {});
   found_ += count;
-  if (own_.is_alike && other_tile.is_alike && own_.kind == other_tile.kind && !population_.has_filters)
-    return add_alike(own_.kind, count);
+  if (own_.is_alike && other_tile.is_alike && own_.kind == other_tile.kind && !population_.has_filters) {
+    add_alike(own_.kind, count);
+    return;
+  }
 
   const std::uint32_t first_row = bodies.first_awake() + tile_.first;
   for (std::size_t i = 0; i < count; ++i) {

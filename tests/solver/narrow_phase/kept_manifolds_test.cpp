@@ -108,6 +108,7 @@ TEST(KeptManifolds, EachWallOfAGrooveKeepsItsOwnLoad) {
 
   Lab lab = under_gravity(frictionless());
   std::vector<BodyId> logs;
+  logs.reserve(21);
   for (int i = 0; i < 21; ++i) {
     logs.push_back(lab.add({.shape = Capsule{radius, 0.4},
                             .position = seat + Vec3d{0, 0, 2.0 * i - 20},
