@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/collision/pair.hpp"
+#include "kernels/common/tolerances.hpp"
 
 namespace throng::detail {
 
@@ -36,13 +37,16 @@ F rim_speed_along(const Solid<F>& solid, const Vec3<F>& direction) {
   return min(length(cross(solid.spin, direction)) * solid.reach, rim_speed<Kind>(solid));
 }
 
-/// Looks for a face that each `candidate` slides onto, flush with it. `swing` is the sum of the two rim speeds.
+/// Looks for a face that each `candidate` slides onto, flush with it. `swing` is the sum of the two rim speeds, and
+/// `fall` is how far gravity takes a body from rest in `dt`.
 template <class Pairing, Lanes F>
-InternalEdge<F> find_internal_edge(const Pair<F>& pair, const Vec3<F>& normal, const F& swing, const F& dt,
+InternalEdge<F> find_internal_edge(const Pair<F>& pair, const Vec3<F>& normal, const F& swing, const F& dt, float fall,
                                    Mask<F> candidate) {
   // The cosine at which a ball touches an edge that stands `tuning::flush_height` above its path.
   constexpr float nearly = 1 - tuning::flush_height;
   const F depth = pair.size * F(tuning::flush_height);
+  // The velocity holds a fall that the body's support will cancel. The rest margin allows for other loads.
+  const F cancelled = min(F(fall) + rest_margin_of(pair.size), pair.margin);
   InternalEdge<F> internal_edge{normal, {}, {}};
 
   const auto try_face = [&](const Vec3<F>& axis, const F& centre, const F& gap, const F& alignment) {
@@ -56,11 +60,9 @@ InternalEdge<F> find_internal_edge(const Pair<F>& pair, const Vec3<F>& normal, c
     const F closing = swing * (F(1) - square(cosine)) - dot(sliding, normal);
     const Mask<F> slides = closing * dt > pair.size * F(tuning::least_slide);
 
-    // The velocity holds a fall that the body's support will cancel. The margin, less its travel term, measures that.
-    const F fall = max(pair.margin - margin_for_travel(length(sliding) * dt, pair.size), F(0));
     const F sinking =
         rim_speed_along<Pairing::a>(pair.a, outward) + rim_speed_along<Pairing::b>(pair.b, outward) - rising;
-    const Mask<F> stays_flush = level && slides && sinking * dt - gap < depth + fall;
+    const Mask<F> stays_flush = level && slides && sinking * dt - gap < depth + cancelled;
 
     const Mask<F> on_face = stays_flush && cosine > F(nearly);
     internal_edge = {select(on_face, outward, internal_edge.normal), internal_edge.on_face || on_face,

@@ -40,7 +40,12 @@ template <class Pairing, class Reader>
 class PairLoop {
  public:
   PairLoop(Reader& reader, const NarrowPhaseInput& input, const PairBlock* pairs, Manifold<Pack>* manifolds)
-      : reader_(reader), dt_(input.dt), axes_(input.axes), pairs_(pairs), manifolds_(manifolds) {}
+      : reader_(reader),
+        dt_(input.dt),
+        fall_(length(input.fall)),
+        axes_(input.axes),
+        pairs_(pairs),
+        manifolds_(manifolds) {}
 
   void run(std::size_t blocks) {
     for (std::size_t block = 0; block < blocks; ++block) {
@@ -80,7 +85,7 @@ class PairLoop {
       const Bools moves = near && speed * dt > pair.size * tuning::least_slide;
       if (any(moves)) {
         const InternalEdge<Floats> internal_edge =
-            find_internal_edge<Pairing>(pair, separation.normal, swing, dt, moves);
+            find_internal_edge<Pairing>(pair, separation.normal, swing, dt, fall_, moves);
         separation.normal = internal_edge.normal;
         near = near && !internal_edge.beside_face;
         fast = fast && near && !internal_edge.on_face;
@@ -138,7 +143,7 @@ class PairLoop {
   }
 
   Reader& reader_;
-  float dt_;
+  float dt_, fall_;
   SeparatingAxis<Pack>* axes_;
   const PairBlock* pairs_;
   Manifold<Pack>* manifolds_;

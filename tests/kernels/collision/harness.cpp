@@ -56,7 +56,7 @@ class Batch {
                              frames_.data(),
                              static_cast<float>(step),
                              geometry_.data(),
-                             {},
+                             {0, -static_cast<float>(fall), 0},
                              axes.empty() ? nullptr : axes.data()},
                             blocks_.data(), blocks_.size(), output.data());
     return output;

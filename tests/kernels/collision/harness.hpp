@@ -15,6 +15,7 @@
 namespace throng::test {
 
 inline constexpr double step = 1.0 / 64;
+inline constexpr double fall = 9.81 * step * step / 2;  ///< How far gravity takes a body from rest in a step.
 
 inline Shape sphere(double radius, const Vec3d& position = {}) { return {ShapeKind::sphere, {}, radius, position}; }
 

@@ -7,7 +7,6 @@ namespace throng::test {
 namespace {
 
 constexpr double height = 0.1;                      // Of each slider's centre, which is also its size.
-constexpr double fall = 9.81 * step * step / 2;     // What the velocities and margins hold for gravity.
 const Shape tile = box({2, 0.5, 2}, {2, -0.5, 0});  // Its top begins at the origin.
 
 std::vector<Shape> sliders() {
@@ -71,7 +70,12 @@ TEST_P(Seams, AKerbHigherThanTheSkinIsHit) {
 
 TEST_P(Seams, ALevelBodyThatDivesIntoTheEdgeIsHit) {
   for (const Shape& slider : sliders()) {
-    const std::vector<ShapePair> pairs = crossing(slider, 0, 5, 0.5);
+    std::vector<ShapePair> pairs = crossing(slider, 0, 5, 0.5);
+    // Elastic bodies have wide margins, which are no part of their fall.
+    for (ShapePair pair : crossing(slider, 0, 5, 0.5)) {
+      pair.a.margin += height;
+      pairs.push_back(pair);
+    }
     const std::vector<Contact> contacts = collide(pairs);
     int hits = 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -80,7 +84,7 @@ TEST_P(Seams, ALevelBodyThatDivesIntoTheEdgeIsHit) {
       ASSERT_FALSE(contacts[i].points.empty()) << i;
       EXPECT_LT(contacts[i].least_gap, 0) << i;
     }
-    EXPECT_GT(hits, 50);
+    EXPECT_GT(hits, 100);
   }
 }
 
