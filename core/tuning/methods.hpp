@@ -62,9 +62,9 @@ inline constexpr float spring_plastic_phase = 0.4F;
 inline constexpr float spring_elastic_phase = 0.125F;
 /// Of the size: how far a pair may move in a piece, which follows each gap to first order only.
 inline constexpr float spring_piece_travel = 1.0F / 8;
-/// Times e: the share of its sideways travel that a pair forgoes. Each new normal shifts the gap a little, and with it
-/// the energy, which shows when that comes back.
-inline constexpr float spring_elastic_travel_cut = 0.75F;
+/// Times e: the share of its sideways travel and its turning that a pair forgoes. Each new normal or point shifts the
+/// gap a little, and with it the energy, which shows when that comes back.
+inline constexpr float spring_elastic_drift_cut = 0.75F;
 /// Of the size: how far turning may take a point off its straight line in a piece.
 inline constexpr float spring_piece_bend = 1.0F / 1024;
 /// Of the mean size: how much further ahead contacts are made, for bodies that a collision sends off their paths.

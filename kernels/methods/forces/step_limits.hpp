@@ -33,6 +33,7 @@ class LimitFinder {
     const Prediction<Floats> a = gather(predictions, block.a, lane);
     const Prediction<Floats> b = gather(predictions, block.b, lane);
     const auto motion = relative_motion(block, lane, a, b);
+    const Drift drift = drift_of(block, notes, lane, a, b);
     const Floats sharing = max(max(mass_a.company, mass_b.company), Floats(1));
     Floats crowd = 0.0F;  // A bound on ω² = k/m of any vibration of the crowd through this pair.
     Floats alone = 0.0F;  // ω² of its stiffest point, with the bodies' whole masses.
@@ -45,9 +46,10 @@ class LimitFinder {
       crowd += frequency_squared;
       alone = max(alone, frequency_squared / sharing);
 
-      // A point that is far away ends the piece before it arrives.
-      const Floats linear = linear_time(block, notes, lane, a, b, max(spring.size, approach.gap), closing);
-      lower(piece_, moves, max(linear, (approach.gap - spring.range) / closing - linear * 0.5F));
+      // A point that is far away ends the piece before it can arrive. By then the pair may close along another normal.
+      const Floats linear = linear_time(drift, restitution, max(spring.size, approach.gap), closing);
+      const Floats arrival = (approach.gap - spring.range) / max(closing, drift.passing + drift.swing);
+      lower(piece_, moves, max(linear, arrival - linear * 0.5F));
       if constexpr (Barrier) {
         lower(clearance_, moves, approach.gap / spring.floor);
         lower(substep_, moves && deepest <= spring.floor,
@@ -79,24 +81,37 @@ class LimitFinder {
     return max(gap - closing * terms_.dt, min(gap, spring.range) / growth);
   }
 
-  /// The time for which a point's gap is right to first order. Sliding along a plane, or a ball's spin, does not count.
+  /// The motion that takes a pair off its present points. Sliding along a plane, or a ball's spin, does not count.
+  struct Drift {
+    Floats passing;         ///< m/s, of the centres.
+    Floats swing = 0.0F;    ///< m/s, of the points about the centres.
+    Floats bending = 0.0F;  ///< m/s²: half of the points' acceleration.
+  };
+
   template <class Block>
-  [[nodiscard]] Floats linear_time(const Block& block, const PairNotes& notes, int lane, const Prediction<Floats>& a,
-                                   const Prediction<Floats>& b, Floats size, Floats closing) const {
+  [[nodiscard]] Drift drift_of(const Block& block, const PairNotes& notes, int lane, const Prediction<Floats>& a,
+                               const Prediction<Floats>& b) const {
     Pack curved;
     for (int i = lane; i < lane + width; ++i) curved[i] = notes.name_b[i] >= terms_.first_plane_name ? 0.0F : 1.0F;
     const Floats passing = max(length(a.velocity - b.velocity) * load(curved, lane), Floats(tiny));
-    const Floats travel = size * tuning::spring_piece_travel;
-    const Floats sideways = travel * (1.0F - tuning::spring_elastic_travel_cut * load(notes.restitution, lane));
-    const Floats time = min(min(travel, Floats(terms_.margin)) / closing, sideways / passing);
     if constexpr (std::is_same_v<Block, RoundBlock>) {
-      return time;
+      return {passing};
     } else {
-      const Floats bending = dot(a.spin, a.spin) * length(load(block.arm_a, lane)) * 0.5F +
-                             dot(b.spin, b.spin) * length(load(block.arm_b, lane)) * 0.5F +
-                             min(length(a.spin), length(b.spin)) * passing;
-      return min(time, sqrt(size * tuning::spring_piece_bend / max(bending, Floats(tiny))));
+      const Floats spin_a = length(a.spin);
+      const Floats spin_b = length(b.spin);
+      const Floats swing_a = spin_a * length(load(block.arm_a, lane));
+      const Floats swing_b = spin_b * length(load(block.arm_b, lane));
+      return {passing, swing_a + swing_b, (spin_a * swing_a + spin_b * swing_b) * 0.5F + min(spin_a, spin_b) * passing};
     }
+  }
+
+  /// The time for which a point's gap is right to first order.
+  [[nodiscard]] Floats linear_time(const Drift& drift, Floats restitution, Floats size, Floats closing) const {
+    const Floats travel = size * tuning::spring_piece_travel;
+    const Floats turning = sqrt(size * tuning::spring_piece_bend / max(drift.bending, Floats(tiny)));
+    const Floats drifting =
+        min(travel / drift.passing, turning) * (1.0F - tuning::spring_elastic_drift_cut * restitution);
+    return min(min(travel, Floats(terms_.margin)) / closing, drifting);
   }
 
   SpringLaw law_;

@@ -6,6 +6,7 @@
 
 #include "kernels/methods/forces/spring_laws.hpp"
 #include "tests/solver/methods/force_support.hpp"
+#include "tests/support/surfaces.hpp"
 
 namespace throng::test::forces {
 namespace {
@@ -179,6 +180,24 @@ TEST(Springs, KeepATiltedCubeAboveTheFloorWithoutAddingEnergy) {
     }
     EXPECT_LT(lab.speed(id), 1e-3) << to_string(method);
     EXPECT_NEAR(lab.position(id).y, 0.5, 0.011) << to_string(method);
+  }
+}
+
+TEST(Penalty, KeepsTheEnergyOfABallThatStrikesAnEdge) {
+  const Triangles block = cuboid({0.7, 0.3, 0.7});
+  for (const Shape& target : std::vector<Shape>{Box{{0.7, 0.3, 0.7}}, Hull(block), Mesh(block)}) {
+    Random random(5);
+    int hits = 0;
+    for (int attempt = 0; attempt < 60; ++attempt) {
+      Lab lab = under(Method::penalty, Lab::space(frictionless(1)));
+      lab.add({.shape = target, .motion = Motion::fixed});
+      const Vec3d velocity = random.direction() * 10.0;
+      const BodyId id = lab.add(ball(random.in_cube(-0.9, 0.9) - velocity * 0.4, velocity));
+      lab.run(48);
+      hits += length(lab.velocity(id) - velocity) > 1 ? 1 : 0;
+      EXPECT_NEAR(lab.energy() / 50, 1, 0.1) << "shape " << target.index() << ", attempt " << attempt;
+    }
+    EXPECT_GT(hits, 40);
   }
 }
 
