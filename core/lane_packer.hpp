@@ -57,7 +57,9 @@ class LanePacker {
     }
 #else
     const int end = used_ + count_;
+#pragma GCC unroll 1  // Unrolled for every field of a block, these take half a minute to compile.
     for (int lane = used_; lane < end && lane < block_size; ++lane) to[lane] = from[static_cast<int>(sources_[lane])];
+#pragma GCC unroll 1
     for (int lane = 0; lane < end - block_size; ++lane) next[lane] = from[static_cast<int>(sources_[lane])];
 #endif
   }
