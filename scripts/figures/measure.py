@@ -170,6 +170,10 @@ def cases(programs: Programs, plan: Plan) -> list[Run]:
     return benchmarks(programs, plan, "^case/(add/bodies|worst_step|fall|pile|layout|sleep)")
 
 
+def resting(programs: Programs, plan: Plan) -> list[Run]:
+    return benchmarks(programs, plan, "^resting/")
+
+
 @dataclass(frozen=True)
 class Section:
     run: Callable[[Programs, Plan], list[Run]]
@@ -193,4 +197,5 @@ SECTIONS = {
     ),
     "kernels": Section(kernels, Plan(1_000_000), {"rounds": 1}),
     "cases": Section(cases, Plan(1_000_000, threads=2), {"rounds": 1}),
+    "resting": Section(resting, Plan(300_000, threads=1), {"rounds": 1}),
 }

@@ -18,6 +18,7 @@ TABLES = dict.fromkeys(RACES, tables.race) | {
     "substeps": tables.substeps,
     "kernels": tables.kernels,
     "cases": tables.cases,
+    "resting": tables.resting,
 }
 PLOTS = {
     "peers": (plots.race, "Time per step of each engine"),

@@ -215,6 +215,27 @@ def cases(results: Results) -> str:
     )
 
 
+CHANGES = {
+    "fall_asleep": "One body wakes and falls asleep: the slowest step",
+    "scattered": "A step with ten bodies awake, here and there",
+    "move_static": "A static body is moved: the call and the slowest step",
+    "add_static": "One is added and then removed: both calls and both slowest steps",
+    "ray_and_impulse": "A ray and then an impulse, 100 times",
+    "first_ray": "The first ray after a step",
+    "rollback_point": "`rollback_point` after three steps",
+    "roll_back": "`roll_back` by three steps, and the next step",
+}
+
+
+def resting(results: Results) -> str:
+    def row(change: str) -> list[str]:
+        ms = [run["ms"] for run in results.by_size(f"resting/{change}")]
+        return [CHANGES[change], *(number(1000 * each) for each in ms), times(ms[-1] / ms[0])]
+
+    header = ["µs", *(f"among {size_in(run['name']):,}" for run in results.by_size("resting/fall_asleep")), "ratio"]
+    return f"{describe(results.plan, 'Means of many changes')}\n\n{table(header, map(row, CHANGES))}"
+
+
 def hardware(sections: dict[str, Results]) -> str:
     """Names the sections only where their machine differs from that of most."""
     rows = []
