@@ -28,6 +28,8 @@ namespace throng::detail {
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie in memory");
 static_assert(sizeof(int) == 4 && sizeof(bool) == 1);
 
+inline constexpr std::uint32_t format_version = 2;
+
 /// Calls `visit(number)` for each in a field: a number, a vector, a quaternion or an id. None of these has padding.
 template <class Field, class Visit>
 [[gnu::always_inline]] inline void for_each_number(Field& field, const Visit& visit) {
@@ -55,6 +57,7 @@ class ByteWriter {
 
   /// If so, the body table's columns are kept apart from the bytes, and parts may be shared.
   [[nodiscard]] bool for_rollback() const { return shared_ != nullptr; }
+  [[nodiscard]] static std::uint32_t version() { return format_version; }
   void share(std::shared_ptr<const void> part) { shared_->push_back(std::move(part)); }
 
   template <class... Fields>

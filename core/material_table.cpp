@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t most_materials = 1024;
 constexpr double most_friction = 1e6;  // Kernels square the product of a coefficient and an impulse, in floats.
+constexpr double most_adhesion = 1e12;
 
 struct BuiltInMaterial {
   std::string_view name;
@@ -69,11 +70,15 @@ bool has_built_in_friction(std::span<const Material> materials, MaterialId id) {
 }
 
 Surface mix(const Surface& a, const Surface& b) {
+  std::optional<double> twisting;
+  if (a.twisting_friction || b.twisting_friction) twisting = std::max(twisting_friction_of(a), twisting_friction_of(b));
   return {.static_friction = std::sqrt(a.static_friction * b.static_friction),
           .dynamic_friction = std::sqrt(a.dynamic_friction * b.dynamic_friction),
           // The softer of the two deforms, however hard the other is.
           .rolling_friction = std::max(a.rolling_friction, b.rolling_friction),
-          .restitution = (a.restitution + b.restitution) / 2};
+          .restitution = (a.restitution + b.restitution) / 2,
+          .twisting_friction = twisting,
+          .adhesion = std::sqrt(a.adhesion * b.adhesion)};
 }
 
 void check_surface(const std::string& subject, const Surface& surface) {
@@ -84,7 +89,9 @@ void check_surface(const std::string& subject, const Surface& surface) {
   check_range("static_friction", surface.static_friction, most_friction);
   check_range("dynamic_friction", surface.dynamic_friction, most_friction);
   check_range("rolling_friction", surface.rolling_friction, most_friction);
+  check_range("twisting_friction", twisting_friction_of(surface), most_friction);
   check_range("restitution", surface.restitution, 1);
+  check_range("adhesion", surface.adhesion, most_adhesion);
   if (surface.dynamic_friction > surface.static_friction) {
     throw InputError(subject, fmt::format("dynamic_friction must be at most static_friction, {}, not {}",
                                           surface.static_friction, surface.dynamic_friction));
@@ -95,6 +102,9 @@ std::string subject_of(const Material& material) { return "material \"" + materi
 
 void surface_fields(auto& stream, auto& surface) {
   stream(surface.static_friction, surface.dynamic_friction, surface.rolling_friction, surface.restitution);
+  if (stream.version() < 2) return;
+  stream.maybe(surface.twisting_friction);
+  stream(surface.adhesion);
 }
 
 void material_fields(auto& stream, auto& material) {

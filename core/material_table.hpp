@@ -15,6 +15,10 @@
 
 namespace throng::detail {
 
+inline double twisting_friction_of(const Surface& surface) {
+  return surface.twisting_friction.value_or(surface.rolling_friction);
+}
+
 /// A bad argument throws `InputError` and changes nothing.
 class MaterialTable {
  public:
@@ -29,6 +33,13 @@ class MaterialTable {
   /// The order of `a` and `b` does not matter, here or in `surface`.
   void set_surface(MaterialId a, MaterialId b, const Surface& surface, Condition condition);
   [[nodiscard]] Surface surface(MaterialId a, MaterialId b, Condition condition) const;
+
+  /// Calls `visit(surface)` for each that the user may have given: the materials' own, and the pairs'.
+  template <class Visit>
+  void for_each_surface(Visit visit) const {
+    for (const Material& material : materials_) visit(material.surface);
+    for (const auto& [pair, surface] : entries_) visit(surface);
+  }
 
   void save(ByteWriter& out) const;
   void load(ByteReader& in);

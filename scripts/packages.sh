@@ -1,7 +1,7 @@
 # What a build needs, and how to get it: from apt, or else from conda-forge.
 # shellcheck shell=bash disable=SC2034 # The lists of needs are for the scripts that source this one.
 
-# Each need is a Debian package and the sign that it is there: a program or a header.
+# Each need is a Debian package and the sign that it is there: a program, a header or a Python module.
 build_needs=(
   "g++=${CXX:-c++}"
   cmake=cmake
@@ -45,6 +45,8 @@ in_conda_environment() {
 has() {
   if [[ $1 == *.h || $1 == *.hpp ]]; then
     printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | ${CXX:-c++} -x c++ -E - &>/dev/null
+  elif [[ $1 == *.py ]]; then
+    [[ -f $1 ]]
   else
     command -v "${1%% *}" &>/dev/null
   fi

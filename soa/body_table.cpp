@@ -194,14 +194,30 @@ std::uint32_t BodyTable::append_in(std::uint32_t slot) {
   return row;
 }
 
-void BodyTable::erase(std::uint32_t row) {
+std::uint32_t BodyTable::vacate(std::uint32_t row) {
   THRONG_ASSERT(row >= resting_ && row < size_);
   const std::uint32_t slot = id[row].index;
   const std::uint32_t last = --size_;
   for_each_column([&](auto& column) { column[row] = column[last]; });
   relink(row);
-  slots_[slot].row = no_row;
-  if (++slots_[slot].generation != spent_generation) erased_slots_.push_back(slot);
+  slots_[slot] = {no_row, slots_[slot].generation + 1};
+  return slot;
+}
+
+void BodyTable::erase(std::uint32_t row) {
+  const std::uint32_t slot = vacate(row);
+  if (slots_[slot].generation != spent_generation) erased_slots_.push_back(slot);
+}
+
+void BodyTable::withdraw(std::uint32_t row) {
+  reserved_slots_.push_back(id[row].index);
+  vacate(row);
+}
+
+std::uint32_t BodyTable::readmit(std::uint32_t slot) {
+  reserved_slots_.resize(reserved_slots_.size() - std::ranges::remove(reserved_slots_, slot).size());
+  --slots_[slot].generation;
+  return append_in(slot);
 }
 
 void BodyTable::recycle_slots() {
@@ -253,6 +269,7 @@ void BodyTable::save_slots(ByteWriter& out) const {
   for (const Slot& slot : slots_) out(slot.generation);
   out.list(free_slots_);
   out.list(erased_slots_);
+  out.list(reserved_slots_);
 }
 
 void BodyTable::load_slots(ByteReader& in) {
@@ -260,10 +277,11 @@ void BodyTable::load_slots(ByteReader& in) {
   for (Slot& slot : slots_) slot = {no_row, in.next<std::uint32_t>()};
   in.list(free_slots_);
   in.list(erased_slots_);
+  if (in.version() >= 2) in.list(reserved_slots_);
 }
 
 void BodyTable::check_slots() const {
-  // Each slot is just one of these: spent, free, erased since the last step, or a body's.
+  // Each slot is just one of these: spent, free, erased since the last step, reserved, or a body's.
   std::vector<bool> used(slots_.size());
   const auto use = [&](std::uint32_t slot) {
     ByteReader::require(slot < used.size() && !used[slot], "a slot is unknown, or has two uses");
@@ -271,6 +289,7 @@ void BodyTable::check_slots() const {
   };
   std::ranges::for_each(free_slots_, use);
   std::ranges::for_each(erased_slots_, use);
+  std::ranges::for_each(reserved_slots_, use);
   std::ranges::for_each(id.first(size_), use, &BodyId::index);
   for (std::uint32_t slot = 0; slot < used.size(); ++slot) {
     ByteReader::require(used[slot] != (slots_[slot].generation == spent_generation), "a slot has no use, or is spent");
@@ -287,10 +306,12 @@ BodyTable::Outline BodyTable::outline() const {
                  has_forms_,
                  {free_slots_.begin(), free_slots_.end()},
                  {erased_slots_.begin(), erased_slots_.end()},
+{reserved_slots_.begin(), reserved_slots_.end()},
                  {}};
   const auto add_vacancy = [&](std::uint32_t slot) { result.vacancies.push_back({slot, slots_[slot].generation}); };
   std::ranges::for_each(free_slots_, add_vacancy);
   std::ranges::for_each(erased_slots_, add_vacancy);
+  std::ranges::for_each(reserved_slots_, add_vacancy);
   // Spent slots are in no list, and there are hardly ever any.
   for (std::uint32_t slot = 0; size_ + result.vacancies.size() < slots_.size(); ++slot) {
     if (slots_[slot].generation == spent_generation) add_vacancy(slot);
@@ -310,6 +331,7 @@ void BodyTable::make_room_for(const Outline& other) {
   slots_.reserve(other.slot_count);
   free_slots_.reserve(other.slot_count);
   erased_slots_.reserve(other.slot_count);
+  reserved_slots_.reserve(other.reserved_slots.size());
   colliders.reserve(other.resting);
   frames.reserve(other.resting);
   page_copies.reserve(other.resting / page_size);
@@ -324,10 +346,13 @@ void BodyTable::adopt(const Outline& other) noexcept {
   frames.resize(colliders.size());
   slots_.resize(other.slot_count);
   for (const auto& [slot, generation] : other.vacancies) slots_[slot] = {no_row, generation};
-  free_slots_.resize(other.free_slots.size());
-  erased_slots_.resize(other.erased_slots.size());
-  std::ranges::copy(other.free_slots, free_slots_.begin());
-  std::ranges::copy(other.erased_slots, erased_slots_.begin());
+  const auto copy = [](const std::vector<std::uint32_t>& from, Column<std::uint32_t>& to) {
+    to.resize(from.size());
+    std::ranges::copy(from, to.begin());
+  };
+  copy(other.free_slots, free_slots_);
+  copy(other.erased_slots, erased_slots_);
+  copy(other.reserved_slots, reserved_slots_);
 }
 
 }  // namespace throng::detail

@@ -1,6 +1,7 @@
 // All bodies of a world, one in each row, and the slots that let an id find its row.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -148,6 +149,11 @@ class BodyTable : public BodyFields<Column> {
   std::uint32_t append();
   /// Removes an awake row, and moves the last row into its place.
   void erase(std::uint32_t row);
+  /// Like `erase`, but the slot is reserved, and `readmit` gives the body its id again.
+  void withdraw(std::uint32_t row);
+  [[nodiscard]] bool is_reserved(std::uint32_t slot) const { return std::ranges::count(reserved_slots_, slot) > 0; }
+  /// Like `append`.
+  std::uint32_t readmit(std::uint32_t slot);
   /// Lets new bodies take the slots of those erased so far. Until then, contacts may still name them.
   void recycle_slots();
 
@@ -177,7 +183,7 @@ class BodyTable : public BodyFields<Column> {
     std::size_t slot_count;
     float least_size;
     bool has_loads, has_sleep_timers, has_forms;
-    std::vector<std::uint32_t> free_slots, erased_slots;
+    std::vector<std::uint32_t> free_slots, erased_slots, reserved_slots;
     std::vector<BodyId> vacancies;  ///< Each slot that has no body, with its generation.
   };
 
@@ -199,6 +205,8 @@ class BodyTable : public BodyFields<Column> {
   template <class Visit>
   void for_each_column(Visit visit);
   void resize_columns(std::size_t rows);
+  /// Removes an awake row, and returns its slot, which is then in no list.
+  std::uint32_t vacate(std::uint32_t row);
 
   std::uint32_t size_ = 0;
   std::uint32_t resting_ = 0;
@@ -208,7 +216,7 @@ class BodyTable : public BodyFields<Column> {
   bool has_sleep_timers_ = false;
   bool has_forms_ = false;
   Column<Slot> slots_;
-  Column<std::uint32_t> free_slots_, erased_slots_;
+  Column<std::uint32_t> free_slots_, erased_slots_, reserved_slots_;
   std::vector<RawColumn> raw_columns_;
 };
 

@@ -33,6 +33,7 @@ struct CachedPair {
 struct CacheHit {
   const CachedPair* pair;
   const CachedPoint* points;  ///< Four can be read, however few count.
+  const Vec3f* moment;        ///< Of rolling friction. Null if it has none.
   float scale;                ///< From the substep that its impulses were for, to the present one.
 };
 

@@ -133,6 +133,20 @@ struct Rolling {
   Vec3<T> support_spin;  ///< Of the pair's kinematic body.
 };
 
+/// What fewer pairs still need, under the averaged method alone. A list that has these has its `Rolling` too.
+template <class T>
+struct ContactExtras {
+  T twisting_excess;  ///< The lever against a spin about the normal, less `Rolling::lever`.
+  Vec3<T> belt;       ///< The velocity at which b's surface runs past a's, beyond what their motions give.
+  T adhesion;         ///< The greatest impulse with which the pair holds together in a substep.
+  Array<T, 4> pulls;  ///< The part of that which acts at each point. See kernels/averaged/adhesion.hpp.
+};
+
+/// Which of their `ContactExtras` any pairs of a list have.
+struct ExtrasInUse {
+  bool twisting, belt, adhesion;
+};
+
 /// What the passes do not need of a pair.
 struct PairNotes {
   IndexPack name_a, name_b;  ///< What the caller knows the pair by.
@@ -146,6 +160,8 @@ struct BlockRun {
   bool* watched;           ///< Whether the block may hold an impact.
   Rolling<Pack>* rolling;  ///< May be null.
   std::size_t count;
+  ContactExtras<Pack>* extras;  ///< Null unless some are in use.
+  ExtrasInUse uses;
 };
 
 /// A list that kernels append pairs to.

@@ -18,6 +18,8 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
         list.notes.clear();
         list.watched.clear();
         list.rolling.clear();
+        list.extras.clear();
+        list.uses = {};
         list.parts.clear();
       },
       *this);
@@ -70,6 +72,7 @@ void ContactTable::pad(std::uint32_t ground) {
         }
         list.size = size;
         if (!list.rolling.empty()) list.rolling.resize(list.blocks.size(), {});
+        if (!list.extras.empty()) list.extras.resize(list.blocks.size(), {});
       },
       *this);
 }
@@ -79,7 +82,8 @@ ContactRuns ContactTable::runs() {
   for_each_layout(
       [](int /*layout*/, auto& list, auto& run) {
         run = {list.blocks.data(), list.notes.data(), list.watched.data(),
-               list.rolling.empty() ? nullptr : list.rolling.data(), list.blocks.size()};
+               list.rolling.empty() ? nullptr : list.rolling.data(), list.blocks.size(),
+               list.extras.empty() ? nullptr : list.extras.data(), list.uses};
       },
       *this, runs);
   return runs;

@@ -40,6 +40,9 @@ inline std::uint32_t part_for(int points, std::uint32_t earlier) {
   return earlier * max_points + static_cast<std::uint32_t>(points);
 }
 
+/// The reverse of `part_for`.
+inline std::uint32_t points_of_part(std::uint32_t part) { return (part - 1) % max_points + 1; }
+
 /// Impulses of one substep at each point, in world axes.
 using PointImpulses = Array<Vec3f, max_points>;
 
@@ -49,7 +52,9 @@ struct ContactList {
   Column<PairNotes> notes;
   Column<bool> watched;
   Column<Rolling<Pack>> rolling;  ///< Empty until a pair needs it.
+  Column<ContactExtras<Pack>> extras;  ///< Likewise.
   Column<IndexPack> parts;        ///< As far as any pair has one.
+  ExtrasInUse uses{};
   std::size_t size = 0;
   std::size_t first_part = SIZE_MAX;  ///< No earlier pair has one.
 
@@ -63,7 +68,7 @@ struct ContactList {
     for (int i = 0; i < Block::point_count; ++i) prefetch(&point_of(later, i).gap);
   }
 
-  auto columns() { return std::tie(blocks, notes, watched, rolling, parts); }
+  auto columns() { return std::tie(blocks, notes, watched, rolling, extras, parts); }
 };
 
 class ContactTable : public ByLayout<ContactList> {
@@ -139,6 +144,21 @@ class ContactTable : public ByLayout<ContactList> {
     set(list.rolling[index].moment, lane, terms.moment);
     set(list.rolling[index].support_spin, lane, terms.support_spin);
     note_friction();
+  }
+
+  /// `moment` is the warm start of a pair that resists only twisting.
+  template <class Block>
+  void set_extras(ContactList<Block>& list, std::size_t pair, const ContactExtras<float>& terms, const Vec3f& moment) {
+    const ExtrasInUse own{terms.twisting_excess != 0, terms.belt != Vec3f{}, terms.adhesion > 0};
+    if (!own.twisting && !own.belt && !own.adhesion) return;
+    list.uses = {list.uses.twisting || own.twisting, list.uses.belt || own.belt, list.uses.adhesion || own.adhesion};
+    const auto [index, lane] = Place(pair);
+    list.rolling.resize(std::max(list.rolling.size(), index + 1), {});
+    list.extras.resize(std::max(list.extras.size(), index + 1), {});
+    set(list.rolling[index].moment, lane, moment);
+    list.extras[index].twisting_excess[lane] = terms.twisting_excess;
+    set(list.extras[index].belt, lane, terms.belt);
+    list.extras[index].adhesion[lane] = terms.adhesion;
   }
 
   /// Calls `visit(list)` with the list of patches that have `points` points.

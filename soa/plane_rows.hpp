@@ -24,6 +24,14 @@ inline SplitVector split(const Vec3d& v) {
   return {cast<float>(coarse), cast<float>(v - coarse)};
 }
 
+inline Collider<float> shifted(Collider<float> collider, const Vec3d& shift) {
+  if (shift == Vec3d{}) return collider;
+  const auto [coarse, fine] = split((cast<double>(collider.coarse) + shift) + cast<double>(collider.fine));
+  collider.coarse = coarse;
+  collider.fine = fine;
+  return collider;
+}
+
 inline Collider<float> scenery_at(const SplitVector& point) {
   return {
       .coarse = point.coarse, .radius = 0, .fine = point.fine, .size = size_of_scenery, .velocity = {}, .margin = 0};

@@ -17,6 +17,9 @@ inline constexpr float elastic_travel_margin = 0.75F;
 /// A shape is slender if its half diagonal is so many times its girth. Its spin about its length can then be enormous.
 inline constexpr float slender_aspect = 8;
 
+/// Of the size: the gap within which adhesion pulls. It is more than rounding, and well within the margin.
+inline constexpr float adhesion_range = 0.002F;
+
 // The frame of reference.
 
 /// Bodies whose median stands for the crowd's size and velocity. Odd, and few enough to cost nothing.

@@ -45,6 +45,8 @@ inline constexpr std::size_t hull_vertices_for_volume = 1000;
 inline constexpr double fill_clearance = 1.001;
 /// Sizes in which a hull or compound comes. Each is one shared shape, so more would cost memory and time.
 inline constexpr std::size_t fill_shared_sizes = 16;
+/// Rows in a table of sizes. A hull or compound has shared shapes for each.
+inline constexpr std::size_t most_size_classes = 1000;
 /// The packing fraction that random placement can be trusted to reach with varied sizes, before its throws run out.
 inline constexpr double fill_random_packing = 0.34;
 /// Balls that are tested, or bodies that are added, in one call: it spreads the call's cost and bounds the memory.
@@ -71,6 +73,31 @@ inline constexpr double scatter_spare_throws = 500'000;
 inline constexpr double scatter_spare_landings = 5;
 /// The narrowest cell of the neighbour grid, over the region's half width. It keeps cell numbers within 64 bits.
 inline constexpr double scatter_least_cell = 1e-6;
+
+/// The share of the space that a dense packing aims at. Equal balls jam at 0.64, and part ever more slowly towards it.
+inline constexpr double dense_packing = 0.61;
+/// Of the radius: the layer along a wall that counts as lost to a dense packing, which is looser there.
+inline constexpr double dense_wall_layer = 0.3;
+/// Throws in which each ball of a dense packing must find a place that is clear of the world.
+inline constexpr int strewing_rounds = 200;
+/// Turns after which balls that push each other apart are checked for progress.
+inline constexpr int relaxing_turns = 50;
+/// They have jammed if those turns leave more than this share of their squared overlaps.
+inline constexpr double relaxing_progress = 0.9;
+/// The factor by which they are too large meanwhile. More would clear them sooner, but jam them at a lower density.
+inline constexpr double relaxing_swell = 1.01;
+/// Of the radius: how much further a ball looks for neighbours, so that its list lasts for some turns.
+inline constexpr double relaxing_skin = 0.5;
+/// Of the radius: the furthest that it moves in a turn. It must be less than the skin.
+inline constexpr double relaxing_stride = 0.25;
+/// The share of an overlap that a turn adds to the speed at which two balls part. With more, a crowd would ring.
+inline constexpr double relaxing_rate = 0.4;
+/// The share of its speed that a ball keeps from turn to turn. It carries a push through a crowd.
+inline constexpr double relaxing_momentum = 0.9;
+/// The factor on the speed that a ball loses towards an obstacle. It is just above 1, so that the ball slides clear.
+inline constexpr double sliding_lift = 1.01;
+/// Of the balls that overlap in a jam, the least share that is dropped. More would leave the packing looser.
+inline constexpr double thinning_share = 0.02;
 
 /// The factor by which a lattice's radius shrinks in each try. Near 1, so that balls stay as far apart as they can.
 inline constexpr double lattice_shrink = 0.995;

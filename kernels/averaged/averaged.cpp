@@ -1,6 +1,7 @@
 #include "kernels/averaged/averaged.hpp"
 
 #include "core/target.hpp"
+#include "kernels/averaged/adhesion.hpp"
 #include "kernels/averaged/overlap.hpp"
 #include "kernels/averaged/patch_attitude.hpp"
 #include "kernels/averaged/patch_contact.hpp"
@@ -39,6 +40,10 @@ template <class Block>
     if (run.rolling == nullptr) return;
     result.moment_a += load(run.rolling[i].moment, lane);
     result.moment_b -= load(run.rolling[i].moment, lane);
+    if (!run.uses.adhesion) return;
+    const PairImpulses<Floats> pull = pushes_on_bodies(run.blocks[i], lane, pulls_of<Block>(run.extras[i], lane));
+    result = {result.impulse - pull.impulse, result.moment_a - pull.moment_a, result.moment_b - pull.moment_b,
+              result.load};
   });
   if (loaded != 0 || run.rolling != nullptr) add_to_sums(run.blocks[i], results, sums);
 }
@@ -80,6 +85,9 @@ Floats prepare_masses(const BlockRun<Block>& run, std::size_t i, int lane, const
   }
   if (run.rolling != nullptr) {
     store(run.rolling[i].inertia, lane, rolling_inertia(a.inverse_inertia + b.inverse_inertia));
+  }
+  if (run.uses.adhesion) {
+    renew_pulls(block, run.extras[i], lane, [&](int point) { return load(point_of(block, point).gap, lane); });
   }
   return preparation.has_clusters ? max(a.company, b.company) : Floats(1);
 }
@@ -194,11 +202,19 @@ template <bool Friction, class Block>
       if (run.rolling != nullptr) {
         a.velocity -=
             carried_velocity(load(run.rolling[i].support_spin, lane), load(block.normal, lane), a, b, terms.substep);
+        if (run.uses.belt) a.velocity -= load(run.extras[i].belt, lane);
         pairs.spin = a.spin - b.spin;
       }
       pairs.motion = relative_motion(block, lane, a, b);
       run.watched[i] = false;
     });
+    if (run.uses.adhesion) {
+      for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {
+        Block& block = run.blocks[i];
+        renew_pulls(block, run.extras[i], lane, [&](int at) { return approach_at(block, at, lane, pairs.motion).gap; });
+        take_off_pulls(block, run.extras[i], lane, [](auto& point) -> auto& { return point.total; });
+      });
+    }
     for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
       run.watched[i] |= any(solve_pairs<Friction>(run.blocks[i], lane, terms, pairs.motion));
     });
@@ -207,9 +223,12 @@ template <bool Friction, class Block>
     }
     if (run.rolling != nullptr) {
       for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {
-        const Floats load_now = present_impulses(run.blocks[i], lane).load;
+        const Floats load_now = max(present_impulses(run.blocks[i], lane).load, Floats(0));
+        const Rolling<Floats> rolling = load(run.rolling[i], lane);
         store(run.rolling[i].moment, lane,
-              rolling_moment(load(run.rolling[i], lane), pairs.spin, max(load_now, Floats(0))));
+              run.uses.twisting ? rolling_moment(rolling, pairs.spin, load_now, load(run.blocks[i].normal, lane),
+                                                 rolling.lever + load(run.extras[i].twisting_excess, lane))
+                                : rolling_moment(rolling, pairs.spin, load_now));
       });
     }
     for (std::size_t i = first; i < last; ++i) {
@@ -257,21 +276,21 @@ void pass_over_batch(const TileBodies& bodies, std::size_t first, int lane, bool
     push.angular += body.inverse_inertia * sum.angular;
     ahead = select(largest(abs(sum.linear)) > 0.0F, Floats(0), ahead);
   }
-  Screw<Floats> gain;
-  do {
-    gain = push;
-    if (bodies.decays != nullptr) {
-      const Decay<Floats> decay = load(bodies.decays[first / block_size], lane);
-      gain.linear -= (body.start_velocity + body.velocity_change + broadcast(bodies.frame_velocity)) * decay.linear;
-      gain.angular -= body.spin * decay.angular;
-    }
-    if constexpr (!Advance) break;
-    body.velocity_change += gain.linear;
-    body.spin += gain.angular;
-    body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
-    body.turn += body.spin * substep;
-  } while (--substeps > 0);
+  const auto damped_push = [&] {
+    if (bodies.decays == nullptr) return push;
+    const Decay<Floats> decay = load(bodies.decays[first / block_size], lane);
+    const Vec3<Floats> velocity = body.start_velocity + body.velocity_change + broadcast(bodies.frame_velocity);
+    return Screw<Floats>{push.linear - velocity * decay.linear, push.angular - body.spin * decay.angular};
+  };
+  Screw<Floats> gain = damped_push();
   if constexpr (Advance) {
+    for (int taken = 0; taken < substeps; ++taken) {
+      if (taken > 0) gain = damped_push();
+      body.velocity_change += gain.linear;
+      body.spin += gain.angular;
+      body.extra_travel += (body.velocity_change - body.kick * ahead) * substep;
+      body.turn += body.spin * substep;
+    }
     store(block.velocity_change, lane, body.velocity_change);
     store(block.spin, lane, body.spin);
     store(block.extra_travel, lane, body.extra_travel);
@@ -371,6 +390,8 @@ float measure_squeezes(const ContactRuns& contacts, const PassTerms& terms, cons
             const PairSqueeze<Floats> squeeze =
                 squeeze_of(block, lane, terms, gather(predictions, block.a, lane), gather(predictions, block.b, lane));
             store(found, lane, squeeze);
+            // Adhesion loads a contact with no force from outside, and yet stiffness mends its overlap.
+            if (run.uses.adhesion) store(found.impulse, lane, squeeze.impulse - load(run.extras[i].adhesion, lane));
             deepest = max(select(squeeze.depth > least_overlap, Floats(0), squeeze.depth), deepest);
             return squeeze.depth > least_overlap || squeeze.sinking_a + squeeze.sinking_b > 0.0F;
           });
@@ -400,8 +421,13 @@ float measure_squeezes(const ContactRuns& contacts, const PassTerms& terms, cons
 void finish(const ContactRuns& contacts) {
   for_each_layout(
       [&](int /*layout*/, const auto& run) {
-        for (std::size_t i = 0; i < run.count; ++i)
-          for_each_batch([&](int lane) { finish_pairs(run.blocks[i], lane); });
+        for (std::size_t i = 0; i < run.count; ++i) {
+          for_each_batch([&](int lane) {
+            if (run.uses.adhesion)
+              take_off_pulls(run.blocks[i], run.extras[i], lane, [](auto& point) -> auto& { return point.impulse; });
+            finish_pairs(run.blocks[i], lane);
+          });
+        }
       },
       contacts);
 }

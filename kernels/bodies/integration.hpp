@@ -19,6 +19,7 @@ struct StepTerms {
   Vec3d frame_velocity;       ///< What the solver's velocities are relative to.
   const float* restitutions;  ///< Of each material on itself. May be null if `dt` is 0.
   bool leads;                 ///< Whether colliders are turned by their lead. See attitude.hpp.
+  double time = 0;            ///< The world's, when the piece begins.
 };
 
 /// What a body did in a round, for solver/step/needs.hpp to choose its pace by. A *strain* is the round's length over

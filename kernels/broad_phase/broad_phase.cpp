@@ -45,10 +45,17 @@ void enclose(const AlignedBox<Pack>* boxes, int count, Pack Vec3<Pack>::* axis, 
   half = 0.5F * (high - low) + tuning::group_bounds_rounding * (abs(low) + abs(high));
 }
 
-/// `to` less `from`, plus `drift`. Without a drift, swapping them changes only the sign.
-[[gnu::always_inline]] inline Vec3f shift_between(const Vec3d& to, const Vec3d& from, const Vec3f& drift) {
-  return {static_cast<float>(to.x - from.x) + drift.x, static_cast<float>(to.y - from.y) + drift.y,
-          static_cast<float>(to.z - from.z) + drift.z};
+/// `to` less `from`, plus `drift` and `shift`. Without a drift, swapping them and reversing the shift changes only the
+/// sign.
+[[gnu::always_inline]] inline Vec3f shift_between(const Vec3d& to, const Vec3d& from, const Vec3f& drift,
+                                                  const Vec3d& shift = {}) {
+  return {static_cast<float>(to.x - from.x + shift.x) + drift.x, static_cast<float>(to.y - from.y + shift.y) + drift.y,
+          static_cast<float>(to.z - from.z + shift.z) + drift.z};
+}
+
+/// Whether each pair would be found from both sides.
+[[gnu::always_inline]] inline bool is_one_tile(const TilePair& tiles) {
+  return tiles.own == tiles.other && tiles.shift.x == 0 && tiles.shift.y == 0 && tiles.shift.z == 0;
 }
 
 void enclose(const AlignedBox<Pack>* boxes, int count, AlignedBox<float>& box) {
@@ -120,7 +127,7 @@ void bound_tile(const BoundsInput& input, std::uint32_t count, TileBounds& tile)
 }
 
 void overlapping_leaves(const TilePair& tiles, Array<std::uint64_t, leaves_per_tile>& overlaps) {
-  const Vec3<Floats> shift = broadcast(shift_between(tiles.own->origin, tiles.other->origin, tiles.drift));
+  const Vec3<Floats> shift = broadcast(shift_between(tiles.own->origin, tiles.other->origin, tiles.drift, tiles.shift));
   const Vec3<Floats> padding = abs(broadcast(tiles.drift)) * (1 + tuning::group_bounds_rounding);
   const AlignedBox<float>& other = tiles.other->box;
   for (std::uint64_t& overlap : overlaps) overlap = 0;
@@ -128,7 +135,7 @@ void overlapping_leaves(const TilePair& tiles, Array<std::uint64_t, leaves_per_t
                [&](int leaf) {
                  const AlignedBox<Floats> box = spread(tiles.own->leaf_boxes[leaf / block_size], leaf % block_size);
                  overlaps[leaf] = leaves_overlapping(*tiles.other, {box.centre + shift, box.half + padding});
-                 if (tiles.own == tiles.other) overlaps[leaf] &= ~std::uint64_t{0} << leaf;
+                 if (is_one_tile(tiles)) overlaps[leaf] &= ~std::uint64_t{0} << leaf;
                });
 }
 
@@ -167,7 +174,7 @@ struct BodyAndLeaf {
   int test_count = 0;
   for_each_bit(other_leaves, [&](int other_leaf) {
     const Leaf& other = others[other_leaf];
-    const Vec3f shift = shifts.item[other_leaf] = shift_between(own.origin, other.origin, tiles.drift);
+    const Vec3f shift = shifts.item[other_leaf] = shift_between(own.origin, other.origin, tiles.drift, tiles.shift);
     const AlignedBox<Floats> box{broadcast(other.box.centre) - broadcast(shift), broadcast(other.box.half) + padding};
     test_count += static_cast<int>(
         compress(lane_indices(other_leaf * block_size), overlapping(own.boxes, box), &tests[test_count]));
@@ -179,9 +186,10 @@ struct BodyAndLeaf {
   };
 
   Array<std::uint32_t, leaves_per_tile * block_size> near;
+  const Leaf* const same_leaf = is_one_tile(tiles) ? &own : nullptr;
   for (int i = 0; i < test_count; ++i) {
     const BodyAndLeaf test = unpack(tests[i]);
-    const std::uint32_t taken_in_turn = &test.other == &own ? (2U << test.body) - 1 : 0;
+    const std::uint32_t taken_in_turn = &test.other == same_leaf ? (2U << test.body) - 1 : 0;
     near[i] = ~taken_in_turn & lanes_where([&](int lane) {
       return within(test.offset(lane),
                     (spread(own.boxes.half, test.body) + load(test.other.boxes.half, lane)) + padding);

@@ -20,6 +20,7 @@ struct TilePair {
   const TileBounds* own;
   const TileBounds* other;
   Vec3f drift;  ///< How far the own bounds' frame moves in half a step, as seen from the other's.
+  Vec3d shift{};  ///< Takes the own bounds to a periodic image.
 };
 
 /// Where names of overlapping bodies go. A kernel may write a block's worth past the last pair.
@@ -32,7 +33,8 @@ struct BroadPhaseKernels {
   /// Bounds the colliders whose rows are the names in the tile's first `count` lanes.
   void (*bound_tile)(const BoundsInput& input, std::uint32_t count, TileBounds& tile);
 
-  /// Sets bit j of `overlaps[i]` if the own leaf i overlaps the other's leaf j. Within one tile, only for j >= i.
+  /// Sets bit j of `overlaps[i]` if the own leaf i overlaps the other's leaf j. Within one tile and with no shift, only
+  /// for j >= i.
   void (*overlapping_leaves)(const TilePair& tiles, Array<std::uint64_t, leaves_per_tile>& overlaps);
 
   /// Lists the overlaps between the bodies of one own leaf and those of a set of other leaves. Returns their number.

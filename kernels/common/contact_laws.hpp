@@ -70,6 +70,22 @@ Vec3<F> rolling_moment(const Rolling<F>& rolling, const Vec3<F>& spin, const F& 
   return moment * shortening(dot(moment, moment), rolling.lever * normal_impulse);
 }
 
+/// The same where a spin about the normal has a lever of its own. The moment then lies in a spheroid, and the step is
+/// taken in the coordinates that make that a ball, so that the moment which it settles on takes the most energy.
+template <Lanes F>
+Vec3<F> rolling_moment(const Rolling<F>& rolling, const Vec3<F>& spin, const F& normal_impulse, const Vec3<F>& normal,
+                       const F& twisting_lever) {
+  const F lever = max(rolling.lever, twisting_lever);
+  const F per_lever = divide_or_zero(F(1), lever);
+  const F across = rolling.lever * per_lever;
+  const F about = twisting_lever * per_lever;
+  const Vec3<F> roll = tangential(rolling.moment, normal) * divide_or_zero(F(1), across) -
+                       tangential(spin, normal) * (rolling.inertia * across);
+  const F twist = divide_or_zero(dot(rolling.moment, normal), about) - dot(spin, normal) * (rolling.inertia * about);
+  const F share = shortening(dot(roll, roll) + twist * twist, lever * normal_impulse);
+  return roll * (across * share) + normal * (twist * about * share);
+}
+
 /// How much a turning support's surface velocity differs where the rider has got to, half way through the substep.
 /// A pair's arms stay as they were at the start of the step, so without this the rider would creep off a turntable.
 template <Lanes F>

@@ -93,6 +93,7 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
                        soft_contact(terms.substep, std::max(terms.spring_substep, terms.substep), terms.damping),
                        terms.substeps};
   prepare(terms, pass, machine);
+  if (terms.walls != nullptr) terms.walls->steer(*state_, 0);
   clock.book(Phase::masses);
 
   for (int substep = 1; substep <= terms.substeps; ++substep) {
@@ -109,6 +110,7 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
       if (substep == terms.substeps) finish(tile, terms, pass, kernels);
     });
     buffers_.publish(*state_, time);
+    if (terms.walls != nullptr) terms.walls->steer(*state_, substep);
   }
   clock.book(Phase::passes);
 }

@@ -25,6 +25,7 @@
 #include <utility>
 
 #include "solver/averaged/impacts.hpp"
+#include "solver/averaged/moving_walls.hpp"
 #include "solver/averaged/pass_buffers.hpp"
 #include "solver/support/phase_clock.hpp"
 
@@ -38,6 +39,7 @@ struct SolveTerms {
   float least_overlap = 0;                  ///< If positive, the state gets the squeezes that are greater.
   float damping = 1;                        ///< See `soft_contact`.
   std::span<const std::uint32_t> groups{};  ///< By body, if known. See `Clusters::find`.
+  MovingWalls* walls = nullptr;
 };
 
 /// For each step: `begin` on a state that has been reset; then for each tile, in any order or at once, fill its motions

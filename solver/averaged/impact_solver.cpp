@@ -69,22 +69,24 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
   sums_.resize(most_blocks * block_size, {});
   body_count_ = 0;
 
-  // A body that cannot move may be in other tasks too, so each of its impacts gets a copy.
-  const auto place = [&](std::uint32_t body) {
+  // A body that cannot move may be in other tasks too, so each of its impacts gets a copy. That of a belt moves as
+  // its surface does.
+  const auto place = [&](std::uint32_t body, const Vec3f& belt) {
     if (state.movable(body)) {
       if (place_of_body[body] != no_place) return place_of_body[body];
       place_of_body[body] = body_count_;
     }
     const auto [block, lane] = Place(body_count_);
     BodyMotion<Pack>& motion = motions_[block];
-    set(motion.start_velocity, lane, state.predictions[body].velocity);
+    const Vec3f& velocity = state.predictions[body].velocity;
+    set(motion.start_velocity, lane, state.movable(body) ? velocity : velocity + belt);
     set(motion.spin, lane, state.predictions[body].spin);
     motion.inverse_mass[lane] = state.of_body(body, &BodyMotion<Pack>::inverse_mass);
     set(motion.inverse_inertia, lane, state.of_body(body, &BodyMotion<Pack>::inverse_inertia));
     return body_count_++;
   };
   for (std::size_t i = 0; i < impacts.size(); ++i)
-    links_[i] = {place(impacts[i]->pair.a), place(impacts[i]->pair.b), 0, 0};
+    links_[i] = {place(impacts[i]->pair.a, -impacts[i]->belt), place(impacts[i]->pair.b, impacts[i]->belt), 0, 0};
 
   for (const Impact* impact : impacts) {
     for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {

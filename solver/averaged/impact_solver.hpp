@@ -25,7 +25,7 @@ struct Impact {
   };
 
   PairTerms pair{};
-  Vec3f normal{}, arm_a{}, arm_b{};
+  Vec3f normal{}, arm_a{}, arm_b{}, belt{};
   float speed = 0;  ///< Of the fastest point.
   float when = 1;   ///< As a share of the substep.
   float lag = 0;    ///< The normal velocity at that time, less the substep's.

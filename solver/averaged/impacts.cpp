@@ -49,7 +49,7 @@ Impact impact_of(const ContactView& contact, const SolverState& state, const Pas
   const bool spreads = !bounces && contact.impact_limit < 0;
   const float settling = spreads ? settling_speed(contact, state, terms) : 0;
   const float least_speed = settling - impact_velocity(contact.impact_limit, contact.pair.grip.speed_scale);
-  Impact impact{.pair = contact.pair, .normal = contact.normal, .arm_a = contact.arm_a, .arm_b = contact.arm_b};
+  Impact impact{.pair = contact.pair, .normal = contact.normal, .arm_a = contact.arm_a, .arm_b = contact.arm_b, .belt = contact.belt};
   for (int i = 0; i < contact.count; ++i) {
     const float speed = -dot(contact.normal, contact.velocity(i, a, b));
     const float gap = std::max(contact.gap(i, a, b), 0.0F);

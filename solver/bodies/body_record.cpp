@@ -58,10 +58,10 @@ void check_state(const Subject& subject, const BodyRecord& record, const BodySta
   check_spin(subject, record, state.spin);
 }
 
-BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, const MaterialTable& materials) {
+BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials, const PeriodicCell& cell) {
   const ShapeSummary summary = std::visit(Summarize{subject}, body.shape);
   if (body.motion > Motion::fixed) subject.fail("motion is not dynamic, kinematic or static");
-  if (body.material.index >= materials.all().size()) {
+  if (body.material.index >= materials.size()) {
     subject.fail(fmt::format("material {} is unknown", body.material.index));
   }
   if (is_scenery(summary.kind) && body.motion == Motion::dynamic) {
@@ -76,7 +76,8 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, co
 
   // Scenery may be of any size, since its mass is never used.
   const bool dynamic = body.motion == Motion::dynamic;
-  record.mass = body.mass.value_or(materials.all()[body.material.index].density * summary.volume());
+  if (dynamic) cell.check_fits(subject, body.shape);
+  record.mass = body.mass.value_or(materials[body.material.index].density * summary.volume());
   if (!body.mass && record.mass == 0) {
     if (dynamic) subject.fail("mass must be given for a particle with no radius");
     record.mass = 1;
@@ -130,6 +131,7 @@ void write_body(Population& population, std::uint32_t row, const BodyDefinition&
   set(bodies.position, row, body.position);
   set(bodies.velocity, row, body.velocity);
   write_rotation(bodies, row, checked.rotation("orientation", body.orientation), body.spin);
+  population.cell.wrap(bodies, row);
   if (bodies.has_loads()) {
     set(bodies.loads.steady.linear, row, saturated(body.force));
     set(bodies.loads.steady.angular, row, saturated(body.torque));

@@ -37,7 +37,7 @@ void check_velocity(const Subject& subject, const BodyRecord& record, const Vec3
 void check_spin(const Subject& subject, const BodyRecord& record, const Vec3d& spin);
 
 /// Checks every field, and works out the mass and inertia.
-BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, const MaterialTable& materials);
+BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials, const PeriodicCell& cell);
 
 [[nodiscard]] bool needs_loads(const BodyDefinition& body);
 

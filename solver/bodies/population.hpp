@@ -12,6 +12,8 @@
 #include "kernels/collision/narrow_phase.hpp"
 #include "soa/body_table.hpp"
 #include "soa/plane_rows.hpp"
+#include "solver/bodies/drives.hpp"
+#include "solver/bodies/periodic_cell.hpp"
 #include "solver/shapes/shape_store.hpp"
 
 namespace throng::detail {
@@ -28,6 +30,8 @@ struct Population {
   std::vector<Plane> planes;
   Column<PlaneName> plane_names;  ///< Rewritten with their colliders.
   ShapeStore shapes;
+  PeriodicCell cell;
+  Drives drives;
   std::uint64_t revision = 0;  ///< Changes whenever a body is added, or its pose, shape or layers may have changed.
   // Until some body needs them, steps skip the work that these stand for.
   bool has_frames = false;   ///< Some body is not a sphere.

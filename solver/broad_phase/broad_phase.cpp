@@ -39,6 +39,12 @@ bool needs_frames(const Tile& tile, const Population& population) {
   return Tag(words).kind() != ShapeKind::sphere;
 }
 
+void widen_movers(Population& population, std::uint32_t first_row, std::uint32_t count, const StepTerms& terms) {
+  population.drives.for_each_mover(population.bodies, first_row, count, [&](std::uint32_t row, const Mover& mover) {
+    mover.widen(population.bodies.colliders[row], terms.time, terms.dt);
+  });
+}
+
 }  // namespace
 
 const TileBounds& BroadPhase::bound_tile(const Tile& tile, const Population& population, const StepTerms& terms,
@@ -83,6 +89,7 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
       overflow.offer(row + fine);
       return;
     }
+    widen_movers(population, row, tile.count, terms);
     const TileBounds& bounds = bound_tile(tile, population, terms, machine);
     growths_[tile.index] = measure_growth(bounds, tile.count, &bodies.least_volume[row], just_sorted_);
   });
@@ -118,8 +125,8 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
     std::size_t booked_pairs = 0;
     std::uint64_t booked_bytes = 0;
     const auto within_limit = [&] {
-      std::size_t tile_pairs = 0;
-      std::uint64_t tile_bytes = 0;
+      std::size_t tile_pairs = found.crossings.size();
+      std::uint64_t tile_bytes = tile_pairs * tuning::patch_pair_bytes;
       found.table.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
         tile_pairs += list.size();
         tile_bytes += list.size() * (is_round(a, b) ? tuning::round_pair_bytes : tuning::patch_pair_bytes);
@@ -156,6 +163,7 @@ std::span<const std::uint32_t> BroadPhase::find_waiting(Population& population, 
       collider.margin += length(collider.velocity - drift) * dt;
       collider.velocity = drift;
     }
+    widen_movers(population, start, tile.count, terms);
     waiting_.bound(tile, [&](std::uint32_t i) { return first + i; }, input, machine.kernels->broad_phase);
   });
   waiting_.join_tiles();

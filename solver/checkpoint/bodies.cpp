@@ -61,8 +61,7 @@ Shape shape_of_body(const StoredShape& stored) {
 
 /// All but the state.
 BodyDefinition read_definition(ByteReader& in, std::span<const StoredShape> shapes) {
-  BodyDefinition body;
-  if (!read_primitive(in, body.shape)) body.shape = shape_of_body(shapes[in.index_below(shapes.size())]);
+  BodyDefinition body{.shape = read_shape(in, shapes)};
   in.choice(body.motion, Motion::fixed);
   in(body.mass.emplace(), body.inertia.emplace(), body.material, body.filter.layers, body.filter.mask);
   if (std::holds_alternative<Particle>(body.shape)) body.inertia.reset();
@@ -79,6 +78,20 @@ void check_restored_state(const Subject& subject, const BodyTable& bodies, std::
 }
 
 }  // namespace
+
+void write_shape(ByteWriter& out, const Shape& shape, const ShapeList& shapes) {
+  std::visit(
+      [&]<class Kind>(const Kind& own) {
+        write_form(out, own);
+        if constexpr (std::derived_from<Kind, SharedShape>) out(shapes.index_of(&geometry_of(own)));
+      },
+      shape);
+}
+
+Shape read_shape(ByteReader& in, std::span<const StoredShape> shapes) {
+  Shape shape;
+  return read_primitive(in, shape) ? shape : shape_of_body(shapes[in.index_below(shapes.size())]);
+}
 
 void write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& shapes) {
   const BodyTable& bodies = world.bodies;
@@ -110,7 +123,7 @@ void read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape>
     if (row < resting) bodies.retire(row);
     const Subject subject("body", slot);
     const BodyDefinition body = read_definition(in, shapes);
-    const BodyRecord& record = world.records[slot] = checked_record(subject, body, world.materials);
+    const BodyRecord& record = world.records[slot] = checked_record(subject, body, world.materials.all(), world.cell);
     ByteReader::require(record.geometry() == nullptr || bodies.has_forms(), "a shared shape comes unannounced");
     world.shapes.prepare(body.shape);
     world.shapes.hold(record.geometry());

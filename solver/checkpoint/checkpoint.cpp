@@ -36,6 +36,7 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes) {
     world.report.save(out);
   });
   writer.write(Section::events, [&](ByteWriter& out) { world.events.save(out); });
+  writer.write(Section::processes, [&](ByteWriter& out) { write_processes(out, world.processes, shapes); });
   writer.seal();
 }
 
@@ -45,7 +46,7 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
   Simulation& world = *loaded;
   BodyTable& bodies = world.bodies;
   std::vector<StoredShape> shapes;
-  reader.read(Section::settings, [&](ByteReader& in) { read_settings(in, world.settings); });
+  reader.read(Section::settings, [&](ByteReader& in) { read_settings(in, world); });
   reader.read(Section::clock, [&](ByteReader& in) { read_clock(in, world); });
   reader.read(Section::materials, [&](ByteReader& in) { world.materials.load(in); });
   reader.read(Section::planes, [&](ByteReader& in) { read_planes(in, world); });
@@ -68,6 +69,7 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
     world.report.load(in, bodies);
   });
   reader.read(Section::events, [&](ByteReader& in) { world.events.load(in); });
+  reader.read(Section::processes, [&](ByteReader& in) { read_processes(in, world, shapes); });
   take_threads_and_scratch(world, old);
   return loaded;
 }

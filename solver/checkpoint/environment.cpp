@@ -41,8 +41,8 @@ void settings_fields(auto& stream, auto& settings) {
 }
 
 void plane_fields(auto& stream, auto& plane) {
-  auto& [normal, offset, material, filter] = plane.definition;
-  stream(plane.id, normal, offset, filter.layers, filter.mask);
+  auto& [normal, offset, material, filter] = plane;
+  stream(normal, offset, filter.layers, filter.mask);
   stream.maybe(material);
 }
 
@@ -53,45 +53,68 @@ void write_settings(ByteWriter& out, WorldSettings settings) {
   if (settings.restitution_threshold == follows_size) settings.restitution_threshold = threshold_by_size;
   settings_fields(out, settings);
   out(settings.max_substeps, settings.overlap_tolerance);
+  for (const std::optional<Ends>& ends : {settings.periodic.x, settings.periodic.y, settings.periodic.z}) {
+    out(ends.has_value());
+    if (ends) out(ends->low, ends->high);
+  }
 }
 
-void read_settings(ByteReader& in, WorldSettings& settings) {
+void read_settings(ByteReader& in, Simulation& world) {
+  WorldSettings& settings = world.settings;
   settings_fields(in, settings);
   if (in.version() >= 2) in(settings.max_substeps, settings.overlap_tolerance);
+  for (std::optional<Ends>* ends : {&settings.periodic.x, &settings.periodic.y, &settings.periodic.z}) {
+    if (in.version() >= 2 && in.next<bool>()) *ends = Ends{in.next<double>(), in.next<double>()};
+  }
   if (settings.restitution_threshold == threshold_by_size) settings.restitution_threshold = follows_size;
   if (settings.barrier.reach == endless_reach) settings.barrier.reach = unlimited;
   check_step_settings(settings);
   check_method_settings(settings);
+  world.cell = PeriodicCell(settings.periodic);
 }
 
-void write_clock(ByteWriter& out, const Simulation& world) { out(world.steps_taken, world.contacts.record.dt); }
+void write_clock(ByteWriter& out, const Simulation& world) { out(world.steps_taken, world.contacts.record.dt, world.time.seconds, world.time.lost); }
 
 void read_clock(ByteReader& in, Simulation& world) {
   in(world.steps_taken, world.contacts.record.dt);
   ByteReader::require(world.steps_taken <= INT64_MAX, "the count of steps is too large");
   if (world.contacts.record.dt != 0) check_dt(world.contacts.record.dt);
+  world.time = {static_cast<double>(world.steps_taken) * world.contacts.record.dt};  // All that version 1 tells.
+  if (in.version() >= 2) in(world.time.seconds, world.time.lost);
+  ByteReader::require(std::abs(world.time.lost) <= world.time.seconds, "the time is negative");
+}
+
+void write_plane(ByteWriter& out, const PlaneDefinition& plane) { plane_fields(out, plane); }
+
+PlaneDefinition read_plane(ByteReader& in, const Simulation& world, PlaneId id) {
+  PlaneDefinition plane;
+  plane_fields(in, plane);
+  const auto& [normal, offset, material, filter] = plane;
+  const Subject subject("plane", id.index);
+  if (std::abs(dot(normal, normal) - 1) > 1e-9) subject.fail("normal must have unit length");
+  subject.in_range("offset", offset, -state_limit, state_limit);
+  if (material && material->index >= world.materials.all().size()) subject.fail("material is unknown");
+  world.cell.check_fits(subject, plane);
+  return plane;
 }
 
 void write_planes(ByteWriter& out, const Simulation& world) {
   out(world.planes_added);
   out.count(world.planes.size());
-  for (const Plane& plane : world.planes) plane_fields(out, plane);
+  for (const Plane& plane : world.planes) {
+    out(plane.id);
+    write_plane(out, plane.definition);
+  }
 }
 
 void read_planes(ByteReader& in, Simulation& world) {
   world.planes_added = in.index_below(std::size_t{Tag::max_index} + 1);
   for (std::size_t left = in.count(1); left > 0; --left) {
-    Plane plane;
-    plane_fields(in, plane);
-    const auto& [normal, offset, material, filter] = plane.definition;
-    const Subject subject("plane", plane.id.index);
-    if (plane.id.index >= world.planes_added || (!world.planes.empty() && plane.id <= world.planes.back().id)) {
-      subject.fail("id is out of order");
+    const auto id = in.next<PlaneId>();
+    if (id.index >= world.planes_added || (!world.planes.empty() && id <= world.planes.back().id)) {
+      Subject("plane", id.index).fail("id is out of order");
     }
-    if (std::abs(dot(normal, normal) - 1) > 1e-9) subject.fail("normal must have unit length");
-    subject.in_range("offset", offset, -state_limit, state_limit);
-    if (material && material->index >= world.materials.all().size()) subject.fail("material is unknown");
-    world.planes.push_back(plane);
+    world.planes.push_back({id, read_plane(in, world, id)});
   }
 }
 

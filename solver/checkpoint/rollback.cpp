@@ -14,6 +14,7 @@ struct WorldCopy {
   BodyPages bodies;
   Islands::Memento islands;
   UsualSubstep usual_substep;
+  Processes processes;
   std::vector<std::byte> bytes{};
   SharedParts shared{};
 };
@@ -35,7 +36,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
 }
 
 void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machine) {
-  read_settings(in, world.settings);
+  read_settings(in, world);
   read_clock(in, world);
   world.materials.load(in);
   read_planes(in, world);
@@ -58,7 +59,7 @@ void swap_bodies(Simulation& a, Simulation& b) noexcept {
 }  // namespace
 
 std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
-  auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep});
+  auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep, world.processes});
   copy->bytes.reserve(4096 + 128 * world.broad_phase.pair_count());  // A guess, which spares a crowd much copying.
   ByteWriter out(copy->bytes, copy->shared);
   write_unshared_parts(out, world);
@@ -70,6 +71,9 @@ std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
 std::unique_ptr<Simulation> roll_world_back(const WorldCopy& copy, Simulation& old) {
   auto made = std::make_unique<Simulation>(WorldSettings{.threads = 1, .isa = old.settings.isa});
   Simulation& world = *made;
+  world.processes = copy.processes;
+  world.processes.gauges.forget_sleeping_loads();
+  world.drives = world.processes.drives();
   // A table never loses a column, so one with other columns is left behind.
   const bool keeps_table = copy.bodies.fits(old.bodies);
   Simulation& donor = keeps_table ? old : world;

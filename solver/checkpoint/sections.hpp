@@ -21,7 +21,6 @@ namespace throng::detail {
 THRONG_BEGIN_PRIVATE_EXPORT
 
 inline constexpr std::string_view checkpoint_signature = "\x89throng\n";
-inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t checkpoint_header_size = 20;
 inline constexpr std::size_t checksum_size = 8;
 
@@ -43,12 +42,13 @@ enum class Section : std::uint8_t {
   islands,
   touches,
   events,
+  processes,  ///< From version 2 on.
   scene
 };
 
 inline constexpr auto section_tags =
     std::to_array<std::string_view>({"SETT", "TIME", "MATL", "PLAN", "SHAP", "SLOT", "BODY", "LOAD", "CALM", "SHIP",
-                                     "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "SCEN"});
+                                     "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "PROC", "SCEN"});
 
 /// Checks the header at the start of a checkpoint of `size` bytes. Throws `InputError`.
 void check_checkpoint_header(std::span<const std::byte> start, std::uint64_t size);

@@ -32,16 +32,18 @@ std::multimap<Likeness, const StoredShape*> by_likeness(std::span<const StoredSh
 }  // namespace
 
 ShapeList::ShapeList(const Simulation& world) {
-  if (!world.bodies.has_forms()) return;
-  for (const BodyId id : world.bodies.id.first(world.bodies.size())) {
-    const Geometry* geometry = world.records[id.index].geometry();
-    if (geometry == nullptr || indices_.contains(geometry)) continue;
+  const auto add_if_shared = [&](const Shape& shape) {
     std::visit(
-        [&]<class Kind>(const Kind& shape) {
-          if constexpr (std::derived_from<Kind, SharedShape>) add(shape);
+        [&]<class Kind>(const Kind& own) {
+          if constexpr (std::derived_from<Kind, SharedShape>) add(own);
         },
-        world.shapes.at(geometry));
+        shape);
+  };
+  for (const BodyId id : world.bodies.id.first(world.bodies.has_forms() ? world.bodies.size() : 0)) {
+    const Geometry* geometry = world.records[id.index].geometry();
+    if (geometry != nullptr && !indices_.contains(geometry)) add_if_shared(world.shapes.at(geometry));
   }
+  world.processes.for_each_shape(add_if_shared);
 }
 
 void ShapeList::add(const StoredShape& shape) {

@@ -13,7 +13,7 @@ struct Simulation;
 
 class ShapeList {
  public:
-  /// Lists the shapes of a world's bodies, in the order of its rows.
+  /// Lists the shapes of a world's bodies, in the order of its rows, and then those of its processes.
   explicit ShapeList(const Simulation& world);
 
   /// `identity` is that of a listed shape.

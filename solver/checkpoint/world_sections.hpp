@@ -12,13 +12,21 @@ namespace throng::detail {
 
 // environment.cpp
 void write_settings(ByteWriter& out, WorldSettings settings);
-void read_settings(ByteReader& in, WorldSettings& settings);
+void read_settings(ByteReader& in, Simulation& world);
 void write_clock(ByteWriter& out, const Simulation& world);
 void read_clock(ByteReader& in, Simulation& world);
+void write_plane(ByteWriter& out, const PlaneDefinition& plane);
+PlaneDefinition read_plane(ByteReader& in, const Simulation& world, PlaneId id);
 void write_planes(ByteWriter& out, const Simulation& world);
 void read_planes(ByteReader& in, Simulation& world);
 
+// processes.cpp
+void write_processes(ByteWriter& out, const Processes& processes, const ShapeList& shapes);
+void read_processes(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes);
+
 // bodies.cpp
+void write_shape(ByteWriter& out, const Shape& shape, const ShapeList& shapes);
+Shape read_shape(ByteReader& in, std::span<const StoredShape> shapes);
 void write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& shapes);
 void read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes);
 void write_pace(ByteWriter& out, const Simulation& world);

@@ -27,7 +27,7 @@ class CacheReader {
     std::uint32_t elsewhere = 0;
     for (int lane = 0; lane < block_size; ++lane) {
       const CachedPair* pair = usual.find(pair_key(names.name_a[lane], names.name_b[lane]), part_in(lane), next);
-      hits[lane] = {pair, blank.points + pair->first_point, blank.scale};
+      hits[lane] = {pair, blank.points + pair->first_point, usual.moment_of(pair), blank.scale};
       const std::uint32_t owner = Tag(names.name_a[lane]).dynamic() ? rows.a[lane] : rows.b[lane];
       elsewhere |= static_cast<std::uint32_t>(tile_of_row[owner] != usual_tile_) << lane;
     }

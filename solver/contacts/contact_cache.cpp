@@ -58,7 +58,7 @@ void TileCache::store(ContactTable& contacts, float substep, const WarmStartKern
 }
 
 const CachedPair* TileCache::find_patch(std::uint64_t key, std::uint32_t part) const {
-  const std::uint32_t points = (part - 1) % max_points + 1;
+  const std::uint32_t points = points_of_part(part);
   const CachedPair* first = pairs_.blank();
   pairs_.for_each_with(key, [&](const CachedPair& pair) {
     if (pair.point_count == points) first = std::min(first, &pair);

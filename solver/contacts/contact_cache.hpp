@@ -50,7 +50,7 @@ class TileCache {
 
   /// For substeps of this length.
   [[nodiscard]] CacheHit hit_of(const CachedPair* pair, float substep) const {
-    return {pair, points_.data() + pair->first_point, substep / substep_};
+    return {pair, points_.data() + pair->first_point, moment_of(pair), substep / substep_};
   }
 
   /// A pair has an entry for each of its contacts.
@@ -64,7 +64,7 @@ class TileCache {
   /// The same, with a guess as in `PairMap::find`. Ask for a pair's patches in the order in which they were stored.
   [[gnu::always_inline]] const CachedPair* find(std::uint64_t key, std::uint32_t part, const CachedPair*& next) const {
     if (part == 0) return pairs_.find(key, next);
-    const bool guessed = next->key == key && next->point_count == (part - 1) % max_points + 1;
+    const bool guessed = next->key == key && next->point_count == points_of_part(part);
     const CachedPair* found = guessed ? next : find_patch(key, part);
     if (found != pairs_.blank()) next = found + 1;
     return found;
@@ -74,9 +74,14 @@ class TileCache {
     return {points_.data() + pair.first_point, pair.point_count};
   }
 
+  /// Null if the pair has none.
+  [[nodiscard]] const Vec3f* moment_of(const CachedPair* pair) const {
+    const auto i = static_cast<std::size_t>(pair - pairs_.entries.data());
+    return i < rolling_moments_.size() ? &rolling_moments_[i] : nullptr;
+  }
   [[nodiscard]] Vec3f rolling_moment(const CachedPair& pair) const {
-    const auto i = static_cast<std::size_t>(&pair - pairs_.entries.data());
-    return i < rolling_moments_.size() ? rolling_moments_[i] : Vec3f{};
+    const Vec3f* moment = moment_of(&pair);
+    return moment == nullptr ? Vec3f{} : *moment;
   }
 
   /// Calls `visit(tag)` for everything that `body` was paired with.

@@ -20,6 +20,7 @@ struct ContactView {
 
   PairTerms pair{};
   Vec3f normal, arm_a, arm_b;
+  Vec3f belt;  ///< See `ContactExtras`.
   float impact_limit;  ///< Only under the averaged method.
   int count = 1;
   Array<Point, max_points> points;
@@ -38,6 +39,7 @@ struct ContactView {
     pair.grip = {block.grip.static_friction[lane], block.grip.dynamic_friction[lane], block.grip.speed_scale[lane]};
     pair.restitution = notes.restitution[lane];
     if (!list.rolling.empty()) pair.rolling.moment = get(list.rolling[at].moment, lane);
+    if (list.uses.belt) belt = get(list.extras[at].belt, lane);
     normal = get(block.normal, lane);
     impact_limit = block.phased.impact_limit[lane];
     read_points(block, lane);

@@ -14,6 +14,12 @@ class SurfaceTable {
  public:
   using Entry = Coefficients<float>;
 
+  /// What only some worlds have.
+  struct Extras {
+    float twisting_excess;  ///< Twisting friction less rolling friction.
+    float adhesion;
+  };
+
   /// Call it when a material, a pair or the condition changes.
   void invalidate() { current_ = false; }
 
@@ -22,7 +28,9 @@ class SurfaceTable {
     const auto narrow = [](double coefficient) { return static_cast<float>(std::min(coefficient, 1e6)); };
     const std::size_t count = materials.all().size();
     entries_.resize(count * count);
+    extras_.resize(count * count);
     restitutions_.resize(count);
+    has_extras_ = false;
     count_ = count;
     for (std::size_t i = 0; i < count; ++i) {
       const MaterialId a{static_cast<std::uint16_t>(i)};
@@ -31,6 +39,10 @@ class SurfaceTable {
         entries_[index(a, b)] =
             entries_[index(b, a)] = {narrow(surface.static_friction), narrow(surface.dynamic_friction),
                                      narrow(surface.rolling_friction), narrow(surface.restitution)};
+        const Extras& extras = extras_[index(a, b)] = extras_[index(b, a)] = {
+            narrow(twisting_friction_of(surface)) - narrow(surface.rolling_friction),
+            static_cast<float>(surface.adhesion)};
+        has_extras_ |= extras.twisting_excess != 0 || extras.adhesion > 0;
       }
       restitutions_[i] = entries_[index(a, a)].restitution;
     }
@@ -40,6 +52,12 @@ class SurfaceTable {
   [[nodiscard]] const Entry& at(MaterialId a, MaterialId b) const {
     THRONG_ASSERT(current_ && a.index < count_ && b.index < count_);
     return entries_[index(a, b)];
+  }
+
+  [[nodiscard]] bool has_extras() const { return has_extras_; }
+  /// `entry` must lie in the table.
+  [[nodiscard]] const Extras& extras_of(const Entry& entry) const {
+    return extras_[static_cast<std::size_t>(&entry - entries_.data())];
   }
 
   /// The whole table, with a row for each material.
@@ -53,8 +71,10 @@ class SurfaceTable {
   [[nodiscard]] std::size_t index(MaterialId a, MaterialId b) const { return a.index * count_ + b.index; }
 
   Column<Entry> entries_;
+  Column<Extras> extras_;
   Column<float> restitutions_;
   std::size_t count_ = 0;
+  bool has_extras_ = false;
   bool current_ = false;
 };
 

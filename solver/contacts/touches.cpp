@@ -77,7 +77,7 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
       arm = contact.arm_a + point.offset + (impact.travel_a - end_a.travel);
     }
     const bool pushed = dot(impulse, contact.normal) > 0;
-    if (!pushed && depth <= 0) continue;
+    if (dot(impulse, contact.normal) == 0 && depth <= 0) continue;
     if (speed == 0 && pushed) speed = approach_speed(contact, i);
     if (speed <= bounce_speed(step_.restitution_threshold, contact.pair.grip.speed_scale)) speed = 0;
     const Vec3f velocity = contact.relative(i, end_velocity(a), state_.of_body(a, &MotionBlock::spin), end_velocity(b),
@@ -86,7 +86,7 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
     touches.push_back({Tag(contact.pair.name_a), Tag(contact.pair.name_b),
                        contact.pair.part * max_points + static_cast<std::uint32_t>(i), arm, contact.normal,
                        impulse / static_cast<float>(step_.dt), depth, speed,
-                       slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity)});
+                       slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity - contact.belt)});
   }
 }
 
@@ -105,10 +105,18 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   }
 }
 
+bool TouchReader::counts(std::size_t tile, const PairTerms& pair) const {
+  return owns(tile, pair) && !state_.is_deferred(pair.a) && !state_.is_deferred(pair.b);
+}
+
+void TouchReader::read_if_counted(std::size_t tile, const ContactView& contact, Column<Touch>& touches) const {
+  if (counts(tile, contact.pair)) read(contact, touches);
+}
+
 void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   const std::size_t first = touches.size();
   for_each_contact(state_.tiles[tile], [&](const ContactView& contact) {
-    if (!owns(tile, contact.pair) || state_.is_deferred(contact.pair.a) || state_.is_deferred(contact.pair.b)) return;
+    if (!counts(tile, contact.pair)) return;
     step_.brief ? read_briefly(contact, touches) : read(contact, touches);
   });
   if (state_.tiles[tile].has_parts()) gather_pairs({touches.begin() + first, touches.end()});

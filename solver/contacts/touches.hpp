@@ -32,11 +32,14 @@ class TouchReader {
 
   /// Appends the touching points of the pairs that this tile owns. A pair's points lie next to each other.
   void read_tile(std::size_t tile, Column<Touch>& touches) const;
+  /// The same for one of that tile's contacts.
+  void read_if_counted(std::size_t tile, const ContactView& contact, Column<Touch>& touches) const;
   /// Appends the touching points of one pair.
   void read(const ContactView& contact, Column<Touch>& touches) const;
 
  private:
   [[nodiscard]] std::span<const ImpactImpulse> impacts_of(const PairTerms& pair) const;
+  [[nodiscard]] bool counts(std::size_t tile, const PairTerms& pair) const;
   void read_briefly(const ContactView& contact, Column<Touch>& touches) const;
   [[nodiscard]] float approach_speed(const ContactView& contact, int point) const;
 
@@ -63,6 +66,24 @@ class TouchBuffer {
     for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
       one_tile_.clear();
       reader.read_tile(tile, one_tile_);
+      for (const Touch& touch : one_tile_) visit(touch);
+    }
+  }
+
+  /// The same for the pairs of which either side `is_wanted(tag)`. The others cost next to nothing.
+  template <class IsWanted, class Visit>
+  void stream_where(const SolverState& state, const StepRecord& step, IsWanted is_wanted, Visit visit) {
+    const TouchReader reader(state, step, impacts_);
+    for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+      one_tile_.clear();
+      const auto read_wanted = [&](int /*layout*/, const auto& list) {
+        for (std::size_t i = 0; i < list.size; ++i) {
+          const auto [block, lane] = Place(i);
+          const PairNotes& notes = list.notes[block];
+          if (is_wanted(Tag(notes.name_a[lane])) || is_wanted(Tag(notes.name_b[lane]))) reader.read_if_counted(tile, ContactView(list, i), one_tile_);
+        }
+      };
+      for_each_layout(read_wanted, state.tiles[tile]);
       for (const Touch& touch : one_tile_) visit(touch);
     }
   }

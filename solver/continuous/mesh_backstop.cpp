@@ -22,15 +22,20 @@ std::uint32_t row_of_mesh(const ContactView& contact, const BodyTable& bodies) {
   return bodies.row_of_slot(Tag(contact.pair.name_b).index());
 }
 
-/// From the mesh's origin to the body's centre.
-Vec3d offset_from_mesh(const ContactView& contact, const BodyTable& bodies) {
-  return get(bodies.position, bodies.first_awake() + contact.pair.a) -
-         get(bodies.position, row_of_mesh(contact, bodies));
+/// From the mesh's origin to the body's centre. Across a periodic side, the arms tell which image the body is at.
+Vec3d offset_from_mesh(const ContactView& contact, const Population& population) {
+  const BodyTable& bodies = population.bodies;
+  const Vec3d centre = get(bodies.position, bodies.first_awake() + contact.pair.a);
+  if (contact.arm_b == Vec3f{}) return population.cell.arm_to(centre, bodies, row_of_mesh(contact, bodies));
+  const Vec3d offset = centre - get(bodies.position, row_of_mesh(contact, bodies));
+  const Vec3d to_centre = offset - cast<double>(contact.arm_b);
+  return offset + (population.cell.nearest(to_centre) - to_centre);
 }
 
 /// Lifts the body until none of the contact's points is too deep. One that began far too deep comes out by degrees.
 /// Returns whether it moved.
-bool lift(const ContactView& contact, const BodyTable& bodies, SolverState& state) {
+bool lift(const ContactView& contact, const Population& population, SolverState& state) {
+  const BodyTable& bodies = population.bodies;
   const std::uint32_t body = contact.pair.a;
   const float size = size_on_mesh(contact, bodies);
   const float deepest = tuning::deepest_in_mesh * size;
@@ -38,7 +43,7 @@ bool lift(const ContactView& contact, const BodyTable& bodies, SolverState& stat
   const Prediction<float>& mesh = state.predictions[contact.pair.b];
 
   // The solver takes a turn as a straight push, which is not good enough on the wall of a fast drum.
-  const Vec3f offset = cast<float>(offset_from_mesh(contact, bodies));
+  const Vec3f offset = cast<float>(offset_from_mesh(contact, population));
   const Vec3f normal = mesh.turn == Vec3f{} ? contact.normal : rotate(rotation_by(mesh.turn), contact.normal);
   const float rise = dot(normal - contact.normal, offset) + dot(normal, end.travel - mesh.travel);
   float excess = 0;
@@ -60,11 +65,9 @@ bool lift(const ContactView& contact, const BodyTable& bodies, SolverState& stat
 }
 
 /// If the path of a convex body's centre crosses the mesh, this ends it half way there.
-void stop_short(std::uint32_t body, std::uint32_t row, const BodyTable& bodies, SolverState& state,
+void stop_short(std::uint32_t body, std::uint32_t row, const Vec3d& offset, const BodyTable& bodies, SolverState& state,
                 const KernelTable& kernels) {
-  const std::uint32_t first = bodies.first_awake();
   const Prediction<float>& mesh = state.predictions[state.body_in(bodies, row)];
-  const Vec3d offset = get(bodies.position, first + body) - get(bodies.position, row);
   // In the mesh's axes, at each end of the step.
   const Quatd before = conjugate(normalized(cast<double>(get(bodies.orientation, row))));
   const Quatd after = normalized(before * cast<double>(rotation_by(-mesh.turn)));
@@ -75,9 +78,10 @@ void stop_short(std::uint32_t body, std::uint32_t row, const BodyTable& bodies, 
 }
 
 /// A body that is squeezed along one face may reach the next, with which it has no contact yet.
-bool may_cross(const ContactView& contact, const BodyTable& bodies, const SolverState& state) {
+bool may_cross(const ContactView& contact, const Population& population, const SolverState& state) {
+  const BodyTable& bodies = population.bodies;
   const Prediction<float>& mesh = state.predictions[contact.pair.b];
-  const Vec3f carried = mesh.travel + cross(mesh.turn, cast<float>(offset_from_mesh(contact, bodies)));
+  const Vec3f carried = mesh.travel + cross(mesh.turn, cast<float>(offset_from_mesh(contact, population)));
   float gap = 0;
   for (int i = 0; i < contact.count; ++i) gap = min(gap, contact.points[i].gap);
   return Tag(contact.pair.name_a).kind() != ShapeKind::compound &&
@@ -85,17 +89,22 @@ bool may_cross(const ContactView& contact, const BodyTable& bodies, const Solver
 }
 
 /// A body that the crowd pushes further than its size off its path may reach a face that it has no contact with.
-void stop_deflected(const PairTable& pairs, const BodyTable& bodies, SolverState& state, const KernelTable& kernels) {
-  pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
-    if (!is_convex(a) || b != ShapeKind::mesh) return;
-    list.for_each([&](std::uint32_t row, std::uint32_t mesh) {
-      const std::uint32_t body = row - bodies.first_awake();
-      const Collider<float>& collider = bodies.colliders[row];
-      const float size = a == ShapeKind::sphere ? radius_on_mesh(collider) : collider.size;
-      if (length(state.of_body(body, &BodyMotion<Pack>::extra_travel)) > size)
-        stop_short(body, mesh, bodies, state, kernels);
-    });
+void stop_deflected(const TilePairs& pairs, const Population& population, SolverState& state, const KernelTable& kernels) {
+  const BodyTable& bodies = population.bodies;
+  const auto stop = [&](std::uint32_t row, std::uint32_t mesh, const Vec3d& shift) {
+    const std::uint32_t body = row - bodies.first_awake();
+    const Collider<float>& collider = bodies.colliders[row];
+    const float size = bodies.tag[row].kind() == ShapeKind::sphere ? radius_on_mesh(collider) : collider.size;
+    if (length(state.of_body(body, &BodyMotion<Pack>::extra_travel)) <= size) return;
+    stop_short(body, mesh, get(bodies.position, row) - get(bodies.position, mesh) + shift, bodies, state, kernels);
+  };
+  pairs.table.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
+    if (is_convex(a) && b == ShapeKind::mesh) list.for_each([&](std::uint32_t row, std::uint32_t mesh) { stop(row, mesh, {}); });
   });
+  for (const Crossing& pair : pairs.crossings) {
+    if (is_convex(bodies.tag[pair.a].kind()) && bodies.tag[pair.b].kind() == ShapeKind::mesh)
+      stop(pair.a, pair.b, population.cell.shifts()[pair.image]);
+  }
 }
 
 /// Whether a contact began so shallow, and its body has moved so little over a still mesh, that nothing can be amiss.
@@ -138,8 +147,9 @@ bool for_each_mesh_contact(const ContactTable& contacts, const BodyTable& bodies
 
 }  // namespace
 
-void stop_at_meshes(const BodyTable& bodies, const BroadPhase& broad_phase, SolverState& state,
+void stop_at_meshes(const Population& population, const BroadPhase& broad_phase, SolverState& state,
                     const Machine& machine) {
+  const BodyTable& bodies = population.bodies;
   if (std::ranges::none_of(state.tiles, &ContactTable::has_parts)) return;
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     const ContactTable& contacts = state.tiles[tile.index];
@@ -148,15 +158,15 @@ void stop_at_meshes(const BodyTable& bodies, const BroadPhase& broad_phase, Solv
     bool stirred = false;
     for (int round = 0; moved && round < tuning::most_lifting_rounds; ++round) {
       moved = false;
-      stirred |= for_each_contact([&](const ContactView& contact) { moved |= lift(contact, bodies, state); });
+      stirred |= for_each_contact([&](const ContactView& contact) { moved |= lift(contact, population, state); });
     }
     if (stirred) {
       for_each_contact([&](const ContactView& contact) {
-        if (!may_cross(contact, bodies, state)) return;
-        stop_short(contact.pair.a, row_of_mesh(contact, bodies), bodies, state, *machine.kernels);
+        if (!may_cross(contact, population, state)) return;
+        stop_short(contact.pair.a, row_of_mesh(contact, bodies), offset_from_mesh(contact, population), bodies, state, *machine.kernels);
       });
     }
-    stop_deflected(broad_phase.pairs(tile.index).table, bodies, state, *machine.kernels);
+    stop_deflected(broad_phase.pairs(tile.index), population, state, *machine.kernels);
   });
 }
 

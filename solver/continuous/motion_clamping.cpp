@@ -23,13 +23,15 @@ class CoreSweep {
             Column<Clamp>& clamps)
       : bodies_(population.bodies), state_(state), terms_(terms), kernels_(kernels), clamps_(clamps) {}
 
-  void add(std::uint32_t swept, std::uint32_t other, ShapeKind kind) {
+  /// `shift` takes the swept body to a periodic image.
+  void add(std::uint32_t swept, std::uint32_t other, ShapeKind kind, const Vec3d& shift = {}) {
     if (!is_convex(kind)) {
-      sweep_concave(swept, other);
+      sweep_concave(swept, other, shift);
       return;
     }
     if (count_ == block_size || (count_ > 0 && kind != kind_)) flush();
     kind_ = kind;
+    shifts_[count_] = shift;
     rows_.a[count_] = swept;
     rows_.b[count_++] = other;
   }
@@ -46,7 +48,7 @@ class CoreSweep {
       const std::uint32_t other = rows_.b[source];
       pairs.a[lane] = static_cast<std::uint32_t>(lane);
       pairs.b[lane] = static_cast<std::uint32_t>(block_size + lane);
-      colliders[lane] = travelling(swept);
+      colliders[lane] = shifted(travelling(swept), shifts_[source]);
       colliders[lane].radius = core_radius(swept);
       colliders[block_size + lane] = travelling(other);
       if (kind_ == ShapeKind::sphere) continue;
@@ -90,11 +92,11 @@ class CoreSweep {
     return abs(distance) <= field.noise + 1e-5F * static_cast<float>(travel);
   }
 
-  void sweep_concave(std::uint32_t swept, std::uint32_t other) {
+  void sweep_concave(std::uint32_t swept, std::uint32_t other, const Vec3d& shift) {
     // In the other body's own axes, at each end of the step.
     const Quatd before = conjugate(cast<double>(get(bodies_.orientation, other)));
     const Quatd after = before * cast<double>(rotation_by(-turn_of(other)));
-    const Vec3d offset = get(bodies_.position, swept) - get(bodies_.position, other);
+    const Vec3d offset = get(bodies_.position, swept) - get(bodies_.position, other) + shift;
     const Vec3d start = rotate(before, offset);
     const Vec3d end = rotate(after, offset + cast<double>(travel_of(swept) - travel_of(other)));
     const Geometry& shape = *bodies_.geometry[other];
@@ -125,18 +127,20 @@ class CoreSweep {
   const KernelTable& kernels_;
   Column<Clamp>& clamps_;
   PairBlock rows_{};
+  Array<Vec3d, block_size> shifts_{};
   ShapeKind kind_{};
   int count_ = 0;
 };
 
 /// A body that waits at turning scenery must go round with it, or the wall would sweep through it.
-void carry_round(const Clamp& clamp, const BodyTable& bodies, SolverState& state) {
+void carry_round(const Clamp& clamp, const Population& population, SolverState& state) {
+  const BodyTable& bodies = population.bodies;
   const Prediction<float>& obstacle = state.predictions[clamp.obstacle];
   const std::uint32_t first = bodies.first_awake();
   if (obstacle.turn == Vec3f{} || !is_scenery(bodies.tag[first + clamp.obstacle].kind())) return;
   const Vec3f& travel = state.predictions[clamp.body].travel;
   const Vec3f offset =
-      cast<float>(get(bodies.position, first + clamp.body) - get(bodies.position, first + clamp.obstacle)) +
+      cast<float>(population.cell.arm_to(get(bodies.position, first + clamp.body), bodies, first + clamp.obstacle)) +
       (travel - obstacle.travel);
   state.add_travel(clamp.body, rotate(rotation_by(obstacle.turn * (1 - clamp.time)), offset) - offset);
 }
@@ -170,7 +174,7 @@ void MotionClamping::clamp_deflected(Population& population, BroadPhase& broad_p
     broad_phase.search_again(active_tiles_.first(active_tiles_.size()), population, terms, machine);
     sweep_deflected(population, broad_phase, state, terms, machine);
     if (!apply_clamps(state)) break;
-    for (const Clamp& clamp : clamps_) carry_round(clamp, bodies, state);
+    for (const Clamp& clamp : clamps_) carry_round(clamp, population, state);
   }
 }
 
@@ -194,8 +198,16 @@ void MotionClamping::sweep_deflected(const Population& population, const BroadPh
         if (is_deflected(b)) sweep.add(b, a, kind_a);
       });
     };
-    broad_phase.pairs(tile.index).table.for_each(sweep_list);
-    broad_phase.pairs(tile.index).with_sleepers.for_each(sweep_list);
+    const auto sweep_across = [&](const Crossing& pair) {
+      const Vec3d& shift = population.cell.shifts()[pair.image];
+      if (is_deflected(pair.a)) sweep.add(pair.a, pair.b, bodies.tag[pair.b].kind(), shift);
+      if (is_deflected(pair.b)) sweep.add(pair.b, pair.a, bodies.tag[pair.a].kind(), -shift);
+    };
+    const TilePairs& pairs = broad_phase.pairs(tile.index);
+    pairs.table.for_each(sweep_list);
+    pairs.with_sleepers.for_each(sweep_list);
+    std::ranges::for_each(pairs.crossings, sweep_across);
+    std::ranges::for_each(pairs.crossings_with_sleepers, sweep_across);
     sweep.flush();
   });
 }

@@ -13,8 +13,7 @@
 #include "core/tuning/geometry.hpp"
 #include "solver/bodies/capacity.hpp"
 #include "solver/geometry/packing.hpp"
-#include "solver/geometry/shape_tools.hpp"
-#include "solver/shapes/shape_summary.hpp"
+#include "solver/packing/size_distribution.hpp"
 
 namespace throng {
 namespace {
@@ -24,89 +23,39 @@ namespace tuning = detail::tuning;
 
 [[noreturn]] void refuse_fill(const std::string& problem) { throw InputError("fill", problem); }
 
-/// Uniform, and not of unit length: a point in the ball of four dimensions is equally likely to lie in any direction.
-Quatd random_rotation(detail::RandomStream& random) {
-  for (;;) {
-    const Vec3d v = random.in_cube(-1, 1);
-    const double w = random.between(-1, 1);
-    if (const double square = w * w + dot(v, v); square <= 1 && square > 1e-6) return {w, v.x, v.y, v.z};
-  }
+[[noreturn]] void refuse_as_too_many() {
+  refuse_fill(fmt::format("region has room for more bodies than the limit of {}; give a count", Fill::max_count));
 }
 
-/// The request's shape in all its sizes. A quantile from 0 to 1 picks one.
-class SizeDistribution {
- public:
-  explicit SizeDistribution(const Fill& request) : shape_(request.body.shape) {
-    if (is_scenery(shape_)) refuse_fill("shape cannot be a mesh or a field");
-    check(shape_);
-    if (request.size) take_sizes(*request.size);
-    reach_ = tuning::fill_clearance * reach_of(shape_);
-    const bool is_shared =
-        std::visit([]<class Kind>(const Kind&) { return std::derived_from<Kind, detail::SharedShape>; }, shape_);
-    if (!is_shared) return;
-    for (std::size_t step = 0; step < (least_ < greatest_ ? tuning::fill_shared_sizes : 1); ++step) {
-      shared_.push_back(
-          at_scale(least_ + (greatest_ - least_) * static_cast<double>(step) / (tuning::fill_shared_sizes - 1)));
-      shared_radii_.push_back(tuning::fill_clearance * reach_of(shared_.back()));
-    }
-  }
-
-  [[nodiscard]] Shape shape(double quantile) const {
-    return shared_.empty() ? at_scale(scale(quantile)) : shared_[step(quantile)];
-  }
-  [[nodiscard]] double radius(double quantile) const {
-    return shared_.empty() ? reach_ * scale(quantile) : shared_radii_[step(quantile)];
-  }
-
-  /// The mean volume of the bounding balls, over that of the greatest.
-  [[nodiscard]] double mean_volume() const {
-    const double ratio = least_ / greatest_;
-    return (1 + ratio) * (1 + ratio * ratio) / 4;
-  }
-
- private:
-  void take_sizes(const SizeRange& size) {
-    const detail::Subject subject("fill");
-    for (const double end : {size.least, size.greatest})
-      subject.in_range("size", end, 2 * detail::least_size, detail::greatest_size);
-    if (size.least > size.greatest) refuse_fill("size must give the least first, and then the greatest");
-    if (std::holds_alternative<Particle>(shape_)) shape_ = Particle{0.5};  // A point could not be scaled.
-    least_ = size.least / width_of(shape_);
-    greatest_ = size.greatest / width_of(shape_);
-  }
-
-  [[nodiscard]] double scale(double quantile) const { return least_ + (greatest_ - least_) * quantile; }
-  [[nodiscard]] Shape at_scale(double scale) const { return scaled(shape_, {scale, scale, scale}); }
-  [[nodiscard]] std::size_t step(double quantile) const {
-    return std::min(static_cast<std::size_t>(quantile * static_cast<double>(shared_.size())), shared_.size() - 1);
-  }
-
-  Shape shape_;
-  double least_ = 1;
-  double greatest_ = 1;
-  double reach_ = 0;
-  std::vector<Shape> shared_;
-  std::vector<double> shared_radii_;
-};
+/// Of a number from 0 to 1, by Newton's method: the last bit of `std::cbrt` differs between platforms.
+double cube_root_of_share(double cube) {
+  double root = 1;
+  for (double last = unlimited; root < last;) last = std::exchange(root, (2 * root + cube / (root * root)) / 3);
+  return root;
+}
 
 class Filler {
  public:
   Filler(World& world, const Fill& request)
       : world_(&world),
         request_(&request),
-        sizes_(request),
-        space_(world, request.region, request.body.filter.mask, sizes_.radius(0)),
-        random_(request.seed) {
-    check_bodies();
-  }
+        sizes_(request, world.materials(), detail::PeriodicCell(world.settings().periodic)),
+        space_(world, request.region, {request.body.filter.mask, sizes_.least_radius()}),
+        random_(request.seed) {}
 
   void place(std::size_t count) {
     if (count > Fill::max_count) refuse_fill(fmt::format("count must be at most {}", Fill::max_count));
     if (count >= tuning::fill_slow_count) refuse_hopeless(count);
-    if (place_at_random(count)) return;
+    if (place_at_random(count) || place_densely()) return;
     std::vector<Ball> sites;
-    if (sizes_.radius(1) > 0) sites = loosest_lattice(space_, sizes_.radius(1), count);
+    if (sizes_.greatest_radius() > 0 && !request_->dense)
+      sites = loosest_lattice(space_, sizes_.greatest_radius(), count);
     if (sites.size() < count) {
+      if (request_->dense) {
+        refuse_for_room(fmt::format(
+            "count is {}, but so many bodies jam in the region; without a count, a dense fill adds as many as fit",
+            count));
+      }
       refuse_for_room(fmt::format("count is {}, but only {} bodies found room in the region", count,
                                   std::max(sites.size(), balls_.size())));
     }
@@ -114,27 +63,8 @@ class Filler {
   }
 
   void place_all_that_fit() {
-    if (sizes_.radius(1) == 0) refuse_fill("count must be given for particles with no radius");
-    const std::string too_many =
-        fmt::format("region has room for more bodies than the limit of {}; give a count", Fill::max_count);
-    if (lattice_sites(space_, sizes_.radius(1)) > 4 * Fill::max_count) refuse_fill(too_many);
-    if (lattice_sites(space_, sizes_.radius(1)) >= tuning::fill_slow_count) {
-      // Near the limit, the count below decides.
-      const double at_least = 0.95 * lattice_estimate(space_, sizes_.radius(1));
-      if (at_least > Fill::max_count) refuse_fill(too_many);
-      check_memory(static_cast<std::size_t>(at_least));
-    }
-    std::vector<Ball> sites = lattice(space_, sizes_.radius(1));
-    const std::size_t count = sites.size();
-    if (count > Fill::max_count) refuse_fill(too_many);
-    if (count == 0) refuse_for_room("region has no room for a body");
-    // A lattice leaves room for the greatest size at every site, so with varied sizes random placement may fit more.
-    const double lattice_packing = sizes_.mean_volume() * std::numbers::pi / (3 * std::numbers::sqrt2);
-    const auto at_random =
-        static_cast<std::size_t>(static_cast<double>(count) * tuning::fill_random_packing / lattice_packing);
-    check_memory(std::min(std::max(count, at_random), Fill::max_count));
-    if (at_random > count && place_at_random(std::min(at_random, Fill::max_count))) return;
-    place_on(std::move(sites), count);
+    if (sizes_.greatest_radius() == 0) refuse_fill("count must be given for particles with no radius");
+    request_->dense ? place_until_jammed() : place_on_all_sites();
   }
 
   /// Adds all bodies or none. It goes in batches, since a definition is far larger than a ball.
@@ -144,7 +74,7 @@ class Filler {
     std::vector<BodyDefinition> batch;
     try {
       for (const Ball& ball : balls_) {
-        batch.push_back(body_in(ball));
+        batch.push_back(sizes_.body(quantiles_[ball.body], space_.middle() + ball.centre, random_));
         if (batch.size() < tuning::fill_batch && &ball != &balls_.back()) continue;
         for (const BodyId id : world_->add(batch)) ids.push_back(id);
         batch.clear();
@@ -157,20 +87,44 @@ class Filler {
   }
 
  private:
-  /// Refuses a bad body before any packing is done. If the least and the greatest are valid, so are all between.
-  void check_bodies() const {
-    BodyDefinition body = request_->body;
-    if (body.material.index >= world_->materials().size()) refuse_fill("material is unknown");
-    World trial({.threads = 1});
-    body.material = trial.add_material({.name = "trial", .density = world_->materials()[body.material.index].density});
-    try {
-      for (const double quantile : {0.0, 1.0}) {
-        body.shape = sizes_.shape(quantile);
-        trial.add(body);
-      }
-    } catch (const InputError& error) {
-      refuse_fill(error.problem());
+  void place_on_all_sites() {
+    if (lattice_sites(space_, sizes_.greatest_radius()) > 4 * Fill::max_count) refuse_as_too_many();
+    if (lattice_sites(space_, sizes_.greatest_radius()) >= tuning::fill_slow_count) {
+      // Near the limit, the count below decides.
+      const double at_least = 0.95 * lattice_estimate(space_, sizes_.greatest_radius());
+      if (at_least > Fill::max_count) refuse_as_too_many();
+      check_memory(static_cast<std::size_t>(at_least));
     }
+    std::vector<Ball> sites = lattice(space_, sizes_.greatest_radius());
+    const std::size_t count = sites.size();
+    if (count > Fill::max_count) refuse_as_too_many();
+    if (count == 0) refuse_for_room("region has no room for a body");
+    // A lattice leaves room for the greatest size at every site, so with varied sizes random placement may fit more.
+    const double lattice_packing = sizes_.mean_volume() * std::numbers::pi / (3 * std::numbers::sqrt2);
+    const auto at_random =
+        static_cast<std::size_t>(static_cast<double>(count) * tuning::fill_random_packing / lattice_packing);
+    check_memory(std::min(std::max(count, at_random), Fill::max_count));
+    if (at_random > count && place_at_random(std::min(at_random, Fill::max_count))) return;
+    place_on(std::move(sites), count);
+  }
+
+  void place_until_jammed() {
+    const double count = std::ceil(tuning::dense_packing * room_to_pack() / volume_of_ball(mean_radius()));
+    if (count > Fill::max_count) refuse_as_too_many();
+    check_memory(static_cast<std::size_t>(count));
+    draw_sizes(static_cast<std::size_t>(count));
+    balls_ = pack_densely(space_, radii(), Surplus::is_dropped, random_);
+    if (balls_.empty()) refuse_for_room("region has no room for a body");
+  }
+
+  /// Of a ball with the mean volume.
+  [[nodiscard]] double mean_radius() const { return sizes_.greatest_radius() * cube_root_of_share(sizes_.mean_volume()); }
+
+  /// The volume of the free space, less what a dense packing loses at walls.
+  [[nodiscard]] double room_to_pack() const {
+    const double layer = tuning::dense_wall_layer * mean_radius();
+    const FreeSpace inner(*world_, request_->region, {request_->body.filter.mask, layer});
+    return inner.cover().volume() * free_share(inner, layer);
   }
 
   [[noreturn]] void refuse_for_room(const std::string& problem) const {
@@ -184,24 +138,48 @@ class Filler {
 
   void refuse_hopeless(std::size_t count) const {
     check_memory(count);
-    if (sizes_.radius(0) == 0) return;
+    if (sizes_.least_radius() == 0) return;
     // No packing is twice as dense as a lattice, not even one of a single layer.
-    const double room = lattice_estimate(space_, sizes_.radius(1) * std::cbrt(sizes_.mean_volume()));
+    const double room = lattice_estimate(space_, mean_radius());
     if (static_cast<double>(count) > 2 * room) {
       refuse_for_room(fmt::format("count is {}, but the region has room for at most about {:.0f} bodies", count, room));
     }
   }
 
+  /// A table's shares hold even for a few bodies, since its quantiles are spread evenly.
+  double draw_size() {
+    return quantiles_.emplace_back(request_->sizes.empty() ? random_.fraction()
+                                                           : sizes_.nth_quantile(quantiles_.size()));
+  }
+
+  void draw_sizes(std::size_t count) {
+    quantiles_.clear();
+    quantiles_.reserve(count);
+    while (quantiles_.size() < count) draw_size();
+  }
+
+  [[nodiscard]] std::vector<double> radii() const {
+    std::vector<double> radii(quantiles_.size());
+    std::ranges::transform(quantiles_, radii.begin(), [&](double quantile) { return sizes_.radius(quantile); });
+    return radii;
+  }
+
   bool place_at_random(std::size_t count) {
-    quantiles_.resize(count);
-    std::vector<double> radii;
-    radii.reserve(count);
-    for (double& quantile : quantiles_) {
-      quantile = random_.fraction();
-      radii.push_back(sizes_.radius(quantile));
-    }
-    balls_ = scatter(space_, radii, random_);
+    draw_sizes(count);
+    balls_ = scatter(space_, radii(), random_);
     return balls_.size() == count;
+  }
+
+  /// Packs the sizes that were drawn last. It wastes no time on a packing that must jam, or that a lattice does better.
+  bool place_densely() {
+    if (sizes_.least_radius() == 0) return false;
+    const double volume = static_cast<double>(quantiles_.size()) * volume_of_ball(mean_radius());
+    if (volume > room_to_pack() * (request_->dense ? 1 : tuning::dense_packing)) return false;
+    detail::RandomStream random = random_;  // A failure must not change the lattice that follows.
+    std::vector<Ball> packed = pack_densely(space_, radii(), Surplus::fails, random);
+    if (packed.empty()) return false;
+    balls_ = std::move(packed);
+    return true;
   }
 
   /// Takes `count` of the sites by selection sampling, and shifts each body within the room that it has there.
@@ -210,19 +188,10 @@ class Filler {
     quantiles_.clear();
     for (std::size_t i = 0; i < sites.size(); ++i) {
       if (random_.below(sites.size() - i) >= count - balls_.size()) continue;
-      const double radius = sizes_.radius(quantiles_.emplace_back(random_.fraction()));
+      const double radius = sizes_.radius(draw_size());
       const Vec3d shift = random_.in_cube(-1, 1) * ((sites[i].radius - radius) * std::numbers::inv_sqrt3);
       balls_.push_back({sites[i].centre + shift, radius, static_cast<std::uint32_t>(balls_.size())});
     }
-  }
-
-  BodyDefinition body_in(const Ball& ball) {
-    BodyDefinition body = request_->body;
-    body.shape = sizes_.shape(quantiles_[ball.body]);
-    body.position = space_.middle() + ball.centre;
-    const bool is_round = std::holds_alternative<Sphere>(body.shape) || std::holds_alternative<Particle>(body.shape);
-    if (request_->random_orientation && !is_round) body.orientation = random_rotation(random_);
-    return body;
   }
 
   World* world_;

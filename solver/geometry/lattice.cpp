@@ -43,6 +43,14 @@ void add_sites(const Vec3d& low, const Vec3d& high, const Vec3d& origin, double 
   }
 }
 
+/// The rows on the two sides of a seam would not fit into each other.
+bool straddles_seam(const Ball& ball, const PeriodicCell& cell) {
+  return std::ranges::any_of(each_axis, [&](auto axis) {
+    const double period = cell.periods().*axis;
+    return period > 0 && abs(ball.centre.*axis) + ball.radius > period / 2;
+  });
+}
+
 }  // namespace
 
 double lattice_sites(const FreeSpace& space, double radius) {
@@ -50,7 +58,7 @@ double lattice_sites(const FreeSpace& space, double radius) {
   return rows.x * rows.y * rows.z * space.cover().share;
 }
 
-double lattice_estimate(const FreeSpace& space, double radius) {
+double free_share(const FreeSpace& space, double radius) {
   const Cover& cover = space.cover();
   if (cover.cells.empty()) return 0;
   RandomStream random(1);
@@ -61,7 +69,11 @@ double lattice_estimate(const FreeSpace& space, double radius) {
         {cover.at(cover.cells[i * cover.cells.size() / tuning::fill_sample] + random.in_cube(0, 1)), radius});
   }
   space.keep_free(sample);
-  return lattice_sites(space, radius) * static_cast<double>(sample.size()) / tuning::fill_sample;
+  return static_cast<double>(sample.size()) / tuning::fill_sample;
+}
+
+double lattice_estimate(const FreeSpace& space, double radius) {
+  return lattice_sites(space, radius) * free_share(space, radius);
 }
 
 std::vector<Ball> lattice(const FreeSpace& space, double radius) {
@@ -72,6 +84,7 @@ std::vector<Ball> lattice(const FreeSpace& space, double radius) {
   std::vector<Ball> free;
   std::vector<Ball> batch;
   const auto test_batch = [&] {
+    std::erase_if(batch, [&](const Ball& ball) { return straddles_seam(ball, space.cell()); });
     space.keep_free(batch);
     free.insert(free.end(), batch.begin(), batch.end());
     batch.clear();

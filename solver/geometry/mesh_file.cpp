@@ -7,7 +7,7 @@
 #include <throng/geometry.hpp>
 
 #include "solver/geometry/mesh_formats.hpp"
-#include "solver/geometry/shape_tools.hpp"
+#include "solver/shapes/shape_tools.hpp"
 #include "solver/geometry/text_file.hpp"
 
 namespace throng {

@@ -26,6 +26,7 @@ class Averaged final : public ContactMethod {
   }
 
   void solve(Piece& piece) override {
+    walls_.begin(piece.population, piece.state, piece.terms, piece.substeps);
     solver_.solve({.substep = piece.terms.substep,
                    .spring_substep = piece.spring_substep,
                    .substeps = piece.substeps,
@@ -33,13 +34,17 @@ class Averaged final : public ContactMethod {
                    .least_overlap = static_cast<float>(piece.settings.overlap_tolerance) *
                                     (piece.softens ? tuning::least_counted_strain : tuning::least_usual_strain),
                    .damping = piece.damping,
-                   .groups = piece.groups},
+                   .groups = piece.groups,
+.walls = &walls_},
                   piece.machine, piece.clock);
     piece.predicted = true;
   }
 
+  void after_move(Piece& piece) override { walls_.arrive(piece.population, piece.state); }
+
  private:
   AveragedSolver solver_;
+  MovingWalls walls_;
 };
 
 }  // namespace

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 #include <optional>
 #include <utility>
 
 #include "kernels/common/contact_math.hpp"
 #include "solver/contacts/cache_reader.hpp"
-#include "solver/shapes/compound.hpp"
+#include "solver/narrow_phase/sides.hpp"
 
 namespace throng::detail {
 namespace {
@@ -19,6 +20,9 @@ template <int Points>
 std::pair<Vec3f, Vec3f> arms_of(const PatchBlock<Points>& block, int lane) {
   return {get(block.arm_a, lane), get(block.arm_b, lane)};
 }
+
+/// 0 for round pairs.
+int most_points_of(ShapeKind a, ShapeKind b) { return is_round(a, b) ? 0 : a == ShapeKind::sphere ? 1 : max_points; }
 
 class ContactMaker {
  public:
@@ -32,12 +36,13 @@ class ContactMaker {
         keeping_{sources.input, sources.kernels.keeping, sources.pairs,
                  bodies_,       sources.cache,           ContactCache::usual_tile_of(tile, bodies_),
                  kept},
-        ahead_(ahead) {}
+        ahead_(ahead),
+        has_extras_(sources.surfaces.has_extras() || !sources.population.drives.belts.empty()) {}
 
   /// Adds contacts that have no coefficients and no impulses until `finish_filed`.
   void file_convex(ShapeKind a, ShapeKind b, const PairList& list) {
     const NarrowPhaseKernels::Collide collide = sources_.kernels.narrow_phase.collide_for(a, b);
-    const int most_points = is_round(a, b) ? 0 : a == ShapeKind::sphere ? 1 : max_points;
+    const int most_points = most_points_of(a, b);
     ManifoldScratch& manifolds = scratch_.manifolds;
     if (!sources_.keeps || !is_kept(a, b)) {
       collide_in_turns(collide, sources_.input, list, manifolds,
@@ -70,6 +75,32 @@ class ContactMaker {
     for (const StalePairs& stale : file_kept(list)) PairKeeper::keep_patches(keeping_, stale, find(stale.pairs));
   }
 
+  /// Does as `file_convex` and `file_concave` for the pairs across a periodic side. None keeps its manifolds.
+  void file_crossings(std::span<const Crossing> crossings) {
+    SeamPairs& seam = scratch_.seam;
+    const NarrowPhaseInput images = seam.take(crossings, sources_.population, sources_.input);
+    seam.convex.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
+      const auto file_as_bodies = [&](const PairBlock* pairs, std::size_t count) {
+        std::array<PairBlock, pairs_per_call / block_size> rows;
+        for (std::size_t i = 0; i < blocks_for(count); ++i) {
+          for (int lane = 0; lane < block_size; ++lane) {
+            rows[i].a[lane] = seam.row_of(pairs[i].a[lane]);
+            rows[i].b[lane] = seam.row_of(pairs[i].b[lane]);
+          }
+        }
+        file(rows.data(), count, most_points_of(a, b));
+      };
+      collide_in_turns(sources_.kernels.narrow_phase.collide_for(a, b), images, list, scratch_.manifolds, file_as_bodies);
+    });
+    seam.patched.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
+      for (PairPatch patch : scratch_.patches.find(a, b, images, list, sources_.kernels, scratch_.manifolds)) {
+        patch.a = seam.row_of(patch.a);
+        patch.b = seam.row_of(patch.b);
+        scratch_.new_patches.push_back(patch);
+      }
+    });
+  }
+
   void finish_filed() {
     for_each_layout(
         [&](int layout, auto& list) {
@@ -90,7 +121,7 @@ class ContactMaker {
   }
 
  private:
-  /// The manifolds are in the scratch memory. `most_points` is 0 for round pairs.
+  /// The manifolds are in the scratch memory.
   void file(const PairBlock* pairs, std::size_t count, int most_points) {
     ByLayout<ListEnd> ends = contacts_.make_room(count, most_points);
     sources_.kernels.filing.file(pairs, scratch_.manifolds.begin(), count, most_points == 0, ends, ahead_);
@@ -117,30 +148,27 @@ class ContactMaker {
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
       const std::size_t block = first_block + i;
       cache_.find(remarks[i].rows, list.notes[block], contacts_.number_parts(list, block), &hits[i * block_size]);
-      follow_up(list, block, remarks[i]);
+      follow_up(list, block, remarks[i], &hits[i * block_size]);
     }
     sources_.kernels.warm_start.warm_start(runs, layout, first_block, blocks_for(count), hits.data());
   }
 
   template <class Block>
-  void follow_up(ContactList<Block>& list, std::size_t index, const BlockRemarks& remarks) {
+  void follow_up(ContactList<Block>& list, std::size_t index, const BlockRemarks& remarks, const CacheHit* hits) {
     const Block& block = list.blocks[index];
     if (remarks.friction) contacts_.note_friction();
     for_each_bit(remarks.struck, [&](int lane) { contacts_.note_struck(block.a[lane], block.b[lane]); });
-    for_each_bit(remarks.turns, [&](int lane) {
+    for_each_bit(has_extras_ ? first_lanes(list.size - index * block_size) : remarks.turns, [&](int lane) {
       const std::size_t pair = index * block_size + static_cast<std::size_t>(lane);
       const std::uint32_t a = remarks.rows.a[lane];
       const std::uint32_t b = remarks.rows.b[lane];
       const PairSources::Entry entry = sources_.pairs.look_up(a, b);
       const auto [arm_a, arm_b] = arms_of(block, lane);
-      RollingTerms rolling = rolling_of(a, b, entry, get(block.normal, lane), arm_a, arm_b);
-      if (rolling.lever > 0 && !sources_.cache.is_void(bodies_, a, b)) {
-        const TileCache& cache = sources_.cache.of_pair(bodies_, a, b, entry.a);
-        const float scale = sources_.substep / cache.substep();
-        const std::uint32_t part = index < list.parts.size() ? list.parts[index][lane] : 0;
-        rolling.moment = cache.rolling_moment(*cache.find(pair_key(entry.a, entry.b), part)) * scale;
-      }
+      const Sides sides{{a, entry.a, arm_a}, {b, entry.b, arm_b}, get(block.normal, lane), entry.coefficients};
+      const CacheHit& hit = hits[lane];
+      const RollingTerms rolling = rolling_of(sides, hit.moment == nullptr ? Vec3f{} : *hit.moment * hit.scale);
       contacts_.set_rolling(list, pair, rolling);
+      if (has_extras_) contacts_.set_extras(list, pair, extras_of(sides), rolling.moment);
     });
   }
 
@@ -175,55 +203,45 @@ class ContactMaker {
       terms.weight = pair_weight(patch.least_gap, patch.size);
       terms.closing = pairs.closing.closes_fast(patch.nearest_gap() - patch.least_gap, terms.grip.speed_scale,
                                                 terms.restitution, std::max(terms.a, terms.b) == pairs.ground);
-      terms.rolling = rolling_of(a, b, entry, patch.normal, arm, arm + patch.arms_apart);
-      terms.rolling.moment = warm_start.rolling_moment;
-      add(terms, patch, warm_start.impulses);
+      const Sides sides{{a, entry.a, arm}, {b, entry.b, arm + patch.arms_apart}, patch.normal, &surface};
+      terms.rolling = rolling_of(sides, warm_start.rolling_moment);
+      add(terms, sides, patch, warm_start.impulses);
     }
   }
 
-  void add(const PairTerms& terms, const PairPatch& patch, const PointImpulses& impulses) {
-    const PairPatch::Point& first = patch.points[0];
+  void add(const PairTerms& terms, const Sides& sides, const PairPatch& patch, const PointImpulses& impulses) {
+    const auto add_extras = [&](auto& list) {
+      if (has_extras_) contacts_.set_extras(list, list.size - 1, extras_of(sides), terms.rolling.moment);
+    };
     const bool on_still_scenery = is_scenery(Tag(terms.name_b).kind()) && terms.rolling.support_spin == Vec3f{};
     if (Tag(terms.name_a).kind() == ShapeKind::sphere && on_still_scenery) {
-      contacts_.add_round(terms, patch.normal, first.gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
+      contacts_.add_round(terms, patch.normal, patch.points[0].gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
+      add_extras(contacts_.round);
       return;
     }
-    contacts_.with_patches(patch.count,
-                           [&](auto& list) { contacts_.add_patch(list, terms, manifold_of(patch), impulses); });
+    contacts_.with_patches(patch.count, [&](auto& list) {
+      contacts_.add_patch(list, terms, manifold_of(patch), impulses);
+      add_extras(list);
+    });
   }
 
-  /// All but the moment.
-  [[gnu::always_inline, nodiscard]] RollingTerms rolling_of(std::uint32_t a, std::uint32_t b,
-                                                            const PairSources::Entry& entry, const Vec3f& normal,
-                                                            const Vec3f& arm_a, const Vec3f& arm_b) const {
-    RollingTerms rolling{entry.coefficients->rolling_friction, {}, {}};
-    if (rolling.lever > 0) rolling.lever *= rolling_radius({a, entry.a, arm_a}, {b, entry.b, arm_b}, normal);
-    const std::uint32_t support = entry.a.dynamic() ? b : a;
-    if (entry.a.dynamic() != entry.b.dynamic() && sources_.pairs.body_in(support) != sources_.pairs.ground) {
+  [[gnu::always_inline, nodiscard]] RollingTerms rolling_of(const Sides& pair, const Vec3f& moment) const {
+    RollingTerms rolling{pair.coefficients->rolling_friction, moment, {}};
+    if (rolling.lever > 0) rolling.lever *= pair.rolling_radius(bodies_);
+    const std::uint32_t support = pair.a.tag.dynamic() ? pair.b.row : pair.a.row;
+    if (pair.a.tag.dynamic() != pair.b.tag.dynamic() && sources_.pairs.body_in(support) != sources_.pairs.ground) {
       rolling.support_spin = get(bodies_.spin, support);
     }
     return rolling;
   }
 
-  struct Side {
-    std::uint32_t row;
-    Tag tag;
-    Vec3f arm;
-  };
-
-  /// The smaller radius of the pair's round shapes. If neither is round, it is the lesser height of a dynamic body's
-  /// centre above the contact.
-  [[nodiscard]] float rolling_radius(const Side& a, const Side& b, const Vec3f& normal) const {
-    const auto radius = [&](const Side& side) {
-      return side.tag.kind() == ShapeKind::compound ? as_compound(*bodies_.geometry[side.row]).rolling_radius
-                                                    : bodies_.colliders[side.row].radius;
-    };
-    const auto height = [&](const Side& side) {
-      return side.tag.dynamic() ? abs(dot(side.arm, normal)) : size_of_scenery;
-    };
-    const auto [lesser, greater] = std::minmax({radius(a), radius(b)});
-    if (greater == 0) return min(height(a), height(b));
-    return lesser > 0 ? lesser : greater;
+  [[nodiscard]] ContactExtras<float> extras_of(const Sides& pair) const {
+    const auto [twisting_excess, adhesion] = sources_.surfaces.extras_of(*pair.coefficients);
+    const Drives& drives = sources_.population.drives;
+    const Vec3f belt = drives.belt_of(pair.b.tag, bodies_, pair.b.row) - drives.belt_of(pair.a.tag, bodies_, pair.a.row);
+    // The pull-off force of Johnson, Kendall and Roberts.
+    const float pull = adhesion > 0 ? 1.5F * std::numbers::pi_v<float> * adhesion * pair.adhesion_radius(bodies_) : 0;
+    return {twisting_excess * pair.rolling_radius(bodies_), tangential(belt, pair.normal), pull * sources_.substep, {}};
   }
 
   const ContactSources& sources_;
@@ -233,6 +251,7 @@ class ContactMaker {
   CacheReader cache_;
   PairKeeper::Job keeping_;
   ReadAhead ahead_;
+  bool has_extras_;  ///< Whether any pair of the world could have `ContactExtras`.
 };
 
 /// What follows the filing of a tile's contacts: the search of its cache, and the next tile's narrow phase.
@@ -257,8 +276,9 @@ ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const P
 
 }  // namespace
 
-void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
+void make_tile_contacts(const Tile& tile, const ContactSources& sources, const TilePairs& found,
                         NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept) {
+  const PairTable& pairs = found.table;
   kept.clear();
   narrow_phase.new_patches.clear();
   contacts.reset(tile.first, tile.count);
@@ -266,6 +286,7 @@ void make_tile_contacts(const Tile& tile, const ContactSources& sources, const P
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (is_convex(a) && is_convex(b)) maker.file_convex(a, b, list);
   });
+  if (!found.crossings.empty()) maker.file_crossings(found.crossings);
   contacts.begin_parts();
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (!is_convex(a) || !is_convex(b)) maker.file_concave(a, b, list);

@@ -3,6 +3,7 @@
 
 #include "solver/bodies/population.hpp"
 #include "solver/contacts/contact_cache.hpp"
+#include "solver/contacts/surface_table.hpp"
 #include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/support/machine.hpp"
 
@@ -10,6 +11,7 @@ namespace throng::detail {
 
 struct ContactSources {
   const Population& population;
+  const SurfaceTable& surfaces;
   const ContactCache& cache;
   const KernelTable& kernels;
   NarrowPhaseInput input;
@@ -18,7 +20,7 @@ struct ContactSources {
   bool keeps;  ///< Whether costly pairs keep their manifolds.
 };
 
-void make_tile_contacts(const Tile& tile, const ContactSources& sources, const PairTable& pairs,
+void make_tile_contacts(const Tile& tile, const ContactSources& sources, const TilePairs& pairs,
                         NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept);
 
 }  // namespace throng::detail

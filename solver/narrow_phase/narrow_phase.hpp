@@ -7,6 +7,7 @@
 #include "solver/narrow_phase/pair_keeper.hpp"
 #include "solver/narrow_phase/patch_finder.hpp"
 #include "solver/narrow_phase/patch_warm_start.hpp"
+#include "solver/narrow_phase/seam_pairs.hpp"
 
 namespace throng::detail {
 
@@ -14,6 +15,7 @@ struct NarrowPhase {
   ManifoldScratch manifolds;
   PatchFinder patches;
   PairKeeper keeper;
+  SeamPairs seam;
   Column<PairPatch> new_patches;
   Column<PatchWarmStart> warm_starts;
 
@@ -31,7 +33,18 @@ struct NarrowPhase {
     });
   }
 
-  auto columns() { return std::tie(patches, keeper, new_patches, warm_starts); }
+  /// The same for pairs across a periodic side.
+  template <class Visit>
+  void for_each_touching(const Column<Crossing>& crossings, const Population& population, const NarrowPhaseInput& input,
+                         const KernelTable& kernels, Visit visit) {
+    if (crossings.empty()) return;
+    const NarrowPhaseInput images = seam.take(crossings, population, input);
+    for (const PairTable* table : {&seam.convex, &seam.patched}) {
+      for_each_touching(*table, images, kernels, [&](std::uint32_t a, std::uint32_t b) { visit(seam.row_of(a), seam.row_of(b)); });
+    }
+  }
+
+  auto columns() { return std::tie(patches, keeper, seam, new_patches, warm_starts); }
 };
 
 }  // namespace throng::detail

@@ -18,7 +18,14 @@ namespace throng::detail {
 struct NearestHit {
   Cast path;
   QueryFilter filter;
+  Vec3d shift{};  ///< If the cast is a periodic image, it sees only the bodies that have one.
   std::optional<CastHit> first{};
+
+  void offer_planes(const Population& population) {
+    for (const Plane& plane : population.planes) {
+      if (sees(filter, plane)) offer(cast_at_half_space(plane.definition.normal, plane.definition.offset, path), {}, plane.id);
+    }
+  }
 
   void offer(const std::optional<ShapeHit>& hit, BodyId body, std::optional<PlaneId> plane = {}) {
     if (!hit || hit->distance > path.reach) return;
@@ -52,12 +59,9 @@ class CastGroup {
       : population_(population), kernels_(kernels), search_(search) {}
 
   /// Up to `Size` times before each call of `answer`.
-  void add(const Cast& path, const QueryFilter& filter) {
-    NearestHit& cast = casts_[count_] = {path, filter};
-    for (const Plane& plane : population_.planes) {
-      if (!sees(filter, plane)) continue;
-      cast.offer(cast_at_half_space(plane.definition.normal, plane.definition.offset, cast.path), {}, plane.id);
-    }
+  void add(const Cast& path, const QueryFilter& filter, const Vec3d& shift = {}) {
+    NearestHit& cast = casts_[count_] = {path, filter, shift};
+    cast.offer_planes(population_);
     search_.begin(ways_[count_++], cast.path, filter.mask);
   }
 
@@ -89,6 +93,7 @@ class CastGroup {
     TraversalList seeing;
     for (const std::uint32_t i : going) {
       if (!search_.sees(rows[i], casts_[i].filter.mask)) continue;
+      if (population_.cell.exists() && !population_.cell.repeats(bodies, rows[i], casts_[i].shift)) continue;
       targets_[i].read(bodies, rows[i]);
       seeing.add_if(targets_[i].id != casts_[i].filter.ignore, i);
     }

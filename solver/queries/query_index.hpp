@@ -43,6 +43,13 @@ class QuerySearch {
 
   void end(const Traversal& way) { tested_awake_ += way.awake_nodes; }
 
+  /// Holds all bodies.
+  [[nodiscard]] Aabb<double> bounds() const {
+    Aabb<double> box = awake_.bounds();
+    for (const RestingTwin& twin : resting_) box.include(twin.tree.bounds());
+    return box;
+  }
+
   /// A tree may still hold bodies that have gone or changed. Those that have only woken are still where it has them.
   [[nodiscard]] bool sees(std::uint32_t row, std::uint32_t mask) const {
     return row != BodyTable::no_row && (bodies_.layers[row].own & mask) != 0;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/aabb.hpp"
 #include "solver/bodies/population.hpp"
 #include "solver/casts/bvh_traversal.hpp"
 #include "solver/support/machine.hpp"
@@ -25,6 +26,12 @@ class QueryTree {
   [[nodiscard]] const QueryNode* nodes() const { return nodes_.data(); }
   /// As a `Traversal` names it.
   [[nodiscard]] std::uint32_t root() const { return name_of(last()); }
+
+  [[nodiscard]] Aabb<double> bounds() const {
+    if (empty()) return {};
+    const QueryNode& top = nodes_[last()];
+    return Aabb<double>::around(top.origin + cast<double>(top.box.centre), cast<double>(top.box.half));
+  }
 
   /// Calls `visit(slot)` for each body on the mask's layers that may reach into a region, in no fixed order. Returns
   /// the number of nodes tested.

@@ -24,7 +24,7 @@ Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
   const Touch& fastest = *std::ranges::max_element(points, {}, &Touch::speed);
   const Vec3d centre = get(sources.bodies.position, sources.bodies.row_of_slot(fastest.a.index()));
   const Contact contact = contact_of(fastest, sources.bodies, centre, sources.contacts.record.dt);
-  Hit hit{contact, contact.point, contact.normal, fastest.speed, {}};
+  Hit hit{contact, sources.cell.wrapped(contact.point), contact.normal, fastest.speed, {}};
   for (const Touch& point : points)
     hit.impulse += contact_of(point, sources.bodies, centre, sources.contacts.record.dt).impulse;
   return hit;
@@ -78,8 +78,9 @@ std::span<const Contact> ContactReport::contacts(const ReportSources& sources) c
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   contacts_.resize(starts_[slots + 1]);
   for_each_touch([&](const Touch& touch) {
-    const Contact contact =
+    Contact contact =
         contact_of(touch, sources.bodies, centre_of(touch.a.index(), sources.bodies), sources.contacts.record.dt);
+    if (sources.cell.exists()) contact.point = sources.cell.wrapped(contact.point);
     contacts_[starts_[contact.a.index + 1]++] = contact;
   });
   sources.machine.for_each_tile(static_cast<std::uint32_t>(slots), [&](const Tile& tile, std::size_t /*worker*/) {

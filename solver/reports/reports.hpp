@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "solver/bodies/periodic_cell.hpp"
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/sleep/islands.hpp"
 
@@ -16,6 +17,7 @@ struct ReportSources {
   const StepContacts& contacts;
   const Islands& islands;
   const Machine& machine;
+  const PeriodicCell& cell;
 };
 
 /// Safe to read from several threads at once.

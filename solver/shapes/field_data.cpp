@@ -91,6 +91,9 @@ class Compiler {
     field_.half = min(cast<float>(half), {boundless, boundless, boundless});
     field_.noise = static_cast<float>(summaries_[0].coarsest * tuning::field_rounding);
     field_.reach = length(field_.half);
+    const Aabb<double> box = bounds.intersection(Aabb<double>::cube({}, boundless));
+    field_.middle = box.empty() ? Vec3d{} : box.centre();
+    field_.half_about_middle = max(box.half(), Vec3d{});
   }
 
  private:

@@ -104,6 +104,8 @@ void build_tree(MeshData& mesh) {
   const Aabb<double> all = enclosing(leaves);
   mesh.half = cast<float>(max(abs(all.low), abs(all.high)) * (1 + tuning::bvh_rounding));
   mesh.reach = length(mesh.half);
+  mesh.middle = all.centre();
+  mesh.half_about_middle = all.half();
 }
 
 std::shared_ptr<const Geometry> make_mesh(const Triangles& surface) {

@@ -34,9 +34,9 @@ Corners ascending(Corners corners) {
 }
 
 /// Side k of triangle t has the number 3t + k.
-class Sides {
+class MeshSides {
  public:
-  explicit Sides(const Triangles& surface) : surface_(surface), twins_(3 * surface.indices.size(), no_twin) {
+  explicit MeshSides(const Triangles& surface) : surface_(surface), twins_(3 * surface.indices.size(), no_twin) {
     const std::vector<std::uint32_t> edges = first_alike(twins_.size(), [&](std::uint32_t side) {
       return std::uint64_t{std::min(from(side), to(side))} << 32U | std::max(from(side), to(side));
     });
@@ -76,7 +76,7 @@ struct Shell {
 };
 
 /// Finds the shells, and winds each one's triangles alike. Returns none if that cannot be done.
-std::vector<Shell> wind_shells(Triangles& surface, const Sides& sides) {
+std::vector<Shell> wind_shells(Triangles& surface, const MeshSides& sides) {
   enum class Winding : std::uint8_t { unknown, kept, reversed };
   std::vector<Winding> windings(surface.indices.size());
   std::vector<Shell> shells;
@@ -135,7 +135,7 @@ bool encloses(const Shell& outer, const Shell& inner, const Triangles& surface) 
 /// The ends of the open edges, in order along a direction that no model is likely to share, and how far along each is.
 std::vector<std::pair<double, std::uint32_t>> rim_of(const Triangles& surface) {
   constexpr Vec3d direction{0.3564, 0.5513, 0.0923};  // Its parts add up to 1.
-  const Sides sides(surface);
+  const MeshSides sides(surface);
   std::vector<std::pair<double, std::uint32_t>> rim;
   for (const std::uint32_t side : sides.open()) {
     for (const std::uint32_t end : {sides.from(side), sides.to(side)}) {
@@ -209,7 +209,7 @@ std::optional<Triangles> sealed(const Triangles& surface) {
 /// If every edge is shared by an even number of triangles, and they have two sides, turns each so that it is
 /// anticlockwise as seen from outside. A shell inside another is a hollow. Returns false for any other surface.
 bool wind_outward(Triangles& surface) {
-  const Sides sides(surface);
+  const MeshSides sides(surface);
   if (!sides.open().empty()) return false;
   std::vector<Shell> shells = wind_shells(surface, sides);
   for (Shell& shell : shells) measure(shell, surface);
@@ -246,7 +246,7 @@ Aabb<double> bounds_of(const Triangles& surface) {
 
 Triangles welded(const Triangles& surface) { return weld(surface).surface; }
 
-std::vector<std::uint32_t> twin_sides(const Triangles& surface) { return Sides(surface).twins(); }
+std::vector<std::uint32_t> twin_sides(const Triangles& surface) { return MeshSides(surface).twins(); }
 
 Mended mend(const Triangles& surface) {
   Welding welding = weld(surface);
@@ -266,7 +266,7 @@ bool is_inner_face(const Triangles& surface, std::size_t triangle) {
 
 std::string why_open(const Triangles& surface) {
   const Triangles whole = sealed(surface).value_or(surface);
-  const Sides sides(whole);
+  const MeshSides sides(whole);
   if (sides.open().empty()) return "it encloses no volume";
   const std::uint32_t side = sides.lone().value_or(sides.open().front());
   const auto place = [&](std::uint32_t vertex) {

@@ -21,7 +21,7 @@ bool drifts(const BodyTable& bodies, std::uint32_t row) {
 
 }  // namespace
 
-void Islands::link_groups(const BodyTable& bodies, ContactCache& cache) {
+void Islands::link_groups(const BodyTable& bodies, const Drives& drives, ContactCache& cache) {
   const std::uint32_t first = bodies.first_awake();
   roots_.reset(bodies.awake_count());
   groups_.assign(bodies.awake_count(), {});
@@ -32,7 +32,7 @@ void Islands::link_groups(const BodyTable& bodies, ContactCache& cache) {
       if (awake) roots_.join(row - first, other - first);
       return;
     }
-    groups_[row - first].restless |= awake && moves(bodies, other);
+    groups_[row - first].restless |= (awake && moves(bodies, other)) || drives.stirs(tag);
     groups_[row - first].supported |= pressed;
   });
 }
@@ -67,7 +67,7 @@ void Islands::adopt_rattlers(const BodyTable& bodies) {
   }
 }
 
-bool Islands::find_sleepers(const BodyTable& bodies, ContactCache& cache) {
+bool Islands::find_sleepers(const BodyTable& bodies, const Drives& drives, ContactCache& cache) {
   const std::uint32_t count = bodies.awake_count();
   const std::uint32_t first = bodies.first_awake();
   const auto still = [&](std::uint32_t body) {
@@ -77,7 +77,7 @@ bool Islands::find_sleepers(const BodyTable& bodies, ContactCache& cache) {
   while (body < count && !still(body)) ++body;
   if (body == count) return false;
 
-  link_groups(bodies, cache);
+  link_groups(bodies, drives, cache);
   for (body = 0; body < count; ++body) {
     Group& group = groups_[roots_.find(body)];
     ++group.bodies;
@@ -134,9 +134,10 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
   for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index]->touches);
 }
 
-std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep) {
-  const bool sleepers = sleep && find_sleepers(bodies, cache);
+std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache, bool sleep) {
+  const bool sleepers = sleep && find_sleepers(bodies, drives, cache);
   if (sleepers) {
+    ++revision_;
     make_islands(bodies);
     keep_contacts(bodies, contacts, cache);
   }
@@ -144,7 +145,7 @@ std::uint32_t Islands::retire(BodyTable& bodies, const StepContacts& contacts, C
   const std::uint32_t first = bodies.first_awake();
   for (std::uint32_t row = first; row < bodies.size(); ++row) {
     const bool done =
-        bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps() : !moves(bodies, row);
+        bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps() : !moves(bodies, row) && !drives.movers.contains(bodies.id[row].index);
     if (!done) continue;
     bodies.cache_tile[row] = ContactCache::no_tile;
     set(bodies.velocity, row, {});
@@ -162,6 +163,7 @@ void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
   woken_touches_.insert(woken_touches_.end(), island.touches.begin(), island.touches.end());
   if (island.epoch != epoch_) slept_through_.emplace_back(first, woken_touches_.size());
   free_islands_.push_back(index);
+  ++revision_;
   for (const std::uint32_t slot : island.slots) {
     THRONG_ASSERT(bodies.sleeping(bodies.row_of_slot(slot)) && island_of_slot_[slot] == index);
     bodies.awaken(bodies.row_of_slot(slot));

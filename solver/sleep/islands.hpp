@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/tuning/sleep.hpp"
+#include "solver/bodies/drives.hpp"
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/support/shared_list.hpp"
@@ -30,7 +31,7 @@ class Islands {
  public:
   /// Moves the bodies that need no more steps to the resting rows: static ones, kinematic ones that stand still, and
   /// with `sleep` whole islands that are still. Call it straight after a step. Returns how many moved.
-  std::uint32_t retire(BodyTable& bodies, const StepContacts& contacts, ContactCache& cache, bool sleep);
+  std::uint32_t retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache, bool sleep);
 
   /// Moves a body to the awake rows, with its island or the islands that touch it, and restarts its timers.
   void wake(BodyTable& bodies, std::span<const BodyId> ids);
@@ -43,6 +44,9 @@ class Islands {
   [[nodiscard]] std::span<const Touch> woken_touches() const { return woken_touches_; }
   /// An *epoch* is the time from one step's solve to the next's. Call it when a step has been solved.
   void begin_epoch();
+
+  /// Changes whenever an island falls asleep or wakes.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   /// Calls `visit(touch)` for every point that slept through the last step.
   template <class Visit>
@@ -94,8 +98,8 @@ class Islands {
     return groups_[roots_.find(row - bodies.first_awake())];
   }
 
-  bool find_sleepers(const BodyTable& bodies, ContactCache& cache);
-  void link_groups(const BodyTable& bodies, ContactCache& cache);
+  bool find_sleepers(const BodyTable& bodies, const Drives& drives, ContactCache& cache);
+  void link_groups(const BodyTable& bodies, const Drives& drives, ContactCache& cache);
   void adopt_rattlers(const BodyTable& bodies);
   void make_islands(const BodyTable& bodies);
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
@@ -111,6 +115,7 @@ class Islands {
   std::vector<Touch> woken_touches_;
   std::vector<std::pair<std::size_t, std::size_t>> slept_through_;  ///< Ranges of `woken_touches_`.
   std::uint64_t epoch_ = 0;
+  std::uint64_t revision_ = 0;
   UnionFind roots_;
   Column<Group> groups_;
   Column<std::uint32_t> rattlers_;

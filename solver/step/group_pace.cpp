@@ -49,7 +49,7 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   const bool small = group.pressed < tuning::least_crowd;
   const Strains& by_motion = group.ignores_bullets() ? group.sudden_in_crowd : group.sudden;
   const float sudden = group.bodies > 1 || group.may_touch ? strain_of(by_motion, count, tuning::worst_round) : 0;
-  const float falling_time = group.carries_small() ? 0 : group.falling_time;
+  const float longest = shorter(group.shaking_round, group.carries_small() ? 0 : group.falling_time);
   const float gliding = !group.driven && 2 * group.gliders > group.pressed ? group.gliding / count : 0;
   const float by_round = std::max(std::min(sudden, tuning::greatest_tightening), gliding);
   const float leeway = std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
@@ -59,7 +59,7 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   GroupPace next;
   choose_substep(group, by_overlap, round, next);
   if (next.bearable.substep > 0 && paces.slowest({0, next.bearable.substep}, 0).rung == 0) next.bearable.substep = 0;
-  next.bearable.round = shorter(falling_time, longest_round(by_round, paces, pace));
+  next.bearable.round = shorter(longest, longest_round(by_round, paces, pace));
 
   if (by_overlap > 1 || by_round > 1) {
     const Pace needed = paces.slowest(next.bearable, pace.level);
@@ -71,7 +71,7 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
                                      (by_round > 1 && pace.level == paces.fastest().level));
   }
   if (small && ends_step && !next.retakes && std::ldexp(sudden, pace.level) < tuning::retaken_strain) {
-    next.bearable.round = falling_time;
+    next.bearable.round = longest;
   }
   return next;
 }

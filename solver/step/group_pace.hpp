@@ -43,6 +43,7 @@ struct GroupRound {
 
   float least_size = size_of_scenery;
   float falling_time = 0, longest_substep = 0;  ///< The shortest of its bodies', or 0.
+  float shaking_round = 0;  ///< The longest that follows its shakes, or 0.
   float calm_swings = 1;
 
   [[gnu::always_inline]] void add(const BodyStrain<float>& strain, Tag tag, float size) {

@@ -11,12 +11,14 @@ void RoundGroups::find_near_resting(const Piece& round) {
   near_resting_.assign(bodies, false);
   if (round.population.bodies.resting_count() == 0) return;
   round.machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
-    round.broad_phase.pairs(tile.index).table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
-      if (is_scenery(kind)) return;
-      list.for_each([&](std::uint32_t a, std::uint32_t b) {
-        if (std::min(a, b) < first) near_resting_[std::max(a, b) - first] = true;
-      });
+    const auto note = [&](std::uint32_t a, std::uint32_t b) {
+      if (std::min(a, b) < first) near_resting_[std::max(a, b) - first] = true;
+    };
+    const TilePairs& pairs = round.broad_phase.pairs(tile.index);
+    pairs.table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
+      if (!is_scenery(kind)) list.for_each(note);
     });
+    for (const Crossing& pair : pairs.crossings) note(pair.a, pair.b);
   });
 }
 
@@ -29,6 +31,7 @@ void RoundGroups::find(const Piece& round) {
       if (kind != ShapeKind::plane)
         list.for_each([=](std::uint32_t a, std::uint32_t b) { join(a - first, b - first); });
     });
+    for (const Crossing& pair : round.broad_phase.pairs(tile.index).crossings) join(pair.a - first, pair.b - first);
   });
   find_near_resting(round);
 

@@ -155,8 +155,11 @@ void Ledger::add_parted(Entry& entry, Piece& end) {
   contacts.add_patch(contacts.corner, pair, point, {});
 }
 
-void Ledger::list(const BodyTable& bodies, double dt, Column<Touch>& touches) const {
+void Ledger::list(const Population& population, double dt, Column<Touch>& touches) const {
+  const BodyTable& bodies = population.bodies;
+  const PeriodicCell& cell = population.cell;
   for (const std::uint32_t first : pairs_) {
+    if (!still_exists(entries_[first].touch, bodies)) continue;
     std::uint32_t place = 0;
     for (std::uint32_t i = first; i != none; i = entries_[i].next) {
       const Entry& entry = entries_[i];
@@ -165,8 +168,8 @@ void Ledger::list(const BodyTable& bodies, double dt, Column<Touch>& touches) co
       if (touch.number < max_points) touch.number = place++;  // Points of different pieces may have had one number.
       if (!entry.last) {
         const Vec3d centre = position_of(touch.a, bodies);
-        const Vec3f moved_apart = cast<float>(centre - position_of(touch.b, bodies) - entry.apart);
-        touch.arm += cast<float>(entry.centre - centre);
+        const Vec3f moved_apart = cast<float>(cell.nearest(centre - position_of(touch.b, bodies) - entry.apart));
+        touch.arm += cast<float>(cell.nearest(entry.centre - centre));
         touch.depth = std::min(touch.depth - dot(touch.normal, moved_apart), 0.0F);
       }
       touches.push_back(touch);

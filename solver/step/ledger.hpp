@@ -27,7 +27,7 @@ class Ledger {
   void write(Piece& end);
 
   /// Lists the touches instead, as those of one step of `dt` that has led to the present poses.
-  void list(const BodyTable& bodies, double dt, Column<Touch>& touches) const;
+  void list(const Population& population, double dt, Column<Touch>& touches) const;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;

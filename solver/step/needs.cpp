@@ -83,6 +83,10 @@ bool Needs::measure(const Piece& round) {
         bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
         state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
   });
+  // A press brings a load to its group, as weight does.
+  round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
+    if (mover.press) strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
+  });
   if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
   // A body on its own is held to the least overlap.
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
@@ -136,6 +140,10 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
     }
     rounds_[place] = group;
   }
+  round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
+    const std::uint32_t place = places_[groups_.of(row - bodies.first_awake())];
+    if (place != not_judged) rounds_[place].shaking_round = shorter(rounds_[place].shaking_round, mover.longest_round());
+  });
 }
 
 void Needs::sum_up_overlaps(const Piece& round) {

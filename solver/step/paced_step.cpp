@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/tuning/pace.hpp"
+#include "core/tuning/processes.hpp"
 #include "solver/step/stages.hpp"
 
 namespace throng::detail {
@@ -22,42 +23,51 @@ float deepest_overlap(const SolverState& state) {
 
 }  // namespace
 
-StepStatistics PacedStep::take(double dt, ContactMethod& method) {
+StepStatistics PacedStep::take(double dt, const Agenda& agenda, ContactMethod& method) {
   BodyTable& bodies = world_.bodies;
   method_ = &method;
   dt_ = dt;
-  paces_.emplace(world_.settings, dt, world_.usual_substep.after(dt / world_.settings.substeps).length);
   statistics_ = {};
   tries_to_carry_ = 0;
   made_contacts_ = state_kept_ = split_ = false;
   // Until it rests, a static floor would make one group of all that is on it.
   if (world_.steps_taken == 0) retire_bodies(world_, false);
-  joined_.clear();
-  homes_.clear();
-  starts_.assign(1, bodies.resting_count());
   try {
-    const Effort effort = take_span(0, true);
-    statistics_.rounds = effort.rounds;
-    statistics_.substeps = effort.substeps;
+    double done = 0;
+    for (const double cut : agenda.cuts) {
+      take_between_cuts(world_.time.seconds + done, cut - done, false);
+      operate(world_, agenda, world_.time.seconds + cut);
+      begin_span(world_);
+      done = cut;
+    }
+    take_between_cuts(world_.time.seconds + done, dt - done, true);
   } catch (...) {
     bodies.unfocus();
-    if (split_) at_start_.restore(bodies);
+    if (split_ && agenda.cuts.empty()) at_start_.restore(bodies);
     if (made_contacts_) world_.contacts.clear();
     throw;
   }
-  for (std::size_t i = homes_.size(); i-- > 0;) {
-    const std::uint32_t row = bodies.row_of_slot(homes_[i].slot);
-    bodies.swap_rows(row, homes_[i].row);
-  }
   if (!state_kept_) world_.contacts.clear();
-  if (split_) ledger_.list(bodies, dt, world_.contacts.listed);
+  if (split_) ledger_.list(world_, dt, world_.contacts.listed);
   world_.contacts.record.dt = dt;
   statistics_.awake_bodies = bodies.awake_count();
   return statistics_;
 }
 
+void PacedStep::take_between_cuts(double start, double length, bool ends_step) {
+  BodyTable& bodies = world_.bodies;
+  paces_.emplace(world_.settings, length, world_.usual_substep.after(dt_ / world_.settings.substeps).length);
+  joined_.clear();
+  homes_.clear();
+  starts_.assign(1, bodies.resting_count());
+  const Effort effort = take_span(0, start, ends_step);
+  statistics_.rounds += effort.rounds;
+  statistics_.substeps += effort.substeps;
+  for (std::size_t i = homes_.size(); i-- > 0;) bodies.swap_rows(bodies.row_of_slot(homes_[i].slot), homes_[i].row);
+}
+
 /// Takes one round's time of this level, for the rows from `first_left()` on.
-PacedStep::Effort PacedStep::take_span(int level, bool ends_step) {
+PacedStep::Effort PacedStep::take_span(int level, double start, bool ends_step) {
   Effort most;
   const auto count = [&](const Effort& effort) {
     most = {std::max(most.rounds, effort.rounds), std::max(most.substeps, effort.substeps)};
@@ -66,18 +76,33 @@ PacedStep::Effort PacedStep::take_span(int level, bool ends_step) {
   while (first_left() < world_.bodies.size()) {
     const Pace pace = find_slowest(level);
     if (pace.level > level) {
-      const Effort first = take_span(level + 1, false);
-      const Effort second = take_span(level + 1, ends_step);
+      const Effort first = take_span(level + 1, start, false);
+      const Effort second = take_span(level + 1, start + paces_->round(level + 1), ends_step);
       count({first.rounds + second.rounds, first.substeps + second.substeps});
       break;
     }
     world_.bodies.focus(first_left(), gather(pace));
-    const bool taken = try_round(pace, ends_step);
+    const bool taken = try_round(pace, start, ends_step);
     world_.bodies.unfocus();
     if (taken) count({1, paces_->substeps(pace)});
   }
   starts_.resize(starts_.size() - 1);
   return most;
+}
+
+/// What its group could bear, within the limits that a shake and periodic sides set.
+Bearable PacedStep::bearable_by(std::uint32_t row) const {
+  const BodyTable& bodies = world_.bodies;
+  Bearable bearable = paces_->bearable_by(bodies, row);
+  if (!bodies.tag[row].dynamic()) bearable.round = shorter(bearable.round, world_.drives.longest_round(bodies.id[row]));
+  if (!world_.cell.exists()) return bearable;
+  const double round = shorter(bearable.round, static_cast<float>(paces_->round(0)));
+  const Vec3d travel = (abs(get(bodies.velocity, row)) + abs(world_.settings.gravity) * (0.5 * round)) * round;
+  for (const auto axis : each_axis) {
+    const double most = tuning::periodic_travel * world_.cell.periods().*axis;
+    if (most > 0 && travel.*axis > most) bearable.round = shorter(bearable.round, static_cast<float>(round * most / travel.*axis));
+  }
+  return bearable;
 }
 
 /// Fills `pace_of_` too.
@@ -87,13 +112,13 @@ Pace PacedStep::find_slowest(int level) {
   // Neighbours are mostly of one group, and so can bear the same.
   Bearable last;
   Pace pace = paces_->slowest(last, level);
-  if (joined_.empty() && paces_->all_can_bear_anything(bodies, first_left())) {
+  if (joined_.empty() && !world_.cell.exists() && world_.drives.movers.empty() && paces_->all_can_bear_anything(bodies, first_left())) {
     std::ranges::fill(pace_of_, pace);
     return pace;
   }
   Pace slowest = paces_->fastest();
   for (std::uint32_t i = 0; i < pace_of_.size(); ++i) {
-    const Bearable bearable = paces_->bearable_by(bodies, first_left() + i);
+    const Bearable bearable = bearable_by(first_left() + i);
     if (bearable.round != last.round || bearable.substep != last.substep)
       pace = paces_->slowest(last = bearable, level);
     pace_of_[i] = pace;
@@ -121,13 +146,14 @@ std::uint32_t PacedStep::gather(Pace pace) {
 }
 
 /// One round for the bodies in focus. Returns false if it was given up.
-bool PacedStep::try_round(Pace pace, bool ends_step) {
+bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
   const BodyTable& bodies = world_.bodies;
   const bool has_most = !state_kept_ && 2 * bodies.awake_count() > bodies.size() - bodies.resting_count();
   Piece round = plan_piece(world_, has_most ? world_.contacts.state : side_state_, paces_->substeps(pace),
                            paces_->round(pace.level), dt_);
   round.spring_substep = paces_->spring_substep(pace.rung);
   round.damping = Paces::damping(pace);
+  round.terms.time = start;
   round.softens = pace.rung > 0;
   round.terms.leads = round.keeps_manifolds = world_.has_frames;
 
@@ -198,6 +224,7 @@ void PacedStep::keep_round(Piece& round, bool ends_step) {
     integrate(world_, round, *method_,
               {.cache_impulses = true, .spend_forces = ends_step, .advance_timers = true, .advance_pace = true});
   });
+  read_gauges(world_, round.state, round.record_over(1));
   if (whole_step && &round.state == &world_.contacts.state) {
     state_kept_ = true;
   } else {
@@ -216,7 +243,7 @@ void PacedStep::pass_kept_rows(const Piece& round) {
   for (auto body = static_cast<std::uint32_t>(round.state.deferred.size()); body-- > 0;) {
     if (!round.state.deferred[body]) continue;
     // A few strays would spoil the leaves of a crowd, so they go back when the step is over.
-    if (round.terms.dt == dt_) homes_.push_back({round.id_of(body).index, bodies.first_awake() + body});
+    if (round.terms.dt == paces_->round(0)) homes_.push_back({round.id_of(body).index, bodies.first_awake() + body});
     bodies.swap_rows(bodies.first_awake() + body, --end);
   }
   first_left() = end;

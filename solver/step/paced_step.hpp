@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "solver/step/agenda.hpp"
 #include "solver/step/ledger.hpp"
 #include "solver/step/needs.hpp"
 #include "solver/step/snapshot.hpp"
@@ -27,7 +28,7 @@ class PacedStep {
   explicit PacedStep(Simulation& world) : world_(world) {}
 
   /// Advances the bodies by `dt`; or throws, and puts them back. Returns the statistics, but for the times.
-  StepStatistics take(double dt, ContactMethod& method);
+  StepStatistics take(double dt, const Agenda& agenda, ContactMethod& method);
 
  private:
   /// The most that any body has taken.
@@ -35,10 +36,12 @@ class PacedStep {
     int rounds = 0, substeps = 0;
   };
 
-  Effort take_span(int level, bool ends_step);
+  void take_between_cuts(double start, double length, bool ends_step);
+  Effort take_span(int level, double start, bool ends_step);
+  [[nodiscard]] Bearable bearable_by(std::uint32_t row) const;
   Pace find_slowest(int level);
   std::uint32_t gather(Pace pace);
-  bool try_round(Pace pace, bool ends_step);
+  bool try_round(Pace pace, double start, bool ends_step);
   std::span<const std::uint32_t> find_waiting(const Piece& round);
   void keep_round(Piece& round, bool ends_step);
   void pass_kept_rows(const Piece& round);

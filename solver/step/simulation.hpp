@@ -17,6 +17,7 @@
 #include "solver/continuous/motion_clamping.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/narrow_phase/narrow_phase.hpp"
+#include "solver/processes/processes.hpp"
 #include "solver/queries/query_index.hpp"
 #include "solver/reports/reports.hpp"
 #include "solver/sleep/islands.hpp"
@@ -29,7 +30,9 @@
 namespace throng::detail {
 
 struct Simulation : Population {
-  explicit Simulation(const WorldSettings& initial) : settings(initial), machine(initial.isa, initial.threads) {}
+  explicit Simulation(const WorldSettings& initial) : settings(initial), machine(initial.isa, initial.threads) {
+ cell = PeriodicCell(initial.periodic);
+}
 
   // What the user gave, beside the bodies and planes.
   WorldSettings settings;
@@ -38,9 +41,11 @@ struct Simulation : Population {
   ShipTable ships;
   Column<BodyRecord> records;  ///< By slot.
   std::uint32_t planes_added = 0;
+  Processes processes;
 
   // What one step leaves for the next.
   std::uint64_t steps_taken = 0;
+  WorldTime time;
   BroadPhase broad_phase;
   ContactCache contact_cache;
   UsualSubstep usual_substep;
@@ -60,6 +65,8 @@ struct Simulation : Population {
   PerWorker<NarrowPhase> narrow_phases;
   MotionClamping motion_clamping;
   FieldParticles field_particles;
+  Catcher catcher;
+  TouchBuffer gauged_touches;
   PacedStep paced_step{*this};
   PiecewiseStep piecewise_step{*this};
   StepContacts contacts_before;  ///< The last step's, while one that may be refused is taken.
@@ -78,7 +85,15 @@ struct Simulation : Population {
     surfaces.invalidate();
   }
 
-  [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine}; }
+  /// Throws `InputError` if the settings' method cannot do something that they, or the world, ask for.
+  void check_method_suits(const WorldSettings& wanted) const {
+    const Subject subject("settings");
+    if (wanted.periodic != Periodic{}) require_paced(subject, wanted, "periodic");
+    materials.for_each_surface([&](const Surface& surface) { require_method_for(subject, wanted, surface); });
+    for (const auto& [wall, actor] : processes.actors) require_method_for(subject, wanted, actor.behaviour);
+  }
+
+  [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine, cell}; }
 };
 
 }  // namespace throng::detail

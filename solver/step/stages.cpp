@@ -111,6 +111,12 @@ PairSources pair_sources(const Simulation& world, const Piece& piece) {
 
 void begin_step(Simulation& world) {
   world.clock.start(world.machine.executor);
+  world.catcher.clear();
+  world.processes.gauges.begin_step();
+  begin_span(world);
+}
+
+void begin_span(Simulation& world) {
   ++world.revision;
   if (world.settings.sleep) world.bodies.enable_sleep_timers();
   world.surfaces.refresh(world.materials, world.settings.condition);
@@ -166,10 +172,12 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   const BodyTable& bodies = world.bodies;
   world.narrow_phases.prepare(world.machine.workers());
   world.waking.clear();
+  const NarrowPhaseInput input = world.narrow_phase_input(piece.terms);
+  const auto wake = [&](std::uint32_t a, std::uint32_t b) { world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]); };
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
-    world.narrow_phases[0].for_each_touching(
-        world.broad_phase.pairs(tile).with_sleepers, world.narrow_phase_input(piece.terms), *world.machine.kernels,
-        [&](std::uint32_t a, std::uint32_t b) { world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]); });
+    const TilePairs& pairs = world.broad_phase.pairs(tile);
+    world.narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
+    world.narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input, *world.machine.kernels, wake);
   }
   if (!world.waking.empty()) world.bodies.unfocus();
   world.islands.wake_touched(world.bodies, world.waking);
@@ -192,6 +200,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   method.begin_piece(piece);
 
   const ContactSources sources{.population = world,
+.surfaces = world.surfaces,
                                .cache = world.contact_cache,
                                .kernels = *world.machine.kernels,
                                .input = world.narrow_phase_input(terms),
@@ -199,7 +208,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .substep = terms.substep,
                                .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
-    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index).table, world.narrow_phases[worker],
+    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.narrow_phases[worker],
                        piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
     method.take_tile(piece, tile);
@@ -227,13 +236,14 @@ void prevent_tunnelling(Simulation& world, const Piece& piece) {
     world.field_particles.keep_out(world, world.broad_phase, world.surfaces, piece.state, piece.terms, world.machine);
   }
   world.motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
-  stop_at_meshes(world.bodies, world.broad_phase, piece.state, world.machine);
+  stop_at_meshes(world, world.broad_phase, piece.state, world.machine);
   world.clock.book(Phase::impacts);
 }
 
 void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integration integration) {
   THRONG_ASSERT(piece.state.body_count == world.bodies.awake_count());
   const KernelTable& kernels = *world.machine.kernels;
+  world.catcher.watch(world.processes.drains, world, piece.state, piece.terms, world.machine);
   if (integration.cache_impulses)
     world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
@@ -247,6 +257,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
     BodyRun moved = rows;
     moved.has_loads &= integration.spend_forces;
     kernels.integration.move_bodies(moved, piece.terms, motions);
+    world.cell.wrap(world.bodies, world.bodies.first_awake() + tile.first, tile.count);
     if (integration.advance_timers && world.settings.sleep) {
       kernels.integration.advance_sleep_timers(rows, piece.terms, motions);
     }
@@ -256,6 +267,18 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
   }
   method.after_move(piece);
   world.clock.book(Phase::poses);
+}
+
+void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record) {
+  world.processes.gauges.measure(state, record, world, world.gauged_touches);
+  world.clock.book(Phase::processes);
+}
+
+void operate(Simulation& world, const Agenda& agenda, double now) {
+  if (world.processes.empty()) return;
+  ++world.revision;
+  agenda.do_what_is_due(now);
+  world.clock.book(Phase::processes);
 }
 
 void end_pieces(Simulation& world, const Piece& whole) {
@@ -278,6 +301,7 @@ void commit_step(Simulation& world, double dt) {
   world.usual_substep = world.usual_substep.after(dt / world.settings.substeps);
   world.bodies.recycle_slots();
   ++world.steps_taken;
+  world.time.advance(dt);
   world.clock.book(Phase::poses);
 }
 
@@ -287,12 +311,13 @@ void record_events(Simulation& world) {
 }
 
 void retire_bodies(Simulation& world, bool sleepers_too) {
-  const std::uint32_t count = world.islands.retire(world.bodies, world.contacts, world.contact_cache, sleepers_too);
+  const std::uint32_t count = world.islands.retire(world.bodies, world.drives, world.contacts, world.contact_cache, sleepers_too);
   world.broad_phase.bound_resting(count, world.bodies, world.machine);
 }
 
 void put_to_sleep(Simulation& world) {
   world.islands.begin_epoch();
+  world.processes.gauges.commit(world.islands, world, world.contacts.record.dt);
   if (world.steps_taken % tuning::steps_between_sleep_checks == 1) retire_bodies(world, world.settings.sleep);
   world.clock.book(Phase::sleep);
 }

@@ -8,6 +8,9 @@ namespace throng::detail {
 /// Starts the clock.
 void begin_step(Simulation& world);
 
+/// Takes in what has been changed since the last span. `begin_step` does so for the first.
+void begin_span(Simulation& world);
+
 /// Turns steering orders into thrusts, and thrusts into loads.
 void fire_thrusters(Simulation& world, double dt);
 
@@ -43,6 +46,12 @@ struct Integration {
 };
 /// Moves and turns the bodies.
 void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integration integration);
+
+/// Adds what a piece's contacts did to named walls. Call it once the bodies have moved.
+void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record);
+
+/// Lets walls, outlets and feeds do what is due, when all bodies have got to the time `now`.
+void operate(Simulation& world, const Agenda& agenda, double now);
 
 // These end a step. None of them throws a `StepError`.
 

@@ -8,10 +8,6 @@
 namespace throng::detail {
 namespace {
 
-bool is_paced(const WorldSettings& settings) {
-  return settings.method == Method::averaged && settings.stepping == Stepping::fixed;
-}
-
 /// All bodies in one piece.
 void take_whole(Simulation& world, double dt, ContactMethod& method) {
   Piece piece = plan_piece(world, world.contacts.state, method.substeps(world.settings), dt, dt);
@@ -56,7 +52,7 @@ class Transaction {
 
 }  // namespace
 
-void step(Simulation& world, double dt) {
+void step(Simulation& world, double dt, const Agenda& agenda) {
   ContactMethod& method = world.methods[world.settings.method];
   begin_step(world);
   fire_thrusters(world, dt);
@@ -64,10 +60,11 @@ void step(Simulation& world, double dt) {
   Transaction transaction(world, method);
   StepStatistics counts;
   if (is_paced(world.settings)) {
-    counts = world.paced_step.take(dt, method);  // The default: the stages of `take_whole`, at each group's own pace.
+    counts = world.paced_step.take(dt, agenda, method);  // The default: the stages of `take_whole`, at each group's own pace.
   } else {
     const bool whole = world.settings.stepping == Stepping::fixed && !method.cuts_steps();
     whole ? take_whole(world, dt, method) : world.piecewise_step.take(dt, method);
+    read_gauges(world, world.contacts.state, world.contacts.record);
     counts.awake_bodies = world.bodies.awake_count();
     counts.candidate_pairs = world.broad_phase.pair_count();
   }
@@ -76,6 +73,7 @@ void step(Simulation& world, double dt) {
   commit_step(world, dt);
   record_events(world);
   put_to_sleep(world);
+  operate(world, agenda, world.time.seconds);
   end_step(world, counts);
 }
 

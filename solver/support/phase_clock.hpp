@@ -25,7 +25,8 @@ enum class Phase : std::uint8_t {
   pace,
   poses,
   sleep,
-  events
+  events,
+  processes
 };
 
 class PhaseClock {
@@ -52,7 +53,7 @@ class PhaseClock {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::array<PhaseTime, 12> phases_{{{"thrusters"},
+  std::array<PhaseTime, 13> phases_{{{"thrusters"},
                                      {"bounds"},
                                      {"sort"},
                                      {"pairs"},
@@ -63,7 +64,7 @@ class PhaseClock {
                                      {"pace"},
                                      {"poses"},
                                      {"sleep"},
-                                     {"events"}}};
+                                     {"events"}, {"processes"}}};
   Clock::time_point last_;
   double parallel_before_ = 0;
 };

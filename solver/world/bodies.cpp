@@ -1,4 +1,6 @@
 // World: adding, removing, reading and changing bodies. Each call checks everything before it changes anything.
+#include "solver/world/bodies.hpp"
+
 #include <algorithm>
 #include <string>
 
@@ -7,7 +9,6 @@
 #include "core/float_mode.hpp"
 #include "core/tuning/contacts.hpp"
 #include "solver/shapes/compound.hpp"
-#include "solver/step/simulation.hpp"
 
 namespace throng {
 
@@ -20,13 +21,15 @@ using detail::Subject;
 
 namespace {
 
-void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids) {
+/// `new_row()` appends each one's row.
+template <class NewRow>
+void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids, NewRow new_row) {
   const StandardFloatMode mode;
   BodyTable& bodies = simulation.bodies;
   bool loads = false;
   bool forms = false;
   for (std::size_t i = 0; i < definitions.size(); ++i) {
-    const BodyRecord record = checked_record(Subject("body", i, i), definitions[i], simulation.materials);
+    const BodyRecord record = checked_record(Subject("body", i, i), definitions[i], simulation.materials.all(), simulation.cell);
     forms = forms || record.geometry() != nullptr;
     loads = loads || detail::needs_loads(definitions[i]);
   }
@@ -43,11 +46,11 @@ void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definiti
 
   ++simulation.revision;
   for (std::size_t i = 0; i < definitions.size(); ++i) {
-    const std::uint32_t row = bodies.append();
+    const std::uint32_t row = new_row();
     ids[i] = bodies.id[row];
     simulation.records.resize(bodies.slot_count());
     const BodyRecord& record = simulation.records[ids[i].index] =
-        checked_record(Subject("body"), definitions[i], simulation.materials);
+        checked_record(Subject("body"), definitions[i], simulation.materials.all(), simulation.cell);
     simulation.shapes.hold(record.geometry());
     write_body(simulation, row, definitions[i], record);
     bodies.cache_tile[row] = detail::ContactCache::no_tile;
@@ -76,15 +79,26 @@ Vec3Span<const T> span_of(const Vec3<detail::Column<T>>& v, std::size_t size) {
 
 }  // namespace
 
+void detail::withdraw_body(Simulation& simulation, BodyId id) {
+  simulation.wake({&id, 1});
+  simulation.report.forget();
+  simulation.bodies.withdraw(simulation.bodies.find(id));
+  simulation.shapes.release(simulation.records[id.index].geometry());
+}
+
+void detail::readmit_body(Simulation& simulation, BodyId id, const BodyDefinition& body) {
+  add_bodies(simulation, {&body, 1}, {&id, 1}, [&] { return simulation.bodies.readmit(id.index); });
+}
+
 BodyId World::add(const BodyDefinition& body) {
   BodyId id;
-  add_bodies(*simulation_, {&body, 1}, {&id, 1});
+  add_bodies(*simulation_, {&body, 1}, {&id, 1}, [&] { return simulation_->bodies.append(); });
   return id;
 }
 
 std::vector<BodyId> World::add(std::span<const BodyDefinition> bodies) {
   std::vector<BodyId> ids(bodies.size());
-  add_bodies(*simulation_, bodies, ids);
+  add_bodies(*simulation_, bodies, ids, [&] { return simulation_->bodies.append(); });
   return ids;
 }
 
@@ -103,6 +117,7 @@ void World::remove(std::span<const BodyId> ids) {
   simulation_->report.forget();
   for (const BodyId id : doomed) {
     simulation_->ships.remove(id);
+    simulation_->processes.forget(detail::key_of(id), simulation_->drives);
     simulation_->shapes.release(simulation_->records[id.index].geometry());
     bodies.erase(bodies.find(id));
   }
@@ -157,6 +172,7 @@ void World::set_state(BodyId id, const BodyState& state) {
                            set(bodies.position, row, value.position);
                            set(bodies.velocity, row, value.velocity);
                            write_rotation(bodies, row, unit(value.orientation), value.spin);
+                           simulation_->cell.wrap(bodies, row);
                          });
   ++simulation_->revision;
 }
@@ -168,6 +184,7 @@ void World::set_positions(std::span<const BodyId> ids, std::span<const Vec3d> po
       [&](BodyTable& bodies, std::uint32_t row, const Vec3d& value) {
         simulation_->report.note_position(bodies, row);
         set(bodies.position, row, value);
+        simulation_->cell.wrap(bodies, row);
       });
   ++simulation_->revision;
 }
@@ -200,7 +217,11 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   const StandardFloatMode mode;
   BodyTable& bodies = simulation_->bodies;
   checked_row(bodies, id);
-  const BodyRecord record = checked_record(Subject("body", id.index), body, simulation_->materials);
+  const Subject subject("body", id.index);
+  const BodyRecord record = checked_record(subject, body, materials(), simulation_->cell);
+  const Behaviour to_do = behaviour(id);
+  detail::check_behaviour(subject, to_do, body.motion);
+  for (const Change& change : to_do.schedule) check_spin(subject, record, change.spin.value_or(Vec3d{}));
   if (detail::needs_loads(body)) bodies.enable_loads();
   if (record.geometry() != nullptr) bodies.enable_forms();
   simulation_->shapes.prepare(body.shape);

@@ -6,7 +6,7 @@
 
 #include "core/float_mode.hpp"
 #include "kernels/bodies/integration.hpp"
-#include "solver/queries/cast_group.hpp"
+#include "solver/queries/periodic_cast.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/step/simulation.hpp"
 
@@ -30,14 +30,16 @@ void check(const Subject& subject, const SphereSweep& sweep) {
   subject.in_range("max_distance", min(longest_cast, sweep.max_distance), 0, longest_cast);
 }
 
+Cast path_of(const SphereSweep& sweep) {
+  const Vec3d way = sweep.direction / largest(abs(sweep.direction));
+  return {sweep.origin, way * (1 / length(way)), sweep.radius, min(longest_cast, sweep.max_distance)};
+}
+
 template <std::size_t Size, class Query>
 void cast_in_groups(CastGroup<Size>& group, std::span<const Query> queries, std::optional<CastHit>* hits) {
   for (std::size_t first = 0; first < queries.size(); first += Size) {
     for (const Query& query : queries.subspan(first, std::min(Size, queries.size() - first))) {
-      const SphereSweep sweep = as_sweep(query);
-      const Vec3d way = sweep.direction / largest(abs(sweep.direction));
-      group.add({sweep.origin, way * (1 / length(way)), sweep.radius, min(longest_cast, sweep.max_distance)},
-                sweep.filter);
+      group.add(path_of(as_sweep(query)), query.filter);
     }
     group.answer(hits + first);
   }
@@ -50,6 +52,11 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
   for (std::size_t i = 0; i < queries.size(); ++i) check(Subject(noun, i, i), as_sweep(queries[i]));
   const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
     const KernelTable& kernels = *world.machine.kernels;
+    if (world.cell.exists()) {
+      for (std::size_t i = first; i < first + count; ++i)
+        hits[i] = cast_through_cells(world, kernels, search, path_of(as_sweep(queries[i])), queries[i].filter);
+      return;
+    }
     if (count == 1) {
       CastGroup<1> lone(world, kernels, search);
       cast_in_groups(lone, queries.subspan(first, 1), &hits[first]);
@@ -93,14 +100,27 @@ void for_each_probe(const OverlapQuery& query, const Visit& visit) {
 void list_overlaps(const Simulation& world, const OverlapQuery& query, std::size_t index, QuerySearch& search,
                    std::vector<Overlap>& found) {
   const auto before = static_cast<std::ptrdiff_t>(found.size());
-  for_each_probe(query, [&](const PlacedConvex& probe) {
+  const auto search_at = [&](const PlacedConvex& probe, const Vec3d& shift) {
     search.within(probe.region(), query.filter.mask, [&](std::uint32_t row) {
       QueryTarget body{};
       body.read(world.bodies, row);
-      if (body.id != query.filter.ignore && body.touched_by(probe, *world.machine.kernels)) {
+      if (body.id != query.filter.ignore && world.cell.repeats(world.bodies, row, shift) &&
+          body.touched_by(probe, *world.machine.kernels)) {
         found.push_back({index, body.id});
       }
     });
+  };
+  const auto search_images = [&](PlacedConvex probe) {
+    const Aabb<double> crowd = search.bounds();
+    const Vec3d centre = world.cell.wrapped(probe.place.position);
+    const Vec3d half = probe.region().half;
+    for (const Vec3d& shift : world.cell.shifts_within(half)) {
+      probe.place.position = centre + shift;
+      if (crowd.overlaps(Aabb<double>::around(probe.place.position, half))) search_at(probe, shift);
+    }
+  };
+  for_each_probe(query, [&](const PlacedConvex& probe) {
+    world.cell.exists() ? search_images(probe) : search_at(probe, {});
     for (const Plane& plane : world.planes) {
       const Vec3d& up = plane.definition.normal;
       if (sees(query.filter, plane) && dot(up, probe.support(-up)) - probe.shape.radius <= plane.definition.offset) {

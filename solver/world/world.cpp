@@ -5,10 +5,12 @@
 #include <throng/throng.hpp>
 
 #include "core/float_mode.hpp"
+#include "core/tuning/processes.hpp"
 #include "solver/checkpoint/checkpoint.hpp"
 #include "solver/checkpoint/rollback.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/step/step.hpp"
+#include "solver/world/operator.hpp"
 
 namespace throng {
 
@@ -34,24 +36,64 @@ auto find_plane(Planes& planes, PlaneId id) {
   return found;
 }
 
+/// Throws `InputError` unless all that the world has, or is yet to get, fits the cell.
+void check_cell_suits(const detail::Simulation& simulation, const detail::PeriodicCell& cell) {
+  const detail::BodyTable& bodies = simulation.bodies;
+  const auto check_body = [&](BodyId id, const BodyDefinition& body) {
+    if (body.motion == Motion::dynamic) cell.check_fits(Subject("body", id.index), body.shape);
+  };
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    check_body(bodies.id[row], read_body(simulation, row, simulation.records[bodies.id[row].index]));
+  }
+  for (const Plane& plane : simulation.planes) cell.check_fits(Subject("plane", plane.id.index), plane.definition);
+  for (const auto& [wall, actor] : simulation.processes.actors) {
+    if (const auto* body = std::get_if<BodyDefinition>(&actor.to_come)) check_body(std::get<BodyId>(actor.id), *body);
+    if (const auto* plane = std::get_if<PlaneDefinition>(&actor.to_come)) cell.check_fits(Subject("plane"), *plane);
+  }
+  for (const detail::Feeder& feeder : simulation.processes.feeders) {
+    static_cast<void>(detail::Feeder(Subject("feed"), feeder.feed(), feeder.start(), simulation.materials.all(), cell));
+  }
+}
+
+void move_into_cell(detail::Simulation& simulation, detail::PeriodicCell cell) {
+  detail::BodyTable& bodies = simulation.bodies;
+  simulation.wake(bodies.id.first(bodies.size()));
+  simulation.cell = std::move(cell);
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    if (simulation.cell.home_of(bodies, row) == get(bodies.position, row)) continue;
+    simulation.report.note_position(bodies, row);
+    simulation.cell.wrap(bodies, row);
+  }
+  simulation.report.forget();
+  ++simulation.revision;
+}
+
 }  // namespace
 
 std::string_view version() { return THRONG_VERSION; }
 
-World::World(const WorldSettings& settings) : simulation_(std::make_unique<detail::Simulation>(checked(settings))) {}
+World::World(const WorldSettings& settings) : simulation_(std::make_unique<detail::Simulation>(checked(settings))) {
+  simulation_->check_method_suits(settings);
+}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 const WorldSettings& World::settings() const { return simulation_->settings; }
 std::uint64_t World::steps_taken() const { return simulation_->steps_taken; }
+double World::time() const { return simulation_->time.seconds; }
+double World::last_dt() const { return simulation_->contacts.record.dt; }
 
 Isa World::isa() const { return detail::resolve(settings().isa); }
 int World::threads() const { return simulation_->machine.executor.threads(); }
 
 void World::set_settings(const WorldSettings& settings) {
+  const StandardFloatMode mode;
   checked(settings);
+  simulation_->check_method_suits(settings);
   const WorldSettings& old = simulation_->settings;
+  detail::PeriodicCell cell(settings.periodic);
+  if (settings.periodic != old.periodic) check_cell_suits(*simulation_, cell);
   if (settings.isa != old.isa || settings.threads != old.threads) {
     simulation_->machine = detail::Machine(settings.isa, settings.threads);
   }
@@ -61,6 +103,7 @@ void World::set_settings(const WorldSettings& settings) {
       settings.method != old.method) {
     simulation_->disturb_all();
   }
+  if (settings.periodic != old.periodic) move_into_cell(*simulation_, std::move(cell));
   simulation_->settings = settings;
 }
 
@@ -68,16 +111,33 @@ void World::step(double dt) {
   if (dt == 0) return;
   detail::check_dt(dt);
   const StandardFloatMode mode;
-  detail::step(*simulation_, dt);
+  detail::Simulation& simulation = *simulation_;
+  // The other methods take a step whole, and what falls within it happens at its nearer end.
+  const bool may_cut = detail::is_paced(settings());
+  const double leeway = dt * (may_cut ? detail::tuning::least_span : 0.5);
+  const auto operate = [&](double now) { detail::Operator(*this, simulation, now, leeway).do_all_that_is_due(); };
+  std::vector<double> cuts;
+  if (may_cut) simulation.processes.list_cuts(time(), dt, leeway, materials(), cuts);
+
+  // What happens at a cut changes more than the step itself can put back.
+  const RollbackPoint before = cuts.empty() ? RollbackPoint() : rollback_point();
+  try {
+    detail::step(simulation, dt, {cuts, operate});
+  } catch (...) {
+    if (!cuts.empty()) roll_back(before);
+    throw;
+  }
 }
 
 MaterialId World::add_material(const Material& material) {
+  require_method_for(Subject("material"), settings(), material.surface);
   const MaterialId id = simulation_->materials.add(material);
   simulation_->surfaces.invalidate();
   return id;
 }
 
 void World::set_material(MaterialId id, const Material& material) {
+  require_method_for(Subject("material", id.index), settings(), material.surface);
   simulation_->materials.set(id, material);
   simulation_->disturb_all();
 }
@@ -89,6 +149,7 @@ std::optional<MaterialId> World::find_material(std::string_view name) const {
 }
 
 void World::set_surface(MaterialId a, MaterialId b, const Surface& surface, Condition condition) {
+  require_method_for(Subject("surface"), settings(), surface);
   simulation_->materials.set_surface(a, b, surface, condition);
   simulation_->disturb_all();
 }
@@ -109,6 +170,7 @@ PlaneId World::add_plane(const PlaneDefinition& plane) {
   if (plane.material && plane.material->index >= materials().size()) {
     subject.fail(fmt::format("material {} is unknown", plane.material->index));
   }
+  simulation_->cell.check_fits(subject, unit);
   if (id.index == detail::Tag::max_index) subject.fail("id is one more than a world can give out");
   simulation_->planes.push_back({id, unit});
   ++simulation_->planes_added;
@@ -118,6 +180,7 @@ PlaneId World::add_plane(const PlaneDefinition& plane) {
 
 void World::remove_plane(PlaneId id) {
   simulation_->planes.erase(find_plane(simulation_->planes, id));
+  simulation_->processes.forget(detail::key_of(id), simulation_->drives);
   simulation_->disturb_all();
 }
 

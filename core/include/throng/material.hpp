@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,9 @@ struct Surface {
   double dynamic_friction = 0.5;  ///< At most `static_friction`.
   double rolling_friction = 0;    ///< Resists with a torque of up to this x normal force x radius.
   double restitution = 0;         ///< From 0, no bounce, to 1.
+  /// The same as `rolling_friction`, against a spin about the contact's normal. Without it, that serves for both.
+  std::optional<double> twisting_friction{};
+  double adhesion = 0;  ///< The work of adhesion w, in J/m^2. A contact holds a pull of up to 1.5 pi w R.
 
   friend bool operator==(const Surface&, const Surface&) = default;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -40,6 +41,23 @@ enum class Stepping : std::uint8_t {
 
 [[nodiscard]] std::string_view to_string(Stepping stepping);
 
+/// In metres, along one axis.
+struct Ends {
+  double low = 0;
+  double high = 0;
+
+  friend bool operator==(const Ends&, const Ends&) = default;
+};
+
+/// The axes along which a world repeats: what leaves at one end comes in at the other.
+struct Periodic {
+  std::optional<Ends> x{};
+  std::optional<Ends> y{};
+  std::optional<Ends> z{};
+
+  friend bool operator==(const Periodic&, const Periodic&) = default;
+};
+
 struct WorldSettings {
   Vec3d gravity{0, -9.81, 0};  ///< m/s^2
   int substeps = 12;           ///< The least number in a step, from 1 to 10,000.
@@ -71,6 +89,8 @@ struct WorldSettings {
   // The averaged method gives each group of touching bodies as many substeps as it needs.
   int max_substeps = 100'000;       ///< The most that any group gets in a step. Equal to `substeps`, it fixes the cost.
   double overlap_tolerance = 0.02;  ///< What steps aim to stay under, as a share of the thinner body's thickness.
+
+  Periodic periodic{};  ///< Only the averaged method with fixed stepping has such sides.
 };
 
 THRONG_END_EXPORT

@@ -13,6 +13,7 @@
 #include <throng/error.hpp>
 #include <throng/export.hpp>
 #include <throng/material.hpp>
+#include <throng/processes.hpp>
 #include <throng/queries.hpp>
 #include <throng/report.hpp>
 #include <throng/settings.hpp>
@@ -55,6 +56,10 @@ class World {
   void step(double dt);
   /// Since the world was made. Those of no length do not count, and a checkpoint keeps the number.
   [[nodiscard]] std::uint64_t steps_taken() const;
+  /// The sum of those steps, in seconds.
+  [[nodiscard]] double time() const;
+  /// The length of the last one, over which each `Contact::impulse` acted. 0 before the first.
+  [[nodiscard]] double last_dt() const;
 
   // Materials
 
@@ -133,6 +138,24 @@ class World {
   void steer(BodyId id, const Steering& order);
   void steer(std::span<const BodyId> ids, std::span<const Steering> orders);
   [[nodiscard]] std::optional<Steering> steering(BodyId id) const;
+
+  // Processes. Steps carry them out at their own times, whatever dt is. Each name is given once in a world.
+
+  /// Replaces what a body or a plane does.
+  void set_behaviour(BodyId id, const Behaviour& behaviour);
+  void set_behaviour(PlaneId id, const Behaviour& behaviour);
+  /// As it is now: the changes of its schedule that have been made are no longer listed.
+  [[nodiscard]] Behaviour behaviour(BodyId id) const;
+  [[nodiscard]] Behaviour behaviour(PlaneId id) const;
+  /// Throws `InputError` if its bodies have no room among the scenery that stays.
+  void add_feed(const Feed& feed);
+  void add_outlet(const Outlet& outlet);
+  [[nodiscard]] std::vector<Feed> feeds() const;
+  [[nodiscard]] std::vector<Outlet> outlets() const;
+  /// Those of the feeds, and then those of the outlets.
+  [[nodiscard]] std::vector<Flow> flows() const;
+  /// In the order of naming. One whose body or plane has vanished at its `until` stays, and gains no more.
+  [[nodiscard]] std::span<const Gauge> gauges() const;
 
   // Queries. They see the bodies and planes as they are now. Those that take spans use the world's threads.
 

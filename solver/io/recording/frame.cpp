@@ -5,6 +5,7 @@
 
 #include "core/algebra.hpp"
 #include "soa/geometry.hpp"
+#include "solver/io/recording/regions.hpp"
 
 namespace throng::io::recording {
 namespace {
@@ -39,13 +40,15 @@ FrameBody frame_body(const World& world, BodyId id, std::uint32_t row) {
   return {.id = id,
           .row = row,
           .shape = shape,
+          .is_dynamic = body.motion == Motion::dynamic,
           .has_surface = has_surface,
           .radius = has_surface ? 0 : static_cast<float>(detail::smallest(half)),
           .size = detail::cast<float>(2 * half)};
 }
 
-Aabb bounds_of(const std::vector<FrameBody>& bodies, const BodyColumns& columns) {
-  Aabb bounds;
+Aabb bounds_of(const std::vector<FrameBody>& bodies, const World& world) {
+  const BodyColumns columns = world.bodies();
+  Aabb bounds = box_around_feeds(world);
   for (const FrameBody& body : bodies) {
     if (body.is_mesh_or_field()) continue;
     const bool is_round = body.shape == ShapeCode::sphere || body.shape == ShapeCode::particle;
@@ -59,11 +62,13 @@ Aabb bounds_of(const std::vector<FrameBody>& bodies, const BodyColumns& columns)
 
 }  // namespace
 
-Frame::Frame(const World& source, Moment moment) : world(source), when(moment), columns(source.bodies()) {
+Frame::Frame(const World& source, Moment moment, const RecorderOptions& wanted)
+    : world(source), when(moment), options(wanted), columns(source.bodies()) {
   bodies.reserve(columns.size());
   for (std::uint32_t row = 0; row < columns.size(); ++row) bodies.push_back(frame_body(world, columns.ids[row], row));
   std::ranges::sort(bodies, {}, [](const FrameBody& body) { return body.id.index; });
-  bounds = bounds_of(bodies, columns);
+  if (options.contacts) stresses = body_stresses(world);
+  bounds = with_periodic_ends(bounds_of(bodies, world), world.settings().periodic);
 }
 
 }  // namespace throng::io::recording

@@ -12,7 +12,7 @@
 
 namespace throng::io::recording {
 
-inline constexpr std::array<std::string_view, 3> part_names{"bodies", "moving", "scenery"};
+inline constexpr std::array<std::string_view, 4> part_names{"bodies", "moving", "scenery", "forces"};
 
 /// `list_file`.frames. The list names it in XML, so each byte of the name that XML cannot hold is spelled as in %E4.
 std::filesystem::path frame_folder_of(const std::filesystem::path& list_file);

@@ -31,6 +31,9 @@ constexpr std::string_view count_item = "ITEM: NUMBER OF ATOMS";
 constexpr std::string_view atoms_item =
     "ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax omegay omegaz "
     "material";
+// OVITO takes these names for its stress tensor. The order is LAMMPS's: xx, yy, zz, xy, xz, yz.
+constexpr std::string_view contact_columns =
+    " c_stress[1] c_stress[2] c_stress[3] c_stress[4] c_stress[5] c_stress[6] contacts";
 
 /// The number and the name of each material in the frame. As a JSON string, no name can pass for anything else.
 std::string material_lines(const Frame& frame) {
@@ -52,13 +55,24 @@ std::string material_lines(const Frame& frame) {
 std::string head_of(const Frame& frame) {
   std::string text = fmt::format("{}\n", time_item);
   append_line(text, ' ', frame.when.time);
-  text += fmt::format("{}\n{}\n{}\n{}\nITEM: BOX BOUNDS ss ss ss\n", step_item, frame.when.step, count_item,
+  text += fmt::format("{}\n{}\n{}\n{}\n", step_item, frame.when.step, count_item,
                       std::ranges::count(frame.bodies, false, &FrameBody::is_mesh_or_field));
+  const Periodic& sides = frame.world.settings().periodic;
+  const auto boundary = [](const std::optional<Ends>& ends) { return ends ? "pp" : "ss"; };
+  text += fmt::format("ITEM: BOX BOUNDS {} {} {}\n", boundary(sides.x), boundary(sides.y), boundary(sides.z));
   const auto& [low, high] = frame.bounds;
   append_line(text, ' ', low.x, high.x);
   append_line(text, ' ', low.y, high.y);
   append_line(text, ' ', low.z, high.z);
-  return text + fmt::format("ITEM: MATERIALS\n{}{}\n", material_lines(frame), atoms_item);
+  return text + fmt::format("ITEM: MATERIALS\n{}{}{}\n", material_lines(frame), atoms_item,
+                            frame.options.contacts ? contact_columns : "");
+}
+
+void extend_row(std::string& line, const BodyStress& body) {
+  const auto single = [](double value) { return static_cast<float>(value); };
+  const auto& [xx, yy, zz, xy, xz, yz] = body.stress;
+  line.back() = ' ';
+  append_line(line, ' ', single(xx), single(yy), single(zz), single(xy), single(xz), single(yz), body.contacts);
 }
 
 /// Calls `take` with each body's line.
@@ -75,6 +89,7 @@ void for_each_row(const Frame& frame, const Take& take) {
     append_line(line, ' ', body.id.index, static_cast<int>(body.shape) + 1, x.x, x.y, x.z, body.radius, body.size.x,
                 body.size.y, body.size.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z,
                 frame.columns.materials[body.row].index);
+    if (frame.options.contacts) extend_row(line, frame.stresses[body.row]);
     take(line);
   }
 }
@@ -93,7 +108,8 @@ class DumpReader {
   bool read_head() {
     constexpr std::size_t most_lines = 1100;  // With a line for each material.
     for (std::size_t i = 0; i < most_lines && read_line(); ++i) {
-      if (line_ == atoms_item) return true;
+      has_contacts_ = line_.starts_with(atoms_item) && line_.substr(atoms_item.size()) == contact_columns;
+      if (line_ == atoms_item || has_contacts_) return true;
       if (line_ == step_item) read_number(step_);
       if (line_ == count_item) read_number(rows_);
     }
@@ -117,6 +133,7 @@ class DumpReader {
   }
 
   [[nodiscard]] std::uint64_t step() const { return step_; }
+  [[nodiscard]] bool has_contacts() const { return has_contacts_; }
   [[nodiscard]] std::uintmax_t bytes_read() const { return bytes_read_; }
 
  private:
@@ -134,6 +151,7 @@ class DumpReader {
   std::ifstream stream_;
   std::string line_;
   std::uint64_t step_ = 0, rows_ = 0;
+  bool has_contacts_ = false;
   std::uintmax_t bytes_read_ = 0;
 };
 
@@ -153,6 +171,7 @@ class LammpsDump final : public Series {
     if (frame.when.step == 0 || !holds_data(file_)) return 0;
     std::uintmax_t bytes = 0;
     for (DumpReader old(file_); old.read_head(); bytes = old.bytes_read()) {
+      if (old.step() <= frame.when.step) check_same_options(file_, old.has_contacts(), frame);
       if (old.step() == frame.when.step && !old.rows_match(frame)) refuse_other_run(file_, frame);
       if (old.step() >= frame.when.step || !old.skip_rows()) break;
     }

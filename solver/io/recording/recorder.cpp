@@ -7,11 +7,11 @@
 
 namespace throng::io {
 
-void recording::Series::record(const World& world, Moment when) {
+void recording::Series::record(const World& world, Moment when, const RecorderOptions& options) {
   if (!std::isfinite(when.time)) throw InputError("frame", "time must be finite");
   if (last_ && when.step <= last_->step) throw InputError("frame", "step must be later than the last frame's");
   if (last_ && when.time <= last_->time) throw InputError("frame", "time must be later than the last frame's");
-  const Frame frame(world, when);
+  const Frame frame(world, when, options);
   if (last_) {
     write_next(frame);
   } else {
@@ -20,7 +20,7 @@ void recording::Series::record(const World& world, Moment when) {
   last_ = when;
 }
 
-Recorder::Recorder(const std::filesystem::path& file) {
+Recorder::Recorder(const std::filesystem::path& file, const RecorderOptions& options) : options_(options) {
   if (input::same_letters(file.extension().string(), ".pvd")) {
     series_ = recording::vtk_series(file);
   } else if (input::same_letters(file.extension().string(), ".dump")) {
@@ -34,10 +34,12 @@ Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;
 
-void Recorder::record(const World& world, std::uint64_t step, double time) { series_->record(world, {step, time}); }
+void Recorder::record(const World& world, std::uint64_t step, double time) {
+  series_->record(world, {step, time}, options_);
+}
 
 void Recorder::check_start(const World& world, std::uint64_t step, double time) const {
-  if (step > 0) series_->check_start(recording::Frame(world, {step, time}));
+  if (step > 0) series_->check_start(recording::Frame(world, {step, time}, options_));
 }
 
 }  // namespace throng::io

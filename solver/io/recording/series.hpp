@@ -15,7 +15,7 @@ class Series {
   virtual ~Series() = default;
 
   /// Throws `InputError` unless `when` is later than the last frame.
-  void record(const World& world, Moment when);
+  void record(const World& world, Moment when, const RecorderOptions& options);
   /// Throws `InputError` if the file holds a run that `frame` does not continue.
   virtual void check_start(const Frame& frame) const = 0;
 
@@ -35,6 +35,13 @@ class Series {
 [[noreturn]] inline void refuse_other_run(const std::filesystem::path& file, const Frame& frame) {
   throw InputError(file.string(), "holds another run, which step " + std::to_string(frame.when.step) +
                                       " of this one does not continue; remove it, or choose another name");
+}
+
+/// Readers expect the same data in every frame of a file.
+inline void check_same_options(const std::filesystem::path& file, bool has_contacts, const Frame& frame) {
+  if (has_contacts == frame.options.contacts) return;
+  throw InputError(file.string(), std::string("was recorded ") + (has_contacts ? "with" : "without") +
+                                      " contacts; continue it in the same way, or choose another name");
 }
 
 /// A .pvd file and its frames. Throws `InputError` if they cannot be written.

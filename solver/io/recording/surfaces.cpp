@@ -7,6 +7,7 @@
 #include <throng/geometry.hpp>
 
 #include "core/tuning/geometry.hpp"
+#include "solver/io/recording/regions.hpp"
 
 namespace throng::io::recording {
 namespace {
@@ -48,7 +49,7 @@ PlacedSurfaces Surfaces::of(const Frame& frame) {
 void Surfaces::place_body(const World& world, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed) {
   const BodyDefinition body = world.definition(id);
   Placed one{.surface = cube_,
-             .id = static_cast<std::int32_t>(id.index),
+             .id = recorded_id(id),
              .material = body.material.index,
              .position = body.position,
              .orientation = body.orientation,
@@ -102,12 +103,12 @@ void Surfaces::update_planes(const World& world) {
   for (const PlaneDefinition& plane : planes) {
     region.include(first_bounds_.centre() - plane.normal * (dot(plane.normal, first_bounds_.centre()) - plane.offset));
   }
-  region = region.grown(detail::largest(region.half()) / 2);
+  region = with_periodic_ends(region.grown(detail::largest(region.half()) / 2), world.settings().periodic);
 
   planes_.clear();
   for (std::size_t i = 0; i < planes.size(); ++i) {
     planes_.push_back({.surface = std::make_shared<Triangles>(surface_of(planes[i], planes, region)),
-                       .id = -1 - static_cast<std::int32_t>(plane_ids_[i].index),
+                       .id = recorded_id(plane_ids_[i]),
                        .material = planes[i].material ? planes[i].material->index : -1});
   }
 }

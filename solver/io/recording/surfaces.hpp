@@ -33,7 +33,7 @@ struct PlacedSurfaces {
 /// Makes each shape's triangles once, and keeps them for as long as frames use them.
 class Surfaces {
  public:
-  /// Planes, and fields that have no end, are drawn around the bodies of `first`.
+  /// Planes, and fields that have no end, are drawn around the bodies and feeds of `first`.
   explicit Surfaces(const Frame& first) : first_bounds_(first.bounds) {}
 
   [[nodiscard]] PlacedSurfaces of(const Frame& frame);

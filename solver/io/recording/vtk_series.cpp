@@ -1,4 +1,5 @@
-// A recording as a .pvd list of frames. Each has three parts: the bodies as points, moving surfaces, and scenery.
+// A recording as a .pvd list of frames. Their parts are the bodies as points, moving surfaces, scenery, and on
+// request the network of forces.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -7,6 +8,7 @@
 
 #include "core/algebra.hpp"
 #include "solver/io/output_file.hpp"
+#include "solver/io/recording/force_network.hpp"
 #include "solver/io/recording/frame_folder.hpp"
 #include "solver/io/recording/pvd_file.hpp"
 #include "solver/io/recording/series.hpp"
@@ -18,6 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t forces_part = 3;
+
+VtkTensor vtk_tensor(const Sym3<double>& tensor) {
+  const Vec3f normal = detail::cast<float>(Vec3d{tensor.xx, tensor.yy, tensor.zz});
+  const Vec3f shear = detail::cast<float>(Vec3d{tensor.xy, tensor.yz, tensor.xz});
+  return {normal.x, normal.y, normal.z, shear.x, shear.y, shear.z};
+}
+
 void write_bodies(const fs::path& file, const Frame& frame) {
   const auto each = [&](auto value_of) {
     std::vector<decltype(value_of(FrameBody{}))> values;
@@ -27,18 +37,51 @@ void write_bodies(const fs::path& file, const Frame& frame) {
   };
   const auto column = [&](const auto& values) { return each([&](const FrameBody& body) { return values[body.row]; }); };
   const BodyColumns& columns = frame.columns;
-  write_vtp(file, frame.world, {column(columns.positions), {}},
-            std::array{
-                VtkArray("id", each([](const FrameBody& body) { return static_cast<std::int32_t>(body.id.index); })),
-                VtkArray("shape", each([](const FrameBody& body) { return static_cast<std::int32_t>(body.shape); })),
-                VtkArray("radius", each([](const FrameBody& body) { return body.radius; })),
-                VtkArray("size", each([](const FrameBody& body) { return body.size; })),
-                VtkArray("orientation", column(columns.orientations)),
-                VtkArray("velocity", column(columns.velocities)),
-                VtkArray("spin", column(columns.spins)),
-                VtkArray("material",
-                         each([&](const FrameBody& body) { return std::int32_t{columns.materials[body.row].index}; })),
-            });
+  const auto write_with = [&](const auto&... more) {
+    write_vtp(file, frame.world, {column(columns.positions), {}},
+              std::array{
+                  VtkArray("id", each([](const FrameBody& body) { return recorded_id(body.id); })),
+                  VtkArray("shape", each([](const FrameBody& body) { return static_cast<std::int32_t>(body.shape); })),
+                  VtkArray("radius", each([](const FrameBody& body) { return body.radius; })),
+                  VtkArray("size", each([](const FrameBody& body) { return body.size; })),
+                  VtkArray("orientation", column(columns.orientations)),
+                  VtkArray("velocity", column(columns.velocities)),
+                  VtkArray("spin", column(columns.spins)),
+                  VtkArray("material", each([&](const FrameBody& body) {
+                             return std::int32_t{columns.materials[body.row].index};
+                           })),
+                  more...,
+              });
+  };
+  if (frame.options.contacts) {
+    const auto stress = [&](const FrameBody& body) { return vtk_tensor(frame.stresses[body.row].stress); };
+    const auto count = [&](const FrameBody& body) {
+      return static_cast<std::int32_t>(frame.stresses[body.row].contacts);
+    };
+    write_with(VtkArray("stress", each(stress)), VtkArray("contacts", each(count)));
+  } else {
+    write_with();
+  }
+}
+
+/// Each line has two points of its own, which hold its forces: ParaView's Tube filter scales only by the data of
+/// points.
+void write_forces(const fs::path& file, const Frame& frame) {
+  Triangles ends;
+  std::vector<std::int32_t> ids;
+  std::vector<float> normal;
+  std::vector<float> tangential;
+  for (const ForceLine& line : force_network(frame)) {
+    ends.vertices.insert(ends.vertices.end(), line.ends.begin(), line.ends.end());
+    ids.insert(ids.end(), line.ids.begin(), line.ids.end());
+    normal.resize(ids.size(), line.normal);
+    tangential.resize(ids.size(), line.tangential);
+  }
+  const std::vector<float> radii(ids.size());
+  write_vtp(file, frame.world, ends,
+            std::array{VtkArray("id", ids), VtkArray("radius", radii), VtkArray("normal_force", normal),
+                       VtkArray("tangential_force", tangential)},
+            line_cell);
 }
 
 void write_surfaces(const fs::path& file, const World& world, const std::vector<Placed>& surfaces) {
@@ -97,6 +140,7 @@ class VtkSeries final : public Series {
     }
     entries.erase(next, entries.end());
     if (!entries.empty() && entries.back().time >= time) refuse_other_run(file_, frame);
+    if (!entries.empty()) check_same_options(file_, entries.back().name == part_names[forces_part], frame);
     return entries;
   }
 
@@ -114,8 +158,13 @@ class VtkSeries final : public Series {
   void write_next(const Frame& frame) override {
     write_bodies(folder_.path_of(part_names[0], frame.when.step), frame);
     PlacedSurfaces placed = surfaces_->of(frame);
-    list_.append(std::array{entry(frame, 0, frame.when.step), update(moving_, std::move(placed.moving), frame, 1),
-                            update(scenery_, std::move(placed.fixed), frame, 2)});
+    std::vector entries{entry(frame, 0, frame.when.step), update(moving_, std::move(placed.moving), frame, 1),
+                        update(scenery_, std::move(placed.fixed), frame, 2)};
+    if (frame.options.contacts) {
+      write_forces(folder_.path_of(part_names[forces_part], frame.when.step), frame);
+      entries.push_back(entry(frame, forces_part, frame.when.step));
+    }
+    list_.append(entries);
   }
 
   /// Writes the part's surfaces if they have changed, and returns its entry in the list.

@@ -70,14 +70,15 @@ void write_with_arrays(OutputFile& output, const pugi::xml_node& tree, std::span
 }  // namespace
 
 void write_vtp(const std::filesystem::path& file, const World& world, const Triangles& geometry,
-               std::span<const VtkArray> point_arrays) {
+               std::span<const VtkArray> point_arrays, VtkCell loose_cell) {
   if (geometry.indices.size() > INT32_MAX / 3) throw Error(file.string() + ": has too many triangles for one frame");
   const bool loose = geometry.indices.empty();
+  const VtkCell cell = loose ? loose_cell : triangle_cell;
   std::vector<std::int32_t> loose_points(loose ? geometry.vertices.size() : 0);
   std::iota(loose_points.begin(), loose_points.end(), 0);
-  std::vector<std::int32_t> cell_ends(loose ? geometry.vertices.size() : geometry.indices.size());
+  std::vector<std::int32_t> cell_ends(loose ? geometry.vertices.size() / cell.points : geometry.indices.size());
   std::int32_t end = 0;
-  for (std::int32_t& cell_end : cell_ends) cell_end = end += loose ? 1 : 3;
+  for (std::int32_t& cell_end : cell_ends) cell_end = end += static_cast<std::int32_t>(cell.points);
 
   std::vector<std::string_view> arrays;
   const auto add_array = [&](pugi::xml_node parent, const VtkArray& array) {
@@ -92,13 +93,14 @@ void write_vtp(const std::filesystem::path& file, const World& world, const Tria
       {{"type", "PolyData"}, {"version", "1.0"}, {"byte_order", "LittleEndian"}, {"header_type", "UInt64"}});
   const pugi::xml_node data = root.append_child("PolyData");
   add_material_names(data, world);
+  const std::string cell_count = std::string("NumberOf") + cell.tag;
   pugi::xml_node piece = add_element(data, "Piece",
                                      {{"NumberOfPoints", std::to_string(geometry.vertices.size())},
-                                      {loose ? "NumberOfVerts" : "NumberOfPolys", std::to_string(cell_ends.size())}});
+                                      {cell_count.c_str(), std::to_string(cell_ends.size())}});
   const pugi::xml_node point_data = add_element(piece, "PointData", {{"Scalars", "radius"}, {"Vectors", "velocity"}});
   for (const VtkArray& array : point_arrays) add_array(point_data, array);
   add_array(piece.append_child("Points"), {"position", geometry.vertices});
-  const pugi::xml_node cells = piece.append_child(loose ? "Verts" : "Polys");
+  const pugi::xml_node cells = piece.append_child(cell.tag);
   add_array(cells,
             loose ? VtkArray("connectivity", loose_points) : VtkArray("connectivity", "Int32", 1, geometry.indices));
   add_array(cells, {"offsets", cell_ends});

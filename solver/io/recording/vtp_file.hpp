@@ -1,6 +1,7 @@
-// One frame's worth of points and triangles as a VTK PolyData file, with its arrays in binary, as base64.
+// One frame's worth of points, lines or triangles as a VTK PolyData file, with its arrays in binary, as base64.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -11,6 +12,9 @@
 
 namespace throng::io::recording {
 
+/// A symmetric tensor in VTK's order: xx, yy, zz, xy, yz, xz.
+using VtkTensor = std::array<float, 6>;
+
 /// A view of one value for each point.
 struct VtkArray {
   VtkArray(const char* label, const std::vector<std::int32_t>& values) : VtkArray(label, "Int32", 1, values) {}
@@ -18,6 +22,7 @@ struct VtkArray {
   VtkArray(const char* label, const std::vector<Vec3f>& values) : VtkArray(label, "Float32", 3, values) {}
   VtkArray(const char* label, const std::vector<Quatf>& values) : VtkArray(label, "Float32", 4, values) {}
   VtkArray(const char* label, const std::vector<Vec3d>& values) : VtkArray(label, "Float64", 3, values) {}
+  VtkArray(const char* label, const std::vector<VtkTensor>& values) : VtkArray(label, "Float32", 6, values) {}
 
   template <class T>
   VtkArray(const char* label, const char* vtk_type, int width, const std::vector<T>& values)
@@ -32,9 +37,18 @@ struct VtkArray {
   std::string_view bytes;
 };
 
-/// Without triangles, each point becomes a cell of its own. The file names the world's materials.
+/// A kind of cell.
+struct VtkCell {
+  const char* tag;
+  std::size_t points;
+};
+
+inline constexpr VtkCell vertex_cell{"Verts", 1}, line_cell{"Lines", 2}, triangle_cell{"Polys", 3};
+
+/// Without triangles, the points make cells of the kind `loose_cell`, in their order. The file names the world's
+/// materials.
 void write_vtp(const std::filesystem::path& file, const World& world, const Triangles& geometry,
-               std::span<const VtkArray> point_arrays);
+               std::span<const VtkArray> point_arrays, VtkCell loose_cell = vertex_cell);
 
 /// Whether `write_vtp` wrote the file.
 [[nodiscard]] bool is_our_vtp(const std::filesystem::path& file);

@@ -1,9 +1,9 @@
 // The keys of a body in a scene file.
 #include <optional>
 
-#include "solver/geometry/shape_tools.hpp"
 #include "solver/io/names.hpp"
 #include "solver/io/scene/scene_keys.hpp"
+#include "solver/shapes/shape_tools.hpp"
 #include "solver/support/checks.hpp"
 
 namespace throng::io {
@@ -24,7 +24,7 @@ void read_damping(JsonObject& body, Damping& damping) {
 
 BodyDefinition read_unplaced_body(JsonObject& object, ShapeReader& shapes, const World& world) {
   BodyDefinition body{.shape = shapes.read(object)};
-  body.motion = usual_motion(body.shape);
+  body.motion = is_driven(object) ? Motion::kinematic : usual_motion(body.shape);
   object.read("orientation", body.orientation);
   object.read("velocity", body.velocity);
   object.read("spin", body.spin);

@@ -19,17 +19,41 @@ std::optional<SizeRange> read_size(JsonObject& object) {
   return object.read("size", size) ? std::optional(SizeRange{size, size}) : std::nullopt;
 }
 
+SizeShare read_size_share(JsonObject& row) {
+  const std::optional<SizeRange> size = read_size(row);
+  if (!size) row.fail_for_lack_of("size");
+  const auto share = row.required<double>("share");
+  row.refuse_unknown_keys();
+  return {*size, share};
+}
+
+void read_size_table(JsonObject& object, Fill& request) {
+  for (JsonObject& row : object.list("sizes", "sizes row")) request.sizes.push_back(read_size_share(row));
+  if (object.has("sizes") && request.sizes.empty()) object.fail("sizes must not be empty");
+  if (object.read_choice("shares_of", request.shares_of, {"mass", "number"}) && request.sizes.empty()) {
+    object.refuse_typos_for("sizes");
+    object.fail("shares_of needs a table of sizes");
+  }
+}
+
 }  // namespace
 
-void add_fill(JsonObject& object, ShapeReader& shapes, World& world) {
+Fill read_fill(JsonObject& object, ShapeReader& shapes, const World& world) {
   if (object.holds_list("radius")) object.fail("radius must be a number; give a range of diameters as \"size\"");
   if (object.has("position")) object.fail("position does not belong to a fill; give it to the region");
   Fill request{.region = read_field(object, "region", shapes),
                .body = read_unplaced_body(object, shapes, world),
                .size = read_size(object),
                .random_orientation = !object.has("orientation")};
+  read_size_table(object, request);
   if (std::uint32_t count = 0; object.read("count", count)) request.count = count;
   object.read("seed", request.seed);
+  object.read("dense", request.dense);
+  return request;
+}
+
+void add_fill(JsonObject& object, ShapeReader& shapes, World& world) {
+  const Fill request = read_fill(object, shapes, world);
   object.refuse_unknown_keys();
   object.name_errors([&] { fill(world, request); });
 }

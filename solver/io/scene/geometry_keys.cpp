@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "solver/geometry/shape_tools.hpp"
 #include "solver/io/scene/scene_keys.hpp"
+#include "solver/shapes/shape_tools.hpp"
 #include "solver/support/checks.hpp"
 
 namespace throng::io {

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 #include <fmt/format.h>
@@ -21,10 +22,32 @@ namespace {
 
 constexpr auto table_endings = std::to_array<std::string_view>({".csv", ".tsv"});
 
+/// A behaviour waits until all bodies are made. One that takes a body out of the world until later would upset the
+/// count by which the others are known.
+struct Role {
+  std::variant<BodyId, PlaneId> id;
+  Behaviour behaviour;
+  const JsonObject* object;
+};
+
 void check_version(JsonObject& scene) {
   int version = 1;
   scene.read("version", version);
   if (version != 1) scene.fail(fmt::format("version must be 1, the only one that this build reads, not {}", version));
+}
+
+void read_ends(JsonObject& sides, std::string_view axis, std::optional<Ends>& ends) {
+  std::vector<double> given;
+  if (!sides.read(axis, given)) return;
+  if (given.size() != 2) sides.fail(fmt::format("{} must be a list of the low end and the high one", axis));
+  ends = Ends{given[0], given[1]};
+}
+
+void read_periodic(JsonObject& sides, Periodic& periodic) {
+  read_ends(sides, "x", periodic.x);
+  read_ends(sides, "y", periodic.y);
+  read_ends(sides, "z", periodic.z);
+  sides.refuse_unknown_keys();
 }
 
 void read_settings(JsonObject& scene, World& world, SceneSource& source) {
@@ -38,6 +61,7 @@ void read_settings(JsonObject& scene, World& world, SceneSource& source) {
   scene.read("restitution_threshold", settings.restitution_threshold);
   scene.read("condition", settings.condition, condition_named);
   scene.read("contact_memory_limit", settings.contact_memory_limit);
+  if (std::optional<JsonObject> sides = scene.object("periodic")) read_periodic(*sides, settings.periodic);
   scene.name_errors([&] { world.set_settings(settings); });
 }
 
@@ -50,7 +74,9 @@ void read_surface(JsonObject& object, Surface& surface) {
   if (!has_dynamic) surface.dynamic_friction = std::min(surface.dynamic_friction, surface.static_friction);
   if (!has_static) surface.static_friction = std::max(surface.static_friction, surface.dynamic_friction);
   object.read("rolling_friction", surface.rolling_friction);
+  object.read("twisting_friction", surface.twisting_friction);
   object.read("restitution", surface.restitution);
+  object.read("adhesion", surface.adhesion);
 }
 
 void read_material(const std::string& name, std::optional<MaterialId> existing, JsonObject& object, World& world) {
@@ -106,17 +132,20 @@ void read_pairs(std::vector<JsonObject>& pairs, World& world) {
   }
 }
 
-void read_plane(JsonObject& object, World& world) {
+void read_plane(JsonObject& object, World& world, std::vector<Role>& roles) {
   PlaneDefinition plane;
   object.read("normal", plane.normal);
   object.read("offset", plane.offset);
   object.read("material", plane.material, material_in(world));
   read_filter(object, plane.filter);
+  std::optional<Behaviour> behaviour = read_behaviour(object);
   object.refuse_unknown_keys();
-  object.name_errors([&] { world.add_plane(plane); });
+  const PlaneId id = object.name_errors([&] { return world.add_plane(plane); });
+  if (behaviour) roles.push_back({id, std::move(*behaviour), &object});
 }
 
-void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, World& world) {
+/// These are a new world's first bodies, so their ids count from 0.
+void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, World& world, std::vector<Role>& roles) {
   BodyQueue queue(world, [&](std::size_t index, std::size_t /*body*/, std::string_view /*problem*/) {
     return bodies[index].place();
   });
@@ -126,12 +155,18 @@ void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, Wor
     BodyDefinition body = read_unplaced_body(object, shapes, world);
     body.position = read_position(object, body.shape, body.orientation);
     if (std::optional<ShipKeys> ship = read_ship(object)) ships.emplace_back(i, std::move(*ship));
+    if (std::optional<Behaviour> behaviour = read_behaviour(object)) {
+      roles.push_back({BodyId{i}, std::move(*behaviour), &bodies[i]});
+    }
     object.refuse_unknown_keys();
     queue.push(body, i);
   }
   queue.flush();
-  // These are a new world's first bodies, so their ids count from 0.
   for (const auto& ship : ships) bodies[ship.first].name_errors([&] { equip(world, {ship.first}, ship.second); });
+}
+
+void assign(const Role& role, World& world) {
+  role.object->name_errors([&] { std::visit([&](auto id) { world.set_behaviour(id, role.behaviour); }, role.id); });
 }
 
 std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_view key,
@@ -142,6 +177,8 @@ std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_vi
   return folder / name;
 }
 
+bool has_stated_motion(const JsonObject& body) { return body.has("velocity") || body.has("spin") || is_driven(body); }
+
 /// A kinematic body's velocity and spin drive the scene, as a motor does. So where the scene gives them, they are no
 /// state that a table could have. `listed` are the scene's first bodies.
 void read_state_but_drives(const std::filesystem::path& file, const std::vector<JsonObject>& listed, World& world) {
@@ -150,8 +187,7 @@ void read_state_but_drives(const std::filesystem::path& file, const std::vector<
   std::vector<Vec3d> spins;
   for (const BodyId id : world.bodies().ids) {
     const BodyState state = world.state(id);
-    const bool is_stated =
-        id.index < listed.size() && (listed[id.index].has("velocity") || listed[id.index].has("spin"));
+    const bool is_stated = id.index < listed.size() && has_stated_motion(listed[id.index]);
     if (!is_stated && state.velocity == Vec3d{} && state.spin == Vec3d{}) continue;
     if (world.definition(id).motion != Motion::kinematic) continue;
     driven.push_back(id);
@@ -188,21 +224,27 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   auto named_shapes = top.members("shapes", "shape");
   const auto bodies = top.list("bodies", "body");
   auto fills = top.one_or_list("fill", "fill");
+  auto feeds = top.one_or_list("feeds", "feed");
+  auto outlets = top.one_or_list("outlets", "outlet");
   const auto bodies_file = read_path(top, "bodies_csv", file.parent_path());
   scene.source.state_table = read_path(top, "state_csv", file.parent_path());
   top.refuse_unknown_keys();
 
   read_materials({materials.begin(), materials.end()}, document.keys_in_order["materials"], scene.world);
   read_pairs(pairs, scene.world);
-  for (JsonObject& plane : planes) read_plane(plane, scene.world);
+  std::vector<Role> roles;
+  for (JsonObject& plane : planes) read_plane(plane, scene.world, roles);
   ShapeReader shapes(file.parent_path(), scene.source, defaults.threads, std::move(named_shapes));
-  read_bodies(bodies, shapes, scene.world);
+  read_bodies(bodies, shapes, scene.world, roles);
   if (bodies_file) {
     scene.source.files.push_back(*bodies_file);
     read_bodies_table(*bodies_file, shapes, scene.world);
   }
+  for (const Role& role : roles) assign(role, scene.world);
   for (JsonObject& object : fills) add_fill(object, shapes, scene.world);
   if (scene.source.state_table) read_state_but_drives(*scene.source.state_table, bodies, scene.world);
+  for (JsonObject& object : feeds) add_feed(object, shapes, scene.world);
+  for (JsonObject& object : outlets) add_outlet(object, shapes, scene.world);
   return scene;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <throng/geometry.hpp>
+#include <throng/processes.hpp>
 #include <throng/world.hpp>
 
 #include "solver/io/scene/json_object.hpp"
@@ -22,11 +23,13 @@ inline constexpr const char* point_set_stiffness = "the stiffness of a point set
 
 // Bodies.
 
-/// Reads every key but `position`, `origin` and those of ships.
+/// Reads every key but `position`, `origin`, and those of ships and behaviours.
 BodyDefinition read_unplaced_body(JsonObject& object, ShapeReader& shapes, const World& world);
 /// Reads `position` or `origin`, and returns where the centre of mass lies.
 Vec3d read_position(JsonObject& object, const Shape& shape, const Quatd& orientation);
 void read_filter(JsonObject& object, CollisionFilter& filter);
+/// Reads the keys that a fill and a feed share.
+Fill read_fill(JsonObject& object, ShapeReader& shapes, const World& world);
 void add_fill(JsonObject& object, ShapeReader& shapes, World& world);
 /// Adds the table's bodies to `world`, in order. After an error, some of them may have been added.
 void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, World& world);
@@ -35,6 +38,15 @@ void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, W
 Vec3d offset_of_centre(const Shape& shape, const Quatd& orientation);
 /// Scenery is static unless a file says otherwise.
 Motion usual_motion(const Shape& shape);
+
+// Processes.
+
+/// Of a body or a plane. Nothing if it has none of these keys.
+std::optional<Behaviour> read_behaviour(JsonObject& object);
+/// Whether the body has a key that moves it as time passes.
+bool is_driven(const JsonObject& body);
+void add_feed(JsonObject& object, ShapeReader& shapes, World& world);
+void add_outlet(JsonObject& object, ShapeReader& shapes, World& world);
 
 // Ships.
 

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "solver/geometry/shape_tools.hpp"
 #include "solver/io/names.hpp"
 #include "solver/io/scene/scene_keys.hpp"
+#include "solver/shapes/shape_tools.hpp"
 
 namespace throng::io {
 namespace {

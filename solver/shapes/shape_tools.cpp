@@ -1,10 +1,12 @@
-#include "solver/geometry/shape_tools.hpp"
+#include "solver/shapes/shape_tools.hpp"
 
 #include <cmath>
 #include <set>
 #include <tuple>
 #include <utility>
 #include <variant>
+
+#include <throng/error.hpp>
 
 #include "core/algebra.hpp"
 #include "solver/shapes/compound.hpp"

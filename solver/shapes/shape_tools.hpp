@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <throng/geometry.hpp>
+#include <throng/body.hpp>
 
 THRONG_BEGIN_PRIVATE_EXPORT
 namespace throng::geometry {

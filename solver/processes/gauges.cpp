@@ -1,0 +1,102 @@
+#include "solver/processes/gauges.hpp"
+
+namespace throng::detail {
+
+void Gauges::refresh() {
+  may_be_at_work_.reset();
+  for (const auto& [wall, place] : at_work_) may_be_at_work_[(wall >> 1U) % may_be_at_work_.size()] = true;
+}
+
+void Gauges::name(WallKey wall, const std::string& name) {
+  const auto old = at_work_.find(wall);
+  if (old == at_work_.end() && name.empty()) return;
+  islands_revision_.reset();
+  if (old == at_work_.end()) {
+    totals_.push_back({name});
+    pending_.resize(totals_.size());
+    at_work_[wall] = totals_.size() - 1;
+    may_be_at_work_[(wall >> 1U) % may_be_at_work_.size()] = true;
+  } else if (!name.empty()) {
+    totals_[old->second].name = name;
+  } else {
+    const std::size_t gone = old->second;
+    at_work_.erase(old);
+    totals_.erase(totals_.begin() + static_cast<std::ptrdiff_t>(gone));
+    pending_.erase(pending_.begin() + static_cast<std::ptrdiff_t>(gone));
+    for (auto& [other, place] : at_work_) place -= place > gone ? 1 : 0;
+    refresh();
+  }
+}
+
+void Gauges::retire(WallKey wall) {
+  if (at_work_.erase(wall) > 0) islands_revision_.reset();
+}
+
+std::string Gauges::name_of(WallKey wall) const {
+  const auto found = at_work_.find(wall);
+  return found == at_work_.end() ? "" : totals_[found->second].name;
+}
+
+void Gauges::begin_step() { pending_.assign(totals_.size(), {}); }
+
+void Gauges::add(const Touch& touch, const Population& population, std::vector<Screw<double>>& sums) const {
+  const BodyTable& bodies = population.bodies;
+  for (const auto& [tag, sign] : {std::pair(touch.a, 1.0), std::pair(touch.b, -1.0)}) {
+    if (!may_be_at_work_[tag.index() % may_be_at_work_.size()]) continue;
+    const auto gauge = at_work_.find(key_of(tag));
+    if (gauge == at_work_.end()) continue;
+    const Vec3d point = get(bodies.position, bodies.row_of_slot(touch.a.index())) + cast<double>(touch.arm);
+    const Vec3d arm = tag.kind() == ShapeKind::plane ? point : population.cell.arm_to(point, bodies, bodies.row_of_slot(tag.index()));
+    const Vec3d force = cast<double>(touch.force) * sign;
+    sums[gauge->second] += {force, cross(arm, force)};
+  }
+}
+
+void Gauges::measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer) {
+  if (!any_at_work()) return;
+  record.dt = 1;  // So that its forces are the impulses.
+  const auto is_wanted = [&](Tag tag) { return may_be_at_work_[tag.index() % may_be_at_work_.size()]; };
+  buffer.stream_where(state, record, is_wanted, [&](const Touch& touch) { add(touch, population, pending_); });
+}
+
+void Gauges::commit(const Islands& islands, const Population& population, double dt) {
+  if (totals_.empty()) return;
+  if (std::exchange(islands_revision_, islands.revision()) != islands.revision()) {
+    sleeping_loads_.assign(totals_.size(), {});
+    if (any_at_work()) islands.for_each_sleeping_touch([&](const Touch& touch) { add(touch, population, sleeping_loads_); });
+  }
+  for (std::size_t i = 0; i < totals_.size(); ++i) {
+    const auto [impulse, angular_impulse] = pending_[i] + sleeping_loads_[i] * dt;
+    totals_[i].impulse += impulse;
+    totals_[i].angular_impulse += angular_impulse;
+  }
+}
+
+void Gauges::save(ByteWriter& out) const {
+  out.count(totals_.size());
+  for (const Gauge& gauge : totals_) {
+    out.text(gauge.name);
+    out(gauge.impulse, gauge.angular_impulse);
+  }
+  out.count(at_work_.size());
+  for (const auto& [wall, place] : at_work_) out(wall, static_cast<std::uint32_t>(place));
+}
+
+void Gauges::load(ByteReader& in) {
+  totals_.resize(in.count(56));
+  pending_.resize(totals_.size());
+  for (Gauge& gauge : totals_) {
+    in.text(gauge.name);
+    in(gauge.impulse, gauge.angular_impulse);
+  }
+  std::vector<bool> taken(totals_.size());
+  for (std::size_t left = in.count(8); left > 0; --left) {
+    const auto wall = in.next<WallKey>();
+    const std::size_t place = at_work_[wall] = in.index_below(totals_.size());
+    ByteReader::require(!taken[place], "two walls share a gauge");
+    taken[place] = true;
+  }
+  refresh();
+}
+
+}  // namespace throng::detail

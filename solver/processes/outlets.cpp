@@ -1,0 +1,76 @@
+#include "solver/processes/outlets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/collision/fields/fields.hpp"
+#include "solver/casts/shape_queries.hpp"
+#include "solver/shapes/field_data.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// The paths of a tile's bodies in one piece.
+struct TilePaths {
+  const Population& population;
+  const SolverState& state;
+  const KernelTable& kernels;
+  Tile tile;
+  Vec3d frame_travel;
+
+  /// Calls `visit(row)` for each dynamic body whose centre is in the field at any time.
+  template <class Visit>
+  void for_each_entering(const FieldData& field, Visit visit) const {
+    const BodyTable& bodies = population.bodies;
+    const std::uint32_t first = bodies.first_awake() + tile.first;
+    Vec3<std::array<float, tile_size>> starts;
+    for (std::uint32_t i = 0; i < tile.count; ++i) {
+      starts.x[i] = static_cast<float>(bodies.position.x[first + i]);
+      starts.y[i] = static_cast<float>(bodies.position.y[first + i]);
+      starts.z[i] = static_cast<float>(bodies.position.z[first + i]);
+    }
+    std::array<float, tile_size> distances;
+    kernels.fields.distances(field, {}, tile.count, {starts.x.data(), starts.y.data(), starts.z.data()}, distances.data(), {});
+    for (std::uint32_t i = 0; i < tile.count; ++i) {
+      if (!bodies.tag[first + i].dynamic() || state.is_deferred(tile.first + i)) continue;
+      const Vec3d start = get(bodies.position, first + i);
+      const Vec3d travel = cast<double>(state.predictions[tile.first + i].travel) + frame_travel;
+      const double clearance = distances[i] - field.noise - largest(abs(start)) * tuning::group_bounds_rounding;
+      const bool is_near = clearance < 0 || clearance * clearance <= dot(travel, travel);
+      // A body that crosses a periodic side takes the end of its path on the other.
+      const Vec3d shift = population.cell.exists() ? population.cell.wrapped(start + travel) - (start + travel) : Vec3d{};
+      if ((is_near && time_to_reach(field, start, travel, 0, kernels) <= 1) ||
+          (shift != Vec3d{} && time_to_reach(field, start + shift, travel, 0, kernels) <= 1)) {
+        visit(first + i);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+void Catcher::watch(std::span<const Drain> drains, const Population& population, const SolverState& state,
+                    const StepTerms& terms, const Machine& machine) {
+  if (std::ranges::none_of(drains, &Drain::is_open)) return;
+  if (tiles_.size() < tiles_for(state.body_count)) tiles_.resize(tiles_for(state.body_count));
+  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+    const TilePaths paths{population, state, *machine.kernels, tile, terms.frame_velocity * terms.dt};
+    tiles_[tile.index].clear();
+    for (std::uint32_t drain = 0; drain < drains.size(); ++drain) {
+      if (!drains[drain].is_open) continue;
+      paths.for_each_entering(data_of(drains[drain].outlet.region),
+                              [&](std::uint32_t row) { tiles_[tile.index].push_back({population.bodies.id[row], drain}); });
+    }
+  });
+  for (const Column<Catch>& found : std::span(tiles_).first(tiles_for(state.body_count))) {
+    caught_.insert(caught_.end(), found.begin(), found.end());
+  }
+}
+
+std::span<const Catcher::Catch> Catcher::sorted() {
+  std::ranges::stable_sort(caught_, {}, &Catch::body);
+  caught_.erase(std::ranges::unique(caught_, {}, &Catch::body).begin(), caught_.end());
+  return caught_;
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,64 @@
+// A cast in a world that has periodic sides. It is followed from cell to cell, and in each it is cast at the bodies and
+// at their images next door.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "core/tuning/processes.hpp"
+#include "solver/queries/cast_group.hpp"
+
+namespace throng::detail {
+
+/// The distances between which a cast is in a box, along the axes that `counts(axis)`.
+template <class Counts>
+RayInterval interval_in(const Aabb<double>& box, const Cast& path, Counts counts) {
+  RayInterval inside{0, path.reach};
+  for (const auto axis : each_axis) {
+    if (!counts(axis)) continue;
+    inside.clip(path.origin.*axis - box.high.*axis, path.direction.*axis, {});
+    inside.clip(box.low.*axis - path.origin.*axis, -(path.direction.*axis), {});
+  }
+  return inside;
+}
+
+inline std::optional<CastHit> cast_through_cells(const Population& population, const KernelTable& kernels,
+                                                 QuerySearch& search, Cast path, const QueryFilter& filter) {
+  const PeriodicCell& cell = population.cell;
+  const Vec3d& periods = cell.periods();
+  NearestHit nearest{path, filter};
+  nearest.offer_planes(population);
+  const Aabb<double> crowd = search.bounds().grown(path.radius + path.rounding_at(0));
+  const RayInterval among_bodies = interval_in(crowd, path, [&](auto axis) { return periods.*axis == 0; });
+
+  CastGroup<1> lone(population, kernels, search);
+  double from = among_bodies.entry;
+  path.origin += cell.wrapped(path.at(from)) - path.at(from);
+  for (int cells = 0; cells < tuning::most_cast_cells && !crowd.empty(); ++cells) {
+    if (from > min(among_bodies.exit, nearest.path.reach)) break;
+    Vec3d exits{unlimited, unlimited, unlimited};
+    for (const auto axis : each_axis) {
+      const double way = path.direction.*axis;
+      if (periods.*axis == 0 || way == 0) continue;
+      exits.*axis = (cell.low().*axis + (way > 0 ? periods.*axis : 0) - path.origin.*axis) / way;
+    }
+    const double to = max(smallest(exits), from);
+    for (const Vec3d& shift : cell.shifts()) {
+      const Cast leg{path.at(from) + shift, path.direction, path.radius, min(to, nearest.path.reach) - from};
+      if (!interval_in(crowd, leg, [](auto /*axis*/) { return true; }).exists()) continue;
+      std::optional<CastHit> hit;
+      lone.add(leg, filter, shift);
+      lone.answer(&hit);
+      if (hit && !hit->plane) nearest.offer(ShapeHit{from + hit->distance, hit->normal, hit->part}, hit->body);
+    }
+    for (const auto axis : each_axis) {
+      if (exits.*axis <= to) path.origin.*axis -= copysign(periods.*axis, path.direction.*axis);
+    }
+    from = to;
+  }
+  std::optional<CastHit> hit = nearest.answer();
+  if (hit) hit->point = cell.wrapped(hit->point);
+  return hit;
+}
+
+}  // namespace throng::detail
