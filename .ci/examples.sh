@@ -26,6 +26,10 @@ throng() {
 for scene in *.json; do
   [[ $("$work/bin/throng" run "$scene" --steps 120 --json) == *'"lost":0,'* ]] || fail "The example $scene fails."
 done
+# These are at their real sizes, which takes minutes.
+for scene in grains/*.json; do
+  [[ $("$work/bin/throng" run "$scene" --steps 1 --json) == *'"lost":0,'* ]] || fail "The example $scene fails."
+done
 cp dominoes.json scene.json
 
 # Each block of JSON is a scene.

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from .results import Results, label, time_of
 from .tables import count, number, times
 
 Axes = Any  # Matplotlib's, which the type checker need not have installed.
+Data = TypeVar("Data")
 
 COLOURS = {"throng": "#0072b2", "box3d": "#e69f00", "jolt": "#009e73", "bullet": "#cc79a7"}
 SHADES = ["#c6dbef", "#9ecae1", "#4292c6", "#08519c"]
 
 
-def save(file: Path, draw: Callable[[Axes, Results], None], results: Results) -> None:
+def save(file: Path, draw: Callable[[Axes, Data], None], results: Data) -> None:
     import matplotlib  # type: ignore[import-not-found, unused-ignore]
     from matplotlib.figure import Figure  # type: ignore[import-not-found, unused-ignore]
 
