@@ -29,7 +29,17 @@ PLACES = {
     "Shapes": ['{"bodies": [@]}', '{"bodies": [{"shape": "SHAPE", "parts": [PART]}]}'],
     "Distance fields": ['{"bodies": [{"shape": "sdf", "field": @}]}'],
     "Fill": ['{"fill": @}'],
+    "Walls that do things": ['{"bodies": [@]}'],
+    "Feeds": ['{"feeds": @}'],
+    "Outlets": ['{"outlets": @}'],
     "Steering": ['{"bodies": [{"steering": @}]}'],
+}
+
+# Where a key such as `shake.frequency` goes. One of any other section goes in an object at the top.
+SECTIONS = {
+    "shake": '{"bodies": [{"shake": @}]}',
+    "press": '{"bodies": [{"press": @}]}',
+    "schedule": '{"bodies": [{"schedule": [@]}]}',
 }
 
 # The commands that print the keys or columns under each heading.
@@ -39,7 +49,9 @@ OUTPUTS = {
     "`throng compare SCENE --methods`": "compare tower --bodies 2 --steps 1 --methods --json",
     "`throng info`": "info --materials --json",
     "Contacts table": "run tower --bodies 2 --steps 1 --contacts table.csv",
+    "Series": "run named.json --steps 1 --series table.csv",
 }
+NAMED_SCENE = '{"planes": [{"name": "floor"}], "outlets": {"name": "bin", "region": {"shape": "half_space"}}}'
 
 # A value of each type, for the keys that an object needs before it reads the one on trial.
 BALL = {"shape": "sphere", "radius": 1}
@@ -60,7 +72,7 @@ class Entry:
 
 def words_in(cell: str) -> list[str]:
     """The first word of each span in backticks, but for values and for links to other pages."""
-    return re.findall(r"`([-a-z][-\w.]*)[^`]*`", re.sub(r"\[[^][]*\]\(\w[^)]*\)", "", cell))
+    return re.findall(r"`(?:NAME\.)?([-a-z][-\w.]*)[^`]*`", re.sub(r"\[[^][]*\]\(\w[^)]*\)", "", cell))
 
 
 def entries_in(page: str, text: str) -> Iterator[Entry]:
@@ -125,7 +137,7 @@ def knows(command: Command, entry: Entry) -> bool | None:
     section, _, key = (entry.title.strip("`") * entry.title.endswith(".`") + entry.word).rpartition(".")
     if not section and entry.heading not in PLACES:
         sys.exit(f'{entry.page}: {__file__} does not know where the keys under "{entry.heading}" belong.')
-    places = [f'{{"{section}": @}}'] if section else PLACES[entry.heading]
+    places = [SECTIONS.get(section, f'{{"{section}": @}}')] if section else PLACES[entry.heading]
     others: dict[str, object] = {"shape": entry.shape} if entry.shape else {}
     return any(reads(command, place.replace("SHAPE", entry.shape), key, others) for place in places)
 
@@ -138,6 +150,8 @@ def prove_that_it_can_fail(command: Command) -> None:
         ("Shapes", "| shape | needs |\n| `hull` | `triangles` |"),
         ("Bodies", "| table columns |\n| `stray` |"),
         ("`throng info`", "| option |\n| `--steps N` |"),
+        ("Walls that do things", "| key |\n| `shake.speed` |"),
+        ("Series", "| columns |\n| `NAME.stray` |"),
         ("The report", "| key |\n| `stray` |"),
     ]:
         if [knows(command, entry) for entry in entries_in("", f"# {heading}\n{table}")][-1] is not False:
@@ -148,6 +162,7 @@ def main(program: str, *pages: str) -> None:
     entries = [entry for page in map(Path, pages) for entry in entries_in(page.name, page.read_text())]
     with tempfile.TemporaryDirectory() as folder:
         command = Command(Path(program).resolve(), Path(folder))
+        (command.folder / "named.json").write_text(NAMED_SCENE)
         prove_that_it_can_fail(command)
         verdicts = {entry: known for entry in entries if (known := knows(command, entry)) is not None}
     if unknown := [entry for entry, known in verdicts.items() if not known]:

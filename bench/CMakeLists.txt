@@ -26,9 +26,11 @@ target_link_libraries(throng_command PRIVATE throng_scenes CLI11::CLI11 nlohmann
 # Nothing in the command itself is hot, and CLI11 is slow to optimise.
 target_compile_options(throng_command PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 set_target_properties(throng_command PROPERTIES OUTPUT_NAME throng RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+configure_file(command/plot.py ${PROJECT_BINARY_DIR}/bin/throng-plot COPYONLY)
 if(THRONG_INSTALL)
   include(GNUInstallDirs)
   install(TARGETS throng_command)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/throng-plot TYPE BIN)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
 endif()
 

@@ -49,12 +49,14 @@ void print_build(const World& world) {
 }
 
 std::string surface_cells(const Surface& surface) {
-  return fmt::format("{:9.3f}{:9.3f}{:9.4f}{:13.2f}", surface.static_friction, surface.dynamic_friction,
-                     surface.rolling_friction, surface.restitution);
+  return fmt::format("{:9.3f}{:9.3f}{:9.4f}{:10.4f}{:13.2f}{:10g}", surface.static_friction, surface.dynamic_friction,
+                     surface.rolling_friction, surface.twisting_friction.value_or(surface.rolling_friction),
+                     surface.restitution, surface.adhesion);
 }
 
 void print_materials(const World& world) {
-  const std::string headings = fmt::format("{:>9}{:>9}{:>9}{:>13}", "static", "dynamic", "rolling", "restitution");
+  const std::string headings = fmt::format("{:>9}{:>9}{:>9}{:>10}{:>13}{:>10}", "static", "dynamic", "rolling",
+                                           "twisting", "restitution", "adhesion");
   std::cout << fmt::format("{:20}{}{:>9}\n", "material", headings, "kg/m^3");
   for (const Material& material : world.materials()) {
     std::cout << fmt::format("{:20}{}{:9.0f}\n", material.name, surface_cells(material.surface), material.density);
@@ -78,7 +80,9 @@ void add_surface(Json& object, const Surface& surface) {
   object["static_friction"] = surface.static_friction;
   object["dynamic_friction"] = surface.dynamic_friction;
   object["rolling_friction"] = surface.rolling_friction;
+  object["twisting_friction"] = surface.twisting_friction.value_or(surface.rolling_friction);
   object["restitution"] = surface.restitution;
+  object["adhesion"] = surface.adhesion;
 }
 
 /// In the form of a scene file.

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/algebra.hpp"
-#include "solver/geometry/shape_tools.hpp"
 #include "solver/shapes/shape_summary.hpp"
+#include "solver/shapes/shape_tools.hpp"
 #include "solver/support/union_find.hpp"
 
 namespace throng::bench {
@@ -25,12 +25,21 @@ double extent_along(const BodyDefinition& body, const Vec3d& direction) {
                                                             : dot(detail::abs(way), summary.half) + summary.radius;
 }
 
+/// A unit vector, or zero. What falls along a periodic axis comes round again, so that part of gravity is left out.
+Vec3d way_down(const WorldSettings& settings) {
+  const auto& [x, y, z] = settings.periodic;
+  const Vec3d pull{x ? 0 : settings.gravity.x, y ? 0 : settings.gravity.y, z ? 0 : settings.gravity.z};
+  return pull == Vec3d{} ? pull : pull / detail::length(pull);
+}
+
 /// What could still catch a body that falls.
 class Ground {
  public:
-  explicit Ground(const World& world) : world_(&world) {
-    const Vec3d gravity = world.settings().gravity;
-    if (gravity != Vec3d{}) down_ = gravity / detail::length(gravity);
+  explicit Ground(const World& world) : world_(&world), down_(way_down(world.settings())) {
+    for (const Outlet& outlet : world.outlets()) {
+      if (outlet.during.until <= world.time()) continue;
+      deepest_outlet_ = std::max(deepest_outlet_, extent_along({.shape = outlet.region}, down_));
+    }
     for (const PlaneId id : world.planes()) planes_.push_back(world.plane(id));
     for (const BodyId id : world.bodies().ids) {
       const BodyDefinition body = world.definition(id);
@@ -49,7 +58,7 @@ class Ground {
     });
   }
 
-  /// Whether the body is on its way down, below all that it could hit, and with nothing to pull it up again.
+  /// Whether the body is on its way down, below all that could stop or take it, and with nothing to pull it up again.
   [[nodiscard]] bool falls_for_ever(BodyId id, const BodyDefinition& body) {
     const Vec3d pull = world_->settings().gravity + body.force / body.mass.value_or(1);
     if (dot(body.velocity, down_) <= 0 || dot(pull, down_) <= 0) return false;
@@ -58,8 +67,8 @@ class Ground {
     };
     const double top = dot(down_, body.position) - geometry::reach_of(body.shape);
     const auto is_below = [&](const Level& level) { return level.depth >= top && collide(body.filter, level.filter); };
-    return std::ranges::none_of(planes_, is_floor) && std::ranges::none_of(levels_, is_below) &&
-           world_->thrusters(id).empty() && !hangs(id);
+    return top > deepest_outlet_ && std::ranges::none_of(planes_, is_floor) &&
+           std::ranges::none_of(levels_, is_below) && world_->thrusters(id).empty() && !hangs(id);
   }
 
  private:
@@ -87,7 +96,8 @@ class Ground {
   }
 
   const World* world_;
-  Vec3d down_{};
+  Vec3d down_;
+  double deepest_outlet_ = -unlimited;  ///< m along `down_`, of those that are not closed for good
   std::vector<PlaneDefinition> planes_;
   std::vector<Level> levels_;
   std::optional<detail::UnionFind> links_;

@@ -13,7 +13,7 @@ namespace throng::bench {
 struct LostBodies {
   std::size_t behind_planes = 0;
   std::size_t through_walls = 0;  ///< Or inside one.
-  std::size_t falling = 0;        ///< With nothing left to land on.
+  std::size_t falling = 0;        ///< With nothing left to land on, and no outlet below.
 
   [[nodiscard]] std::size_t total() const { return behind_planes + through_walls + falling; }
 };

@@ -12,13 +12,13 @@
 #include <throng/throng.hpp>
 
 #include "bench/benchmarks/benchmarks.hpp"
+#include "bench/command/companions.hpp"
 #include "bench/command/compare.hpp"
 #include "bench/command/compare_methods.hpp"
 #include "bench/command/info.hpp"
 #include "bench/command/interruption.hpp"
 #include "bench/command/run.hpp"
 #include "bench/command/scene_flags.hpp"
-#include "bench/command/view.hpp"
 
 namespace throng::bench {
 namespace {
@@ -44,11 +44,21 @@ void add_run(CLI::App& app, int& status) {
       ->needs(save);
   CLI::Option* record = add_option(command, "--record", "FILE.pvd|FILE.dump", options->record_file, as_given,
                                    "Record the run, for ParaView (.pvd) or OVITO (.dump)");
-  add_option(command, "--every", "K", options->steps_per_frame, whole_number<std::size_t>(1, 1'000'000'000'000),
-             "Record every K-th step, and the first and last states (default 1)")
+  command
+      .add_flag("--record-contacts", options->records_contacts,
+                "Also record each body's stress and number of contacts, and the network of forces")
       ->needs(record);
+  add_option(command, "--series", "FILE.csv", options->series_file, as_given,
+             "Write energies, loads on named walls and flows over time, for `throng plot`");
+  const CLI::Option* every =
+      add_option(command, "--every", "K", options->steps_per_frame, whole_number<std::size_t>(1, 1'000'000'000'000),
+                 "Record or measure every K-th step, and the first and last states (default 1)");
   command.add_flag("--json", options->json, "Print the report as one JSON object");
-  command.callback([options, &status] { status = run(*options) ? 0 : status_failure; });
+  command.callback([options, every, &status] {
+    if (every->count() > 0 && !options->record_file && !options->series_file)
+      throw CLI::RequiresError("--every", "--record or --series");
+    status = run(*options) ? 0 : status_failure;
+  });
 }
 
 void add_compare(CLI::App& app) {
@@ -96,9 +106,11 @@ void add_info(CLI::App& app) {
 }
 
 int parse_and_run(int argc, char** argv) {
-  // The viewer reads its own arguments, so they must not pass through the parser here.
+  // The viewer and the plotter read their own arguments, so they must not pass through the parser here.
   const std::span arguments(argv, static_cast<std::size_t>(argc));
-  if (arguments.size() > 1 && std::string_view(arguments[1]) == "view") start_viewer(arguments.subspan(2));
+  const std::string_view subcommand = arguments.size() > 1 ? arguments[1] : "";
+  if (subcommand == "view") start_viewer(arguments.subspan(2));
+  if (subcommand == "plot") start_plotter(arguments.subspan(2));
 
   CLI::App app("throng simulates large crowds of rigid bodies.", "throng");
   app.set_version_flag("--version", "throng " + std::string(version()));
@@ -107,6 +119,7 @@ int parse_and_run(int argc, char** argv) {
   int status = 0;
   add_run(app, status);
   app.add_subcommand("view", "Watch a scene in a window; `throng view --help` lists its options");
+  app.add_subcommand("plot", "Plot a series from `throng run --series`; `throng plot --help` lists its options");
   add_compare(app);
   add_bench(app);
   add_info(app);

@@ -38,6 +38,7 @@ std::vector<NamedOutput> named_outputs(const RunOptions& options) {
   if (options.state_file) outputs.push_back({"--state", *options.state_file});
   if (options.contacts_file) outputs.push_back({"--contacts", *options.contacts_file});
   if (options.checkpoint_file) outputs.push_back({"--save", *options.checkpoint_file});
+  if (options.series_file) outputs.push_back({"--series", *options.series_file});
   if (options.record_file) outputs.push_back({"--record", *options.record_file});
   return outputs;
 }

@@ -65,7 +65,7 @@ void take_first_step(const RunOptions& options, World& world, const std::functio
   world.set_settings(given);
 }
 
-/// Takes the first step and goes back, so that a recording's first frame replaces nothing if it fails.
+/// Takes the first step and goes back, so that the start of a recording or series replaces nothing if it fails.
 void rehearse(const RunOptions& options, io::Scene& scene) {
   const std::vector<std::byte> start = scene.world.save();
   take_first_step(options, scene.world, [&] { scene.world.step(scene.dt); });
@@ -84,7 +84,7 @@ void take_steps(const RunOptions& options, std::size_t steps, io::Scene& scene, 
   if (options.contacts_file && !scene.script) replay.emplace();
   ProgressBar progress(steps);
   try {
-    if (options.record_file && steps > 0) rehearse(options, scene);
+    if ((options.record_file || options.series_file) && steps > 0) rehearse(options, scene);
     outputs.begin(scene);
     while (record.steps < steps && !interrupted() && !outputs.all_failed()) {
       if (replay) replay->note(scene.world);
@@ -109,7 +109,7 @@ bool run(const RunOptions& options) {
   guard_streams();
   RunOutputs outputs(options);
   io::Scene scene = open_scene(options);
-  outputs.check_against(scene);
+  outputs.prepare_for(scene);
   const std::size_t steps = steps_of(options, scene);
   RunRecord record{.scene = options.scene, .at_start = scene.world.totals()};
   WallWatch walls(scene.world);

@@ -20,7 +20,9 @@ struct RunOptions : SceneOptions {
   std::optional<std::string> checkpoint_file;
   double seconds_between_saves = 600;  ///< Of wall time.
   std::optional<std::string> record_file;
-  std::size_t steps_per_frame = 1;
+  bool records_contacts = false;
+  std::optional<std::string> series_file;
+  std::size_t steps_per_frame = 1;  ///< And for each row of the series.
   bool json = false;
 };
 

@@ -32,21 +32,28 @@ bool attempt(const std::string& file, const Write& write) {
 RunOutputs::RunOutputs(const RunOptions& options)
     : options_(options), saves_on_the_way_(options.checkpoint_file && !io::is_stream(*options.checkpoint_file)) {
   check_outputs(options);
-  if (options.record_file) recorder_.emplace(*options.record_file);
+  if (options.record_file)
+    recorder_.emplace(*options.record_file, io::RecorderOptions{.contacts = options.records_contacts});
 }
 
-void RunOutputs::check_against(const io::Scene& scene) const {
+void RunOutputs::prepare_for(const io::Scene& scene) {
   check_inputs_are_safe(options_, scene.source);
   if (recorder_) recorder_->check_start(scene.world, scene.world.steps_taken(), scene.time());
+  if (options_.series_file) series_.emplace(*options_.series_file, scene.world);
 }
 
 void RunOutputs::begin(const io::Scene& scene) {
   record(scene);
+  // A resumed run knows no loads until it has taken a step.
+  if (scene.world.steps_taken() == 0) measure(scene.world);
   saved_at_ = Clock::now();
 }
 
 void RunOutputs::after_step(const io::Scene& scene) {
-  if (scene.world.steps_taken() % options_.steps_per_frame == 0) record(scene);
+  if (scene.world.steps_taken() % options_.steps_per_frame == 0) {
+    record(scene);
+    measure(scene.world);
+  }
   if (!saves_on_the_way_ || Clock::now() - saved_at_ < std::chrono::duration<double>(options_.seconds_between_saves))
     return;
   // If this fails, the next may not.
@@ -59,9 +66,16 @@ void RunOutputs::record(const io::Scene& scene) {
   if (!recorder_ || recorded_step_ == step) return;
   recorded_step_ = step;
   if (attempt(*options_.record_file, [&](const auto&) { recorder_->record(scene.world, step, scene.time()); })) return;
-  any_failed_ = true;
+  ++failures_;
   recorder_.reset();
   ProgressBar::say(fmt::format("the recording ends before step {}", step));
+}
+
+void RunOutputs::measure(const World& world) {
+  if (!series_ || attempt(*options_.series_file, [&](const auto&) { series_->write(world); })) return;
+  ++failures_;
+  series_.reset();
+  ProgressBar::say(fmt::format("the series ends before step {}", world.steps_taken()));
 }
 
 bool RunOutputs::is_due(const std::optional<std::string>& file) const {
@@ -73,15 +87,16 @@ bool RunOutputs::is_due(const std::optional<std::string>& file) const {
 
 void RunOutputs::end(const io::Scene& scene) {
   const auto write = [&](const std::optional<std::string>& file, const auto& writer) {
-    if (is_due(file) && !attempt(*file, writer)) any_failed_ = true;
+    if (is_due(file) && !attempt(*file, writer)) ++failures_;
   };
   // The checkpoint comes first, since the others can be made from it.
   write(options_.checkpoint_file, [&](const auto& file) { io::save_checkpoint(file, scene); });
   if (is_due(options_.record_file)) record(scene);
+  if (is_due(options_.series_file)) measure(scene.world);
   write(options_.state_file, [&](const auto& file) { io::write_state(file, scene.world); });
   write(options_.contacts_file, [&](const auto& file) { io::write_contacts(file, scene.world, scene.dt); });
 }
 
-bool RunOutputs::all_failed() const { return any_failed_ && named_outputs(options_).size() == 1; }
+bool RunOutputs::all_failed() const { return any_failed() && failures_ == named_outputs(options_).size(); }
 
 }  // namespace throng::bench

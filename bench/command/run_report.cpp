@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 
 #include "bench/common/text.hpp"
+#include "solver/geometry/input_file.hpp"
 #include "solver/geometry/text_file.hpp"
 
 namespace throng::bench {
@@ -51,6 +52,15 @@ std::string totals_table(const Totals& start, const Totals& end) {
          row("potential energy, J", start.potential_energy, end.potential_energy) +
          row("momentum, kg m/s", length(start.momentum), length(end.momentum)) +
          row("angular momentum, kg m^2/s", length(start.angular_momentum), length(end.angular_momentum));
+}
+
+std::string flows_table(const std::vector<Flow>& flows) {
+  std::string text = table_row("feed or outlet", "bodies", "kg");
+  for (const Flow& flow : flows) {
+    text += table_row(input::percent_escaped(flow.name), grouped(flow.count), fmt::format("{:.4g}", flow.mass));
+    if (flow.choked > 0) text += table_row("  choked, s", fmt::format("{:.3g}", flow.choked));
+  }
+  return text;
 }
 
 double mean_substeps(const RunRecord& record) {
@@ -98,12 +108,22 @@ double RunRecord::ms_per_step(double total_seconds) const {
 }
 
 std::vector<std::string> warnings_of(const RunRecord& record, const World& world) {
-  if (record.limited_steps == 0) return {};
-  return {
-      fmt::format("in {} of {}, max_substeps = {} kept some bodies from the substeps that they needed to stay "
-                  "within overlap_tolerance = {:g}: raise max_substeps",
-                  grouped(record.limited_steps), counted(record.steps, "step", "steps"), world.settings().max_substeps,
-                  world.settings().overlap_tolerance)};
+  std::vector<std::string> warnings;
+  if (record.limited_steps > 0) {
+    warnings.push_back(
+        fmt::format("in {} of {}, max_substeps = {} kept some bodies from the substeps that they needed to stay "
+                    "within overlap_tolerance = {:g}: raise max_substeps",
+                    grouped(record.limited_steps), counted(record.steps, "step", "steps"),
+                    world.settings().max_substeps, world.settings().overlap_tolerance));
+  }
+  for (const Flow& flow : world.flows()) {
+    if (flow.choked == 0) continue;
+    warnings.push_back(
+        fmt::format("feed {} was choked for {:.3g} s, in which bodies waited for room: enlarge its region, "
+                    "give them a velocity that clears it, or lower its rate",
+                    input::in_quotes(flow.name), flow.choked));
+  }
+  return warnings;
 }
 
 std::string text_report(const RunRecord& record, const io::Scene& scene) {
@@ -117,6 +137,7 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
                       to_string(world.isa()), counted(static_cast<std::size_t>(world.threads()), "thread", "threads"));
   if (record.seconds > 0) text += time_table(record) + "\n";
   text += totals_table(record.at_start, world.totals()) + "\n";
+  if (const std::vector<Flow> flows = world.flows(); !flows.empty()) text += flows_table(flows) + "\n";
   if (record.most_substeps > 0) {
     text += table_row("substeps taken: mean, most", fmt::format("{:.1f}", mean_substeps(record)),
                       grouped(static_cast<std::size_t>(record.most_substeps)));
@@ -146,6 +167,7 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["steps"] = record.steps;
   report["interrupted"] = record.interrupted;
   report["dt"] = scene.dt;
+  report["time"] = world.time();
   report["substeps"] = world.settings().substeps;
   report["substeps_taken"] = {{"mean", mean_substeps(record)}, {"max", record.most_substeps}};
   report["rounds_max"] = record.most_rounds;
@@ -165,6 +187,11 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["lost"] = lost.total();
   report["lost_by"] = {
       {"behind_planes", lost.behind_planes}, {"through_walls", lost.through_walls}, {"falling", lost.falling}};
+  report["flows"] = Json::array();
+  for (const Flow& flow : world.flows()) {
+    report["flows"].push_back(
+        {{"name", flow.name}, {"count", flow.count}, {"mass", flow.mass}, {"choked", flow.choked}});
+  }
   report["speed_rms"] = rms_speed(world);
   report["totals_start"] = to_json(record.at_start);
   report["totals_end"] = to_json(world.totals());

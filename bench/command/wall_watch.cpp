@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/algebra.hpp"
-#include "solver/geometry/shape_tools.hpp"
+#include "solver/shapes/shape_tools.hpp"
 
 namespace throng::bench {
 namespace {
@@ -35,10 +35,15 @@ bool is_mere_skin(const BodyDefinition& wall, const Vec3d& hit, const Vec3d& end
   return true;
 }
 
+double period_of(const std::optional<Ends>& ends) { return ends ? ends->high - ends->low : 0; }
+
+Vec3d periods_of(const Periodic& sides) { return {period_of(sides.x), period_of(sides.y), period_of(sides.z)}; }
+
+/// Copies those that are in the world at all times.
 void copy_bodies(const World& from, Motion motion, World& to) {
   for (const BodyId id : from.bodies().ids) {
     BodyDefinition body = from.definition(id);
-    if (body.motion != motion) continue;
+    if (body.motion != motion || from.behaviour(id).during != During{}) continue;
     body.material = {};
     to.add(body);
   }
@@ -46,7 +51,10 @@ void copy_bodies(const World& from, Motion motion, World& to) {
 
 }  // namespace
 
-WallWatch::WallWatch(const World& world) : walls_({.threads = 1, .isa = world.isa()}) {
+WallWatch::WallWatch(const World& world)
+    : walls_({.threads = 1, .isa = world.isa()}),
+      periods_(periods_of(world.settings().periodic)),
+      has_flows_(!world.flows().empty()) {
   copy_bodies(world, Motion::fixed, walls_);
   if (walls_.bodies().size() > 0) end_legs(world, 0, false);
 }
@@ -63,21 +71,43 @@ WallWatch::Trail WallWatch::trail_of(const World& world, BodyId id) {
           static_cast<float>(width > 0 ? width : resting_depth(body)), id};
 }
 
+WallWatch::Trail& WallWatch::trail_for(const World& world, BodyId id) {
+  if (id.index >= trails_.size()) trails_.resize(id.index + 1);
+  Trail& trail = trails_[id.index];
+  if (trail.id != id) trail = trail_of(world, id);
+  return trail;
+}
+
 void WallWatch::follow(const World& world) {
-  // The bodies that a step moves have the last rows.
-  if (walls_.bodies().size() > 0) end_legs(world, world.bodies().size() - world.statistics().awake_bodies, false);
+  if (walls_.bodies().size() == 0) return;
+  // The bodies that a step moves have the last rows, unless it has added or removed some.
+  const std::size_t count = world.bodies().size();
+  end_legs(world, has_flows_ ? 0 : count - std::min(count, world.statistics().awake_bodies), false);
+}
+
+/// A wrap takes a period off the real way, which is at most a leg and a step's `travel`, doubled in case the body has
+/// slowed.
+bool WallWatch::may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec3d& travel) const {
+  return std::ranges::any_of(std::array{&Vec3d::x, &Vec3d::y, &Vec3d::z}, [&](auto axis) {
+    const double period = periods_.*axis;
+    const double longest_real_way = std::max(trail.leg + 2 * std::abs(travel.*axis), period / 2);
+    return period > 0 && std::abs(way.*axis) >= period - longest_real_way;
+  });
 }
 
 void WallWatch::end_legs(const World& world, std::size_t first_row, bool however_short) {
+  const double dt = world.last_dt();
   const BodyColumns bodies = world.bodies();
   for (std::size_t row = first_row; row < bodies.size(); ++row) {
     const BodyId id = bodies.ids[row];
-    if (id.index >= trails_.size()) trails_.resize(id.index + 1);
-    Trail& trail = trails_[id.index];
-    if (trail.id != id) trail = trail_of(world, id);
+    Trail& trail = trail_for(world, id);
     if (trail.leg == 0 || trail.got_through) continue;
     const Vec3d end = place_of(trail.mark, bodies, row);
     const Vec3d way = end - trail.start;
+    if (may_have_wrapped(trail, way, bodies.velocities[row] * dt)) {
+      trail.start = end;
+      continue;
+    }
     if (dot(way, way) <= (however_short ? 0 : double{trail.leg} * trail.leg)) continue;
     if (walls_.cast_ray({trail.start, way, detail::length(way)})) {
       judge_leg(world.definition(id), trail, end);
@@ -137,8 +167,7 @@ void WallWatch::finish(const World& world) {
     const Trail trail = trail_of(world, id);
     const BodyDefinition body = world.definition(id);
     if (trail.leg == 0 || !is_in_wall(trail.start, body.filter, resting_depth(body))) continue;
-    if (id.index >= trails_.size()) trails_.resize(id.index + 1);
-    trails_[id.index].got_through = true;
+    trail_for(world, id).got_through = true;
   }
 }
 

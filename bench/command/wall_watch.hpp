@@ -19,6 +19,7 @@ inline double resting_depth(const BodyDefinition& body) {
 
 /// Each body leaves a trail of straight legs, each at least as long as the body is wide. One that a static body blocks,
 /// with no way round nearby, went through it. Rays are cast only when a leg is complete, so a pile at rest costs none.
+/// Walls that come or go during the run are left out.
 class WallWatch {
  public:
   explicit WallWatch(const World& world);
@@ -28,7 +29,9 @@ class WallWatch {
   /// Ends all legs, and looks for the bodies that lie inside a static or kinematic one.
   void finish(const World& world);
 
-  [[nodiscard]] bool got_through(BodyId id) const { return id.index < trails_.size() && trails_[id.index].got_through; }
+  [[nodiscard]] bool got_through(BodyId id) const {
+    return id.index < trails_.size() && trails_[id.index].id == id && trails_[id.index].got_through;
+  }
 
  private:
   struct Trail {
@@ -40,6 +43,9 @@ class WallWatch {
   };
 
   static Trail trail_of(const World& world, BodyId id);
+  /// Starts one for a body that is new, which may have the index of one that has gone.
+  Trail& trail_for(const World& world, BodyId id);
+  [[nodiscard]] bool may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec3d& travel) const;
   void end_legs(const World& world, std::size_t first_row, bool however_short);
   void judge_leg(const BodyDefinition& body, Trail& trail, const Vec3d& end) const;
   [[nodiscard]] bool blocks(const Vec3d& from, const Vec3d& to, const CollisionFilter& filter) const;
@@ -47,6 +53,8 @@ class WallWatch {
 
   World walls_;                ///< Copies of the static bodies, so that no ray has to search the crowd.
   std::vector<Trail> trails_;  ///< By `BodyId::index`.
+  Vec3d periods_;              ///< m. 0 along an axis that is not periodic.
+  bool has_flows_;             ///< Whether steps add and remove bodies.
 };
 
 }  // namespace throng::bench
