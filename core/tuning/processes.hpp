@@ -23,8 +23,9 @@ inline constexpr double least_span = 1e-3;
 /// Rounds in each period of a shake, at least. With 12 substeps in each, the wall's speed changes by 7% of its greatest
 /// from one to the next.
 inline constexpr double rounds_per_shake = 8;
-/// A press yields as a body of so many times the effective masses of its contacts. From 1 on that is stable.
-inline constexpr float press_inertia = 2;
+/// A press yields as a body of so many times the effective masses of its contacts. A warm-started pass is stable
+/// while it corrects less than 4/3 of a speed. A free grain takes 1 of that, so the press must take less than 1/3.
+inline constexpr float press_inertia = 4;
 
 // Feeds.
 

@@ -5,9 +5,10 @@
 namespace throng::detail {
 namespace {
 
-/// What contacts do to a wall in a substep.
+/// What contacts do to a wall in a substep, or once they are finished, what they have done in the whole round.
 struct Resistance {
-  Vec3f impulse;
+  bool is_finished;
+  Vec3f impulse{};
   float mass = 0;
 
   template <class Block>
@@ -19,6 +20,7 @@ struct Resistance {
       Vec3f on_a = get(point_of(block, i).impulse, lane);
       if constexpr (!std::is_same_v<Block, RoundBlock>) on_a = contact_basis(normal).to_world(on_a);
       if (list.uses.adhesion) on_a -= normal * list.extras[at].pulls[i][lane];
+      if (is_finished) on_a = get(point_of(block, i).total, lane);
       impulse += block.a[lane] == wall ? on_a : -on_a;
       mass += point_of(block, i).normal_mass[lane];
     }
@@ -74,10 +76,11 @@ void MovingWalls::shake(const Shaker& wall, SolverState& state, int substeps_don
 }
 
 void MovingWalls::press(Ram& wall, SolverState& state, int substeps_done) const {
-  Resistance contacts;
+  Resistance contacts{substeps_done == substeps_};
   for (std::size_t i = wall.first_contact; i < wall.end_of_contacts; ++i) {
     const PointPlace& place = contacts_[i];
-    with_layout(place.layout, state.tiles[place.tile], [&](const auto& list) { contacts.add(list, place.index, wall.body); });
+    with_layout(place.layout, state.tiles[place.tile],
+                [&](const auto& list) { contacts.add(list, place.index, wall.body); });
   }
   Vec3f blows;
   for (; wall.impacts_seen < state.impact_impulses.size(); ++wall.impacts_seen) {
@@ -87,17 +90,23 @@ void MovingWalls::press(Ram& wall, SolverState& state, int substeps_done) const 
   }
 
   const auto substep = static_cast<float>(dt_ / substeps_);
-  const float push = wall.force * substep + dot(wall.axis, contacts.impulse);
+  // The last substep's impulses have already become the next round's warm start, so they are found from the totals.
+  const float resistance = dot(wall.axis, contacts.impulse) - (contacts.is_finished ? wall.resisted : 0);
+  const float push = wall.force * substep + resistance;
   const auto speed_after = [&](float impulse) {
-    return clamp(wall.speed + impulse / max(tuning::press_inertia * contacts.mass, tiny), -wall.top_speed, wall.top_speed);
+    return clamp(wall.speed + impulse / max(tuning::press_inertia * contacts.mass, tiny), -wall.top_speed,
+                 wall.top_speed);
   };
   // The body pass has moved it at the speed that was predicted.
-  const float predicted = wall.start_speed + dot(wall.axis, state.of_body(wall.body, &BodyMotion<Pack>::velocity_change));
+  const float predicted =
+      wall.start_speed + dot(wall.axis, state.of_body(wall.body, &BodyMotion<Pack>::velocity_change));
   if (substeps_done > 0) {
+    wall.resisted += resistance;
     wall.speed = speed_after(push + dot(wall.axis, blows));
     state.add_travel(wall.body, wall.axis * ((wall.speed - predicted) * substep));
   }
-  state.add_velocity(wall.body, wall.axis * ((substeps_done == substeps_ ? wall.speed : speed_after(push)) - predicted));
+  state.add_velocity(wall.body,
+                     wall.axis * ((substeps_done == substeps_ ? wall.speed : speed_after(push)) - predicted));
 }
 
 void MovingWalls::arrive(Population& population, const SolverState& state) const {
@@ -107,8 +116,12 @@ void MovingWalls::arrive(Population& population, const SolverState& state) const
     const Vec3d start_velocity = velocity_of(shake, time_);
     const Vec3d extra_travel = shift_of(shake, time_ + dt_) - shift_of(shake, time_) - start_velocity * dt_;
     const Vec3d velocity_change = velocity_of(shake, time_ + dt_) - start_velocity;
-    set(bodies.position, row, get(bodies.position, row) + (extra_travel - cast<double>(state.of_body(body, &BodyMotion<Pack>::extra_travel))));
-    set(bodies.velocity, row, get(bodies.velocity, row) + (velocity_change - cast<double>(state.of_body(body, &BodyMotion<Pack>::velocity_change))));
+    set(bodies.position, row,
+        get(bodies.position, row) +
+            (extra_travel - cast<double>(state.of_body(body, &BodyMotion<Pack>::extra_travel))));
+    set(bodies.velocity, row,
+        get(bodies.velocity, row) +
+            (velocity_change - cast<double>(state.of_body(body, &BodyMotion<Pack>::velocity_change))));
     population.cell.wrap(bodies, row);
   }
 }

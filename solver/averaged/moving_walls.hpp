@@ -3,8 +3,8 @@
 // One that shakes gets, for each substep, the velocity that takes it to its place at the end of that substep.
 //
 // A press yields to the sum of its contacts' impulses as a dynamic body would, but only along its force. Its contacts
-// may lie in many tiles, and each takes it for immovable. That is stable because it is given more inertia than all of
-// them have together. It has no other mass, so it follows a bed as closely as it can.
+// may lie in many tiles, and each takes it for immovable. That is stable because it is given several times the inertia
+// that all of them have together. It has no other mass, so it follows a bed as closely as it can.
 #pragma once
 
 #include <cstddef>
@@ -39,10 +39,11 @@ class MovingWalls {
     std::uint32_t body;
     Vec3f axis;
     float force, top_speed;
-    float start_speed, speed;                   ///< Along the axis.
+    float start_speed, speed;                    ///< Along the axis.
     std::size_t first_contact, end_of_contacts;  ///< In `contacts_`.
     std::size_t impacts_seen;
     Tag tag;
+    float resisted = 0;  ///< What its contacts have given it along the axis in this round.
   };
 
   void shake(const Shaker& wall, SolverState& state, int substeps_done) const;
