@@ -48,6 +48,7 @@ throng_add_tests(world
   LIBRARIES test_support ${threads_library}
 )
 throng_add_tests(thrusters FOLDERS solver/thrusters LIBRARIES throng_scenes)
+throng_add_tests(processes FOLDERS solver/processes LIBRARIES test_support)
 throng_add_tests(methods FOLDERS solver/methods LIBRARIES test_support throng_scenes)
 throng_add_tests(checkpoint FOLDERS solver/checkpoint LIBRARIES throng_scenes ${threads_library})
 throng_add_tests(io FOLDERS solver/geometry solver/io)

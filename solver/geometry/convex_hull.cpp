@@ -13,6 +13,7 @@
 
 #include "core/algebra.hpp"
 #include "core/tuning/geometry.hpp"
+#include "solver/geometry/cube_root.hpp"
 #include "solver/geometry/qhull.hpp"
 #include "solver/shapes/hull_surface.hpp"
 #include "solver/shapes/mass.hpp"
@@ -146,17 +147,10 @@ class IncrementalHull {
   Peak next_;
 };
 
-/// By Newton's method, for a value near 1. The last bit of std::cbrt differs between platforms.
-double cube_root(double value) {
-  double root = 1;
-  for (int i = 0; i < 20; ++i) root = (2 * root + value / (root * root)) / 3;
-  return root;
-}
-
 void match_volume_and_centre(const Triangles& whole, Triangles& simple) {
   const MassProperties wanted = detail::enclosed_mass(whole);
   const MassProperties found = detail::enclosed_mass(simple);
-  const double scale = cube_root(wanted.volume / found.volume);
+  const double scale = geometry::cube_root(wanted.volume / found.volume);
   for (Vec3d& vertex : simple.vertices) vertex = wanted.centre + (vertex - found.centre) * scale;
 }
 

@@ -12,6 +12,7 @@
 #include "core/float_mode.hpp"
 #include "core/tuning/geometry.hpp"
 #include "solver/bodies/capacity.hpp"
+#include "solver/geometry/cube_root.hpp"
 #include "solver/geometry/packing.hpp"
 #include "solver/packing/size_distribution.hpp"
 
@@ -25,13 +26,6 @@ namespace tuning = detail::tuning;
 
 [[noreturn]] void refuse_as_too_many() {
   refuse_fill(fmt::format("region has room for more bodies than the limit of {}; give a count", Fill::max_count));
-}
-
-/// Of a number from 0 to 1, by Newton's method: the last bit of `std::cbrt` differs between platforms.
-double cube_root_of_share(double cube) {
-  double root = 1;
-  for (double last = unlimited; root < last;) last = std::exchange(root, (2 * root + cube / (root * root)) / 3);
-  return root;
 }
 
 class Filler {
@@ -118,7 +112,7 @@ class Filler {
   }
 
   /// Of a ball with the mean volume.
-  [[nodiscard]] double mean_radius() const { return sizes_.greatest_radius() * cube_root_of_share(sizes_.mean_volume()); }
+  [[nodiscard]] double mean_radius() const { return sizes_.greatest_radius() * cube_root(sizes_.mean_volume()); }
 
   /// The volume of the free space, less what a dense packing loses at walls.
   [[nodiscard]] double room_to_pack() const {

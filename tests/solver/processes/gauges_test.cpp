@@ -1,0 +1,47 @@
+#include "tests/solver/processes/grains.hpp"
+
+namespace throng::test {
+namespace {
+
+TEST(Gauge, ReadsAWeightAndItsMomentAwakeOrAsleep) {
+  Lab lab = Lab::floor();
+  lab.set(&WorldSettings::sleep, true);
+  lab.set_behaviour(lab.planes()[0], {.name = "floor"});
+  lab.set_behaviour(lab.add({.shape = Box{{2, 0.5, 2}}, .position = {10, 0.5, 0}, .motion = Motion::fixed}),
+                    {.name = "table"});
+  add_stack(lab, 3, {2, 0, 0});
+  lab.add(ball({10, 1.5, 1}));
+  lab.run_for(3);
+  ASSERT_EQ(count_asleep(lab), 4);
+  // Since nothing moves in the end, the floor has taken all that gravity gave.
+  EXPECT_TRUE(near(gauge_named(lab, "floor").impulse, {0, -9 * g, 0}, 0.02));
+  const MeanLoad on_floor = load_over(lab, "floor", 1);
+  EXPECT_TRUE(near(on_floor.force, {0, -3 * g, 0}, 0.02));
+  EXPECT_TRUE(near(on_floor.torque, {0, 0, -6 * g}, 0.1));
+  const MeanLoad on_table = load_over(lab, "table", 1);
+  EXPECT_TRUE(near(on_table.force, {0, -g, 0}, 0.01));
+  EXPECT_TRUE(near(on_table.torque, {g, 0, 0}, 0.02));
+}
+
+TEST(Gauge, TakesTheImpulseOfABounce) {
+  for (const double speed : {3.0, 300.0}) {
+    Lab lab = Lab::space(frictionless(0.5));
+    lab.set_behaviour(lab.add_plane({}), {.name = "wall"});
+    const BodyId bouncer = lab.add(ball({0, 1, 0}, {0, -speed, 0}));
+    lab.set_behaviour(bouncer, {.name = "ball"});
+    lab.run_for(0.5);
+    EXPECT_TRUE(near(gauge_named(lab, "wall").impulse, {0, -1.5 * speed, 0}, 0.01 * speed));
+    EXPECT_TRUE(near(gauge_named(lab, "ball").impulse, lab.velocity(bouncer) + Vec3d{0, speed, 0}, 1e-4 * speed));
+  }
+}
+
+TEST(Gauge, OfAWallThatHasVanishedKeepsItsTotal) {
+  Lab lab = Lab::floor();
+  lab.set_behaviour(lab.planes()[0], {.name = "gate", .during = {.until = 0.77}});
+  lab.add(cube({0, 0.5, 0}));
+  lab.run_for(2);
+  EXPECT_TRUE(near(gauge_named(lab, "gate").impulse, {0, -0.77 * g, 0}, 0.01));
+}
+
+}  // namespace
+}  // namespace throng::test
