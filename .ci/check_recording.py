@@ -15,6 +15,7 @@ from vtkmodules.vtkIOXML import vtkXMLPolyDataReader  # type: ignore[import-not-
 
 PolyData = Any
 DT = 1 / 60
+SPHERE = 0
 HULL = 4  # This and all later shapes have surfaces.
 COLUMNS = {"id": "id", "orientation": "qw qx qy qz", "velocity": "vx vy vz", "spin": "wx wy wz"}
 
@@ -83,12 +84,35 @@ def check_surfaces(frame: dict[str, PolyData]) -> None:
     expect(all(body in drawn for body, row in rows.items() if shapes[row][0] >= HULL), "each surface is there")
 
 
+def check_forces(frame: dict[str, PolyData]) -> None:
+    """The lines must agree with the bodies' numbers of contacts, and between spheres with their pressures too."""
+    bodies, forces = frame["bodies"], frame["forces"]
+    rows = {body: row for row, body in enumerate(values(bodies, "id"))}
+    ids, normal_forces = values(forces, "id"), values(forces, "normal_force")
+    radii, shapes = values(bodies, "radius"), values(bodies, "shape")
+    expect(2 * forces.GetNumberOfLines() == len(ids) > 0, "each force is a line")
+    expect(min(values(forces, "tangential_force"))[0] >= 0, "a tangential force is a magnitude")
+    neighbours: dict[tuple[float, ...], set[tuple[float, ...]]] = {body: set() for body in rows}
+    loads = dict.fromkeys(rows, 0.0)
+    for end, body in enumerate(ids):
+        if body in rows:
+            neighbours[body].add(ids[end ^ 1])
+            loads[body] += normal_forces[end][0]
+    expect([(len(others),) for others in neighbours.values()] == values(bodies, "contacts"), "the contacts add up")
+    for (body, row), stress in zip(rows.items(), values(bodies, "stress"), strict=True):
+        if shapes[row] == (SPHERE,):
+            pressure = loads[body] / (4 * math.pi * radii[row][0] ** 2)
+            expect(math.isclose(-sum(stress[:3]) / 3, pressure, rel_tol=0.05), "a sphere's pressure is load over area")
+
+
 def main(series: str, state: str, *steps: str) -> None:
     frames = read_frames(Path(series))
     expect([round(time / DT) for time in frames] == [int(step) for step in steps], f"the frames are of steps {steps}")
     last = frames[max(frames)]
     check_state(last["bodies"], Path(state))
     check_surfaces(last)
+    if "forces" in last:
+        check_forces(last)
     print(f"VTK reads {Path(series).name}: {len(frames)} frames")
 
 

@@ -38,6 +38,13 @@ check_pictures() {
   share=$(orange_in ball.png)
   # To fit the wall in, the eye is d = 1.11 + 1.05 * 1.1 / 0.3 m from the ball, which covers pi / (0.6^2 (d^2 - 1)).
   ((share >= 35 && share <= 38)) || fail "The ball fills $share% of its picture, not 37%."
+
+  # A world that starts empty is framed by its feed, which has room for just one ball.
+  echo '{"gravity": [0, 0, 0], "feeds": [{"region": {"min": [50, 0, 0], "max": [50.011, 0.011, 0.011]},
+    "size": 0.01, "count": 1, "from": 0.01}]}' >feed.json
+  "$throng" view feed.json --steps 2 --colour sleep --camera 0,0 --size 120x120 --screenshot feed.png
+  share=$(orange_in feed.png)
+  ((share >= 30 && share <= 42)) || fail "The fed ball fills $share% of its picture."
 }
 
 wait_for_title() {

@@ -1,5 +1,7 @@
 #include "bench/viewer/backdrop.hpp"
 
+#include <iterator>
+
 #include "solver/geometry/tessellation.hpp"
 
 namespace throng::viewer {
@@ -43,6 +45,17 @@ std::vector<std::array<Vec3d, 2>> grid_under(const Aabb& box, const Quatd& frame
 
 }  // namespace
 
+std::vector<PlaneDefinition> periodic_sides(const World& world) {
+  const auto& [x, y, z] = world.settings().periodic;
+  std::vector<PlaneDefinition> sides;
+  for (const auto& [ends, axis] : {std::pair{x, x_axis}, {y, y_axis}, {z, z_axis}}) {
+    if (!ends) continue;
+    sides.push_back({axis, ends->low});
+    sides.push_back({-axis, -ends->high});
+  }
+  return sides;
+}
+
 Quatd upright(const World& world) {
   const Vec3d gravity = world.settings().gravity;
   return length(gravity) > 0 ? y_onto(-gravity) : Quatd{};
@@ -66,7 +79,8 @@ Backdrop Backdrop::of(const World& world, const Aabb& extent) {
   const Aabb scene = placed(extent, conjugate(frame));
   Aabb room = scene.grown(2 * width_of(scene));
   room.high.y = scene.high.y + width_of(scene) / 20;
-  const std::vector<PlaneDefinition> limits = walls_of(room, frame);
+  std::vector<PlaneDefinition> limits = walls_of(room, frame);
+  std::ranges::copy(periodic_sides(world), std::back_inserter(limits));
   for (const PlaneDefinition& plane : planes) {
     if (backdrop.floor && &plane == &*floor) continue;
     std::vector<Vec3d> pane = square_on(plane, extent.centre(), 2 * radius_of(room));

@@ -22,6 +22,9 @@ struct Backdrop {
   [[nodiscard]] Model pane_model() const;
 };
 
+/// The ends of the periodic axes, facing inwards.
+std::vector<PlaneDefinition> periodic_sides(const World& world);
+
 /// Turns the y axis against gravity, if there is any.
 Quatd upright(const World& world);
 

@@ -4,6 +4,8 @@
 
 #include "bench/viewer/field_model.hpp"
 #include "bench/viewer/quantile.hpp"
+#include "solver/io/recording/regions.hpp"
+#include "solver/shapes/shape_tools.hpp"
 
 namespace throng::viewer {
 namespace {
@@ -42,6 +44,14 @@ Aabb core_of(const std::vector<Vec3d>& points) {
   return core;
 }
 
+/// The bounding radius of the largest body that a feed makes.
+double greatest_reach(const Fill& bodies) {
+  double size = bodies.size ? bodies.size->greatest : 0;
+  for (const SizeShare& row : bodies.sizes) size = std::max(size, row.size.greatest);
+  const double width = geometry::width_of(bodies.body.shape);
+  return geometry::reach_of(bodies.body.shape) * (size > 0 && width > 0 ? size / width : 1);
+}
+
 }  // namespace
 
 Catalogue::Catalogue() {
@@ -49,6 +59,7 @@ Catalogue::Catalogue() {
 }
 
 void Catalogue::update(const World& world) {
+  const bool had_crowd = has_crowd_;
   std::vector<BodyId> fields;
   for (const BodyId id : world.bodies().ids) {
     if (id.index >= compact_looks_.size()) {
@@ -60,9 +71,11 @@ void Catalogue::update(const World& world) {
     describe(world, id, body);
     compact_looks_[id.index] = compact_look_of(looks_[id.index]);
     if (!compact_look(id).dynamic) scenery_bodies_.push_back(id);
+    has_crowd_ = has_crowd_ || compact_look(id).dynamic;
     if (std::holds_alternative<Field>(body.shape)) fields.push_back(id);
   }
-  if (grain_ == 0) grain_ = measure_grain(world);
+  feeds_ = io::recording::box_around_feeds(world);
+  if (!had_crowd) grain_ = measure_grain(world);
 
   // How much of a field is drawn depends on where the other bodies are.
   for (const BodyId id : fields) {
@@ -154,7 +167,7 @@ Aabb Catalogue::crowd(const World& world, std::size_t most) const {
   }
   const Aabb core = core_of(places);
   const Aabb near = core.grown(width_of(core) / 2 + 10 * grain_);
-  Aabb box;
+  Aabb box = feeds_;
   for (std::size_t row = 0; row < bodies.size(); row += stride) {
     const Look& look = (*this)[bodies.ids[row]];
     if (look.dynamic && near.contains(bodies.positions[row]))
@@ -168,6 +181,7 @@ double Catalogue::measure_grain(const World& world) const {
   for (const Look& look : looks_) {
     if (look.dynamic) reaches.push_back(look.reach);
   }
+  for (const Feed& feed : world.feeds()) reaches.push_back(greatest_reach(feed.bodies));
   const double typical = quantile(reaches.size(), 0.5, [&](std::size_t i) { return reaches[i]; });
   if (typical > 0) return typical;
   const double width = width_of(crowd(world));
@@ -183,7 +197,9 @@ Aabb Catalogue::extent(const World& world, std::size_t most) const {
       scenery.include(placed(extent_of(drawable), state.orientation, state.position));
   }
   Aabb box = crowd(world, most);
-  if (!box.empty()) scenery = scenery.intersection(box.grown(width_of(box) + 40 * grain_));
+  // A feed is only where its bodies start, and they may go far.
+  const double widths = feeds_.empty() ? 1 : 10;
+  if (!box.empty()) scenery = scenery.intersection(box.grown(widths * width_of(box) + 40 * grain_));
   if (!scenery.empty()) box.include(scenery);
   if (box.empty()) return Aabb::cube({}, 10 * grain_);
   box.include(Aabb::cube(box.centre(), grain_));

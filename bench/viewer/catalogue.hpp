@@ -58,7 +58,7 @@ class Catalogue {
   [[nodiscard]] bool has_ships() const { return has_ships_; }
   /// The radius of a typical moving body, in m. Points count as a small share of the crowd's width.
   [[nodiscard]] double grain() const { return grain_; }
-  /// What is worth seeing: the moving bodies but for outliers, and the scenery near them. Never empty.
+  /// What is worth seeing: the feeds, the moving bodies but for outliers, and the scenery near them. Never empty.
   /// It looks at no more than about `most` of the moving ones.
   [[nodiscard]] Aabb extent(const World& world, std::size_t most = SIZE_MAX) const;
 
@@ -85,6 +85,8 @@ class Catalogue {
   std::vector<Aabb> model_extents_;
   std::unordered_map<Hull, Drawable, HullHash> hulls_;
   std::vector<std::pair<Shape, Drawable>> scenery_;
+  Aabb feeds_;              ///< Holds their regions, which count as part of the crowd.
+  bool has_crowd_ = false;  ///< Until a moving body has been seen, the grain is a guess.
   bool has_ships_ = false;
   double grain_ = 0;
 };

@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "solver/bodies/periodic_cell.hpp"
+
 namespace throng::viewer {
 namespace {
 
-Vec3d velocity_at(const BodyState& body, const Vec3d& point) {
-  return body.velocity + cross(body.spin, point - body.position);
+/// Of a body's surface, which may run as a belt.
+Vec3d velocity_at(const World& world, const detail::PeriodicCell& cell, BodyId id, const Vec3d& point) {
+  const BodyState body = world.state(id);
+  const Vec3d belt = rotate(body.orientation, world.behaviour(id).surface_velocity);
+  return body.velocity + belt + cross(body.spin, cell.nearest(point - body.position));
 }
 
 }  // namespace
@@ -23,12 +28,14 @@ std::vector<ContactMark> contact_marks(const World& world, const Vec3d& focus, s
     nearest.resize(most);
   }
 
+  const detail::PeriodicCell cell(world.settings().periodic);
   std::vector<ContactMark> marks;
   marks.reserve(nearest.size());
   for (const auto& entry : nearest) {
     const Contact& contact = contacts[entry.second];
-    Vec3d velocity = velocity_at(world.state(contact.a), contact.point);
-    if (!contact.plane) velocity -= velocity_at(world.state(contact.b), contact.point);
+    Vec3d velocity = velocity_at(world, cell, contact.a, contact.point);
+    velocity -= contact.plane ? world.behaviour(*contact.plane).surface_velocity
+                              : velocity_at(world, cell, contact.b, contact.point);
     const Vec3d along_normal = contact.normal * dot(velocity, contact.normal);
     marks.push_back({contact.point, contact.normal, along_normal, velocity - along_normal});
   }

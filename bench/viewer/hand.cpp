@@ -1,17 +1,27 @@
 #include "bench/viewer/hand.hpp"
 
+#include "bench/viewer/backdrop.hpp"
+#include "solver/bodies/periodic_cell.hpp"
+
 namespace throng::viewer {
 namespace {
 
-/// How far `ray` goes before it is in front of every plane that it meets from behind.
+/// How far `ray` goes before it is in front of every plane and periodic side that it meets from behind.
 double distance_into_view(const World& world, const Ray& ray) {
+  std::vector<PlaneDefinition> planes = periodic_sides(world);
+  for (const PlaneId id : world.planes()) planes.push_back(world.plane(id));
   double entry = 0;
-  for (const PlaneId id : world.planes()) {
-    const PlaneDefinition plane = world.plane(id);
+  for (const PlaneDefinition& plane : planes) {
     const double approach = dot(plane.normal, ray.direction);
     if (approach > 0) entry = std::max(entry, (plane.offset - dot(plane.normal, ray.origin)) / approach);
   }
   return entry;
+}
+
+/// Beyond the periodic sides, a cast hits images that are not drawn.
+bool is_in_cell(const World& world, const Vec3d& point) {
+  return std::ranges::all_of(periodic_sides(world),
+                             [&](const PlaneDefinition& side) { return dot(side.normal, point) >= side.offset; });
 }
 
 /// The first thing that is seen along `ray` by a ball of the given radius.
@@ -28,6 +38,7 @@ std::optional<CastHit> first_seen(const World& world, const Catalogue& catalogue
     if (!hit) return hit;
     const bool from_inside = hit->distance == 0;
     travelled = hit->distance += travelled;
+    if (!is_in_cell(world, ray.origin + ray.direction * travelled)) break;
     const bool is_scenery = !hit->plane && !catalogue[hit->body].dynamic;
     if (is_scenery ? !from_inside && !see_through : !(hit->plane && from_inside)) return hit;
     // A query ignores only one body, so the ray must walk out of any other.
@@ -86,7 +97,7 @@ BodyId throw_ball(World& world, const Catalogue& catalogue, const Camera& camera
 void Hand::grab(const World& world, const CastHit& hit, const Vec3d& forward) {
   body_ = hit.body;
   grip_ = hit.point;
-  to_centre_ = world.state(hit.body).position - hit.point;
+  to_centre_ = detail::PeriodicCell(world.settings().periodic).nearest(world.state(hit.body).position - hit.point);
   forward_ = forward;
   moved_ = false;
 }
@@ -108,7 +119,8 @@ void Hand::pull(World& world, double dt) {
   const BodyDefinition body = world.definition(*body_);
   // Critically damped, and as stiff as a force that is set once a step can safely be.
   const double frequency = 0.3 / dt;
-  const Vec3d acceleration = ((goal() - body.position) * frequency - body.velocity * 2) * frequency;
+  const Vec3d to_goal = detail::PeriodicCell(world.settings().periodic).nearest(goal() - body.position);
+  const Vec3d acceleration = (to_goal * frequency - body.velocity * 2) * frequency;
   world.apply_force(*body_, {.force = (acceleration - world.settings().gravity) * *body.mass});
   const Vec3d calmer = body.spin * 0.9;
   if (calmer != Vec3d{}) world.set_spins({&*body_, 1}, {&calmer, 1});

@@ -1,26 +1,36 @@
 #include "bench/viewer/view.hpp"
 
 #include "bench/viewer/contact_marks.hpp"
+#include "solver/io/recording/regions.hpp"
 
 namespace throng::viewer {
 
 void View::fit(const Player& player, double aspect) {
   const World& world = player.world();
-  Aabb extent = player.catalogue().extent(world);
-  backdrop_ = Backdrop::of(world, extent);
-  picture_.panes.model = std::make_shared<const Model>(backdrop_.pane_model());
+  stage_ = io::recording::with_periodic_ends(reaching_outlets(world, player.catalogue().extent(world)),
+                                             world.settings().periodic);
+  cut_planes(world);
+  Aabb extent = stage_;
   if (const auto& floor = backdrop_.floor) {
     // Where the bodies will land belongs in the picture, unless it is very far.
     const double height = dot(floor->normal, extent.centre()) - floor->offset;
     if (height < 100 * width_of(extent)) extent.include(extent.centre() - floor->normal * height);
   }
+  outlines_ = outlines_of(world, extent);
   followed_.reset();
   camera.frame = upright(world);
   camera.fit(extent, aspect);
 }
 
+void View::cut_planes(const World& world) {
+  planes_ = world.planes();
+  backdrop_ = Backdrop::of(world, stage_);
+  picture_.panes.model = std::make_shared<const Model>(backdrop_.pane_model());
+}
+
 void View::follow(const Player& player) {
-  const std::optional<BodyId> ship = player.pilot.ship();
+  std::optional<BodyId> ship = player.pilot.ship();
+  if (ship && !player.world().contains(*ship)) ship.reset();
   if (ship != followed_ && ship) {
     camera = {.yaw = -90 * degree, .pitch = 22 * degree, .distance = 9 * player.catalogue()[*ship].reach};
   }
@@ -34,6 +44,7 @@ void View::follow(const Player& player) {
 
 const Picture& View::compose(const Player& player) {
   const World& world = player.world();
+  if (world.planes() != planes_) cut_planes(world);
   eye_ = camera.eye();
   picture_.camera = cast<float>(camera.orientation());
   picture_.distance = static_cast<float>(camera.distance);
@@ -49,6 +60,7 @@ const Picture& View::compose(const Player& player) {
   add_sun(extent, upright(world));
   add_bodies(player);
   add_backdrop();
+  add_outlines(world.time());
   if (show_contacts) add_contacts(player);
   if (const std::optional<BodyId> held = player.hand.body(); held && world.contains(*held)) {
     picture_.marks.push_back(stroke(world.state(*held).position, player.hand.goal(), contact_colour, 2));
@@ -144,6 +156,13 @@ void View::add_backdrop() {
     const Vec3d eye = rotate(conjugate(frame), eye_);
     const Vec3d near{std::fmod(eye.x, 10 * spacing), eye.y - floor->offset, std::fmod(eye.z, 10 * spacing)};
     if (near.y > 0) picture_.floor = Floor{cast<float>(frame), cast<float>(near), static_cast<float>(spacing)};
+  }
+}
+
+void View::add_outlines(double time) {
+  for (const Outline& outline : outlines_) {
+    for (const auto& [from, to] : outline.lines)
+      picture_.lines.push_back(stroke(from, to, outline.colour_at(time), 1.6F));
   }
 }
 

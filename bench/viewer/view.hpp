@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "bench/viewer/backdrop.hpp"
 #include "bench/viewer/camera.hpp"
+#include "bench/viewer/outlines.hpp"
 #include "bench/viewer/picture.hpp"
 #include "bench/viewer/player.hpp"
 
@@ -37,18 +39,23 @@ class View {
   [[nodiscard]] const Painter& painter() const { return painter_; }
 
  private:
+  void cut_planes(const World& world);
   void add_bodies(const Player& player);
   void add_body(const World& world, const Look& look, const Vec3d& position, const Quatd& orientation, Colour colour);
   void add_drawable(const Drawable& drawable, const Vec3d& position, const Quatd& orientation, Colour colour,
                     bool glass);
   void add_thrusters(const World& world, const Look& look);
   void add_backdrop();
+  void add_outlines(double time);
   void add_contacts(const Player& player);
   void add_sun(const Aabb& extent, const Quatd& frame);
   [[nodiscard]] Stroke stroke(const Vec3d& from, const Vec3d& to, Colour colour, float width) const;
 
   Painter painter_;
+  Aabb stage_;                   ///< What the planes are cut to.
+  std::vector<PlaneId> planes_;  ///< Those of the backdrop.
   Backdrop backdrop_;
+  std::vector<Outline> outlines_;
   Picture picture_;
   Vec3d eye_;
   std::optional<BodyId> followed_;

@@ -93,7 +93,7 @@ void show_transport(State& state) {
   ImGui::SameLine();
   if (ImGui::Button("Fit", {em(4.5F), 0})) state.fit();
   const World& world = player.world();
-  ImGui::Text("step %zu, %.2f s", player.steps(), static_cast<double>(player.steps()) * player.dt());
+  ImGui::Text("step %zu, %.2f s", player.steps(), player.world().time());
   ImGui::Text("%zu bodies, %zu awake", world.bodies().size(), world.statistics().awake_bodies);
 }
 

@@ -67,11 +67,12 @@ struct Vtp {
 
 struct ListedFrame {
   double time = 0;
-  std::array<std::filesystem::path, 3> parts;
+  std::vector<std::filesystem::path> parts;
 
   [[nodiscard]] Vtp bodies() const { return {contents_of(parts[0])}; }
   [[nodiscard]] Vtp moving() const { return {contents_of(parts[1])}; }
   [[nodiscard]] Vtp scenery() const { return {contents_of(parts[2])}; }
+  [[nodiscard]] Vtp forces() const { return {contents_of(parts.at(3))}; }
 };
 
 /// Expects the list, and every file that it names, to be whole.
@@ -79,14 +80,16 @@ inline std::vector<ListedFrame> read_series(const std::filesystem::path& file) {
   const std::string xml = contents_of(file);
   EXPECT_TRUE(xml.ends_with("</Collection>\n</VTKFile>\n"));
   std::vector<ListedFrame> frames;
-  std::size_t count = 0;
-  for (std::size_t at = xml.find("<DataSet"); at != std::string::npos; at = xml.find("<DataSet", at + 1), ++count) {
-    EXPECT_EQ(xml_attribute(xml, "part", at), std::to_string(count % 3));
-    if (count % 3 == 0) frames.push_back({std::stod(xml_attribute(xml, "timestep", at)), {}});
-    frames.back().parts.at(count % 3) = file.parent_path() / xml_attribute(xml, "file", at);
-    EXPECT_TRUE(contents_of(frames.back().parts.at(count % 3)).ends_with("</VTKFile>\n"));
+  for (std::size_t at = xml.find("<DataSet"); at != std::string::npos; at = xml.find("<DataSet", at + 1)) {
+    const std::string part = xml_attribute(xml, "part", at);
+    if (frames.empty() || part == "0") frames.push_back({std::stod(xml_attribute(xml, "timestep", at)), {}});
+    std::vector<std::filesystem::path>& parts = frames.back().parts;
+    EXPECT_EQ(part, std::to_string(parts.size()));
+    parts.push_back(file.parent_path() / xml_attribute(xml, "file", at));
+    EXPECT_TRUE(contents_of(parts.back()).ends_with("</VTKFile>\n"));
   }
-  EXPECT_EQ(count % 3, 0);
+  const std::size_t part_count = xml.find("name=\"forces\"") == std::string::npos ? 3 : 4;
+  for (const ListedFrame& frame : frames) EXPECT_EQ(frame.parts.size(), part_count);
   return frames;
 }
 
@@ -95,7 +98,7 @@ struct DumpFrame {
   double time = 0;
   std::vector<std::string> materials;  ///< Their lines.
   std::array<double, 6> bounds{};
-  std::vector<std::array<double, 20>> rows;
+  std::vector<std::vector<double>> rows;
 };
 
 /// Expects every frame to be whole.
@@ -105,6 +108,7 @@ inline std::vector<DumpFrame> read_dump(const std::filesystem::path& file) {
     std::string line;
     std::getline(text >> std::ws, line);
     EXPECT_TRUE(line.starts_with(item)) << line;
+    return line;
   };
   std::vector<DumpFrame> frames;
   while (text.peek() == 'I') {
@@ -120,8 +124,9 @@ inline std::vector<DumpFrame> read_dump(const std::filesystem::path& file) {
     for (double& bound : frame.bounds) text >> bound;
     skip_item("ITEM: MATERIALS");
     while (text && text.peek() != 'I') std::getline(text, frame.materials.emplace_back());
-    skip_item("ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax");
-    frame.rows.resize(count);
+    const std::string columns =
+        skip_item("ITEM: ATOMS id type x y z radius shapex shapey shapez quatw quati quatj quatk vx vy vz omegax");
+    frame.rows.resize(count, std::vector<double>(columns.ends_with(" contacts") ? 27 : 20));
     for (auto& row : frame.rows) {
       for (double& cell : row) text >> cell;
     }
