@@ -90,10 +90,8 @@ class Relaxation {
     BallGrid grid(*space_, std::ranges::max(listed_, {}, &Ball::radius).radius, listed_.size());
     pairs_.clear();
     for (const Ball& ball : listed_) {
-      grid.find_touching(ball, [&](const Ball& other, std::uint32_t image) {
-        pairs_.push_back({ball.body, other.body, image});
-        return false;
-      });
+      grid.for_each_touching(
+          ball, [&](const Ball& other, std::uint32_t image) { pairs_.push_back({ball.body, other.body, image}); });
       grid.add(ball);
     }
     near_obstacle_ = space_->find_blocked(listed_);

@@ -36,25 +36,13 @@ class BallGrid {
     return !find_in(cell_at(ball.centre), ball, 0, any) && !find_touching(ball, any);
   }
 
-  /// Calls `found(other, image)` for each that an image of the ball touches, until that returns true, and says whether
-  /// it did.
-  template <class Found>
-  bool find_touching(const Ball& ball, const Found& found) const {
-    const Vec3d reach = Vec3d{1, 1, 1} * (ball.radius + reach_);
-    for (std::uint32_t image = 0; image < shifts_.size(); ++image) {
-      const Ball shifted{ball.centre + shifts_[image], ball.radius};
-      if (shifts_[image] != Vec3d{} && detail::largest(detail::abs(shifted.centre) - reach - half_) > 0) continue;
-      const Cell low = cell_at(shifted.centre - reach);
-      const Cell high = cell_at(shifted.centre + reach);
-      for (std::size_t z = low.z; z <= high.z; ++z) {
-        for (std::size_t y = low.y; y <= high.y; ++y) {
-          for (std::size_t x = low.x; x <= high.x; ++x) {
-            if (find_in({x, y, z}, shifted, image, found)) return true;
-          }
-        }
-      }
-    }
-    return false;
+  /// Calls `visit(other, image)` for each that an image of the ball touches.
+  template <class Visit>
+  void for_each_touching(const Ball& ball, const Visit& visit) const {
+    static_cast<void>(find_touching(ball, [&](const Ball& other, std::uint32_t image) {
+      visit(other, image);
+      return false;
+    }));
   }
 
   void add(const Ball& ball) {
@@ -76,6 +64,27 @@ class BallGrid {
 
   [[nodiscard]] std::size_t index_of(const Cell& cell) const {
     return ((cell.z * counts_.y + cell.y) * counts_.x + cell.x) % first_.size();
+  }
+
+  /// Calls `found(other, image)` for each that an image of the ball touches, until that returns true, and says whether
+  /// it did.
+  template <class Found>
+  [[nodiscard]] bool find_touching(const Ball& ball, const Found& found) const {
+    const Vec3d reach = Vec3d{1, 1, 1} * (ball.radius + reach_);
+    for (std::uint32_t image = 0; image < shifts_.size(); ++image) {
+      const Ball shifted{ball.centre + shifts_[image], ball.radius};
+      if (shifts_[image] != Vec3d{} && detail::largest(detail::abs(shifted.centre) - reach - half_) > 0) continue;
+      const Cell low = cell_at(shifted.centre - reach);
+      const Cell high = cell_at(shifted.centre + reach);
+      for (std::size_t z = low.z; z <= high.z; ++z) {
+        for (std::size_t y = low.y; y <= high.y; ++y) {
+          for (std::size_t x = low.x; x <= high.x; ++x) {
+            if (find_in({x, y, z}, shifted, image, found)) return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   template <class Found>
