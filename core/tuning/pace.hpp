@@ -27,6 +27,14 @@ inline constexpr float curving_per_round = 0.25F;
 /// In radians, for a restitution of 1. An impact has the inertia of the round's start, and loses energy for that.
 inline constexpr float bouncing_turn = 0.02F;
 
+// Rattling. A pair's normal is right for a body's first bounce of a round. Later ones find it out of date, which in a
+// sheared crowd acts as more friction.
+
+/// In radians, for a restitution of 1: how far it may then have turned. With four times this, a chute runs 10% slow.
+inline constexpr float rattling_turn = 0.0066F;
+/// The most that one body's strain counts in its crowd's mean, so that the odd second bounce in a gas does nothing.
+inline constexpr float greatest_rattling = 3;
+
 // Gliding. A supported body whose path turns by θ in a round loses the share θ² of its energy to the frozen normals.
 
 /// In radians. A body must have glided so far round a bend before its rounds are shortened.

@@ -19,6 +19,7 @@ void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_
   state.squeezes.resize(state.body_count);
   state.slight_overlaps.assign(tiles_for(state.body_count), 0);
   impacts_.begin(state.body_count, machine);
+  wedging_.begin(state);
 }
 
 void AveragedSolver::seal(const Tile& tile, const Machine& machine) {
@@ -27,6 +28,7 @@ void AveragedSolver::seal(const Tile& tile, const Machine& machine) {
   machine.kernels->averaged.split_masses(state_->motions_of(tile), contacts.pair_weights(), tile.count,
                                          &masses_[tile.first]);
   impacts_.reset(tile);
+  wedging_.measure(*state_, tile);
 }
 
 template <class Row>
@@ -68,6 +70,7 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
                                   .has_clusters = has_clusters};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
     kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
+    if (terms.restitution_threshold < 0) wedging_.raise_thresholds(*state_, tile, terms.substep);
     kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
     kernels.predict(bodies_of(tile, worker, 0));
   });

@@ -27,6 +27,7 @@
 #include "solver/averaged/impacts.hpp"
 #include "solver/averaged/moving_walls.hpp"
 #include "solver/averaged/pass_buffers.hpp"
+#include "solver/averaged/wedging.hpp"
 #include "solver/support/phase_clock.hpp"
 
 namespace throng::detail {
@@ -68,6 +69,7 @@ class AveragedSolver {
   Column<Attitude<float>> attitudes_;
   std::vector<Column<ImpulseSum<float>>> shifts_;  ///< One for each worker. All zero between tasks.
   Impacts impacts_;
+  Wedging wedging_;
 };
 
 }  // namespace throng::detail

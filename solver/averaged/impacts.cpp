@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/tuning/solver.hpp"
+#include "core/tuning/wedging.hpp"
 #include "kernels/averaged/impact_detection.hpp"
 #include "solver/contacts/contact_view.hpp"
 
@@ -38,18 +39,31 @@ float tolerance_of(const Impact& impact) {
   return impact.speed * tuning::bounce_tolerance + loss * tuning::lossy_tolerance;
 }
 
+/// What forces and the warm starts of its contacts are predicted to add to a body's velocity in this substep.
+Vec3f gain_of(std::uint32_t body, const SolverState& state) {
+  return state.predictions[body].velocity - (state.of_body(body, &BodyMotion<Pack>::start_velocity) +
+                                             state.of_body(body, &BodyMotion<Pack>::velocity_change));
+}
+
 /// A pair's points that hit in this substep. Without restitution its others join in, or it would rock from one to the
 /// next for many waves. Its `speed` is 0 if none hits.
 Impact impact_of(const ContactView& contact, const SolverState& state, const PassTerms& terms) {
   const Prediction<float>& a = state.predictions[contact.pair.a];
   const Prediction<float>& b = state.predictions[contact.pair.b];
-  const float kick = dot(contact.normal, state.of_body(contact.pair.a, &BodyMotion<Pack>::kick)) -
-                     dot(contact.normal, state.of_body(contact.pair.b, &BodyMotion<Pack>::kick));
+  const float by_forces = dot(contact.normal, state.of_body(contact.pair.a, &BodyMotion<Pack>::kick)) -
+                          dot(contact.normal, state.of_body(contact.pair.b, &BodyMotion<Pack>::kick));
   const bool bounces = contact.pair.restitution > 0;
+  // Loads push as forces do. If what they add were bounced, a deep bed would feed on its own weight and never rest.
+  const float kick =
+      bounces ? dot(contact.normal, gain_of(contact.pair.a, state) - gain_of(contact.pair.b, state)) : by_forces;
   const bool spreads = !bounces && contact.impact_limit < 0;
   const float settling = spreads ? settling_speed(contact, state, terms) : 0;
   const float least_speed = settling - impact_velocity(contact.impact_limit, contact.pair.grip.speed_scale);
-  Impact impact{.pair = contact.pair, .normal = contact.normal, .arm_a = contact.arm_a, .arm_b = contact.arm_b, .belt = contact.belt};
+  Impact impact{.pair = contact.pair,
+                .normal = contact.normal,
+                .arm_a = contact.arm_a,
+                .arm_b = contact.arm_b,
+                .belt = contact.belt};
   for (int i = 0; i < contact.count; ++i) {
     const float speed = -dot(contact.normal, contact.velocity(i, a, b));
     const float gap = std::max(contact.gap(i, a, b), 0.0F);
@@ -65,7 +79,8 @@ Impact impact_of(const ContactView& contact, const SolverState& state, const Pas
     }
   }
   impact.spreads = spreads;
-  impact.tolerance = tolerance_of(impact);
+  impact.tolerance =
+      tolerance_of(impact) + tuning::loaded_bounce_tolerance * (1 - contact.pair.restitution) * abs(kick - by_forces);
   // The contact pass can take over what a slow one passes on.
   impact.disturbs = contact.impact_limit < 0 || 2 * impact.speed * terms.substep > contact.impact_limit;
   // The predicted velocity is that of the substep's end. Bouncing it as it is would make a ball climb.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include <throng/body.hpp>
 #include <throng/export.hpp>
@@ -37,7 +38,8 @@ void check_velocity(const Subject& subject, const BodyRecord& record, const Vec3
 void check_spin(const Subject& subject, const BodyRecord& record, const Vec3d& spin);
 
 /// Checks every field, and works out the mass and inertia.
-BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials, const PeriodicCell& cell);
+BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials,
+                          const PeriodicCell& cell);
 
 [[nodiscard]] bool needs_loads(const BodyDefinition& body);
 

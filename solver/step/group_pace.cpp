@@ -51,7 +51,8 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   const float sudden = group.bodies > 1 || group.may_touch ? strain_of(by_motion, count, tuning::worst_round) : 0;
   const float longest = shorter(group.shaking_round, group.carries_small() ? 0 : group.falling_time);
   const float gliding = !group.driven && 2 * group.gliders > group.pressed ? group.gliding / count : 0;
-  const float by_round = std::max(std::min(sudden, tuning::greatest_tightening), gliding);
+  const float rattling = small ? 0 : group.rattling / static_cast<float>(group.bodies);
+  const float by_round = std::max({std::min(sudden, tuning::greatest_tightening), gliding, rattling});
   const float leeway = std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
   const float by_overlap =
       strain_of(group.overlap, count * count / (count + tuning::small_group), tuning::worst_overlap * leeway) / leeway;

@@ -38,12 +38,13 @@ struct GroupRound {
 
   float impulses = 0, greatest_impulse = 0;  ///< Of the net impulses on its bodies.
   float gliding = 0;                         ///< The sum of those strains.
+  float rattling = 0;                        ///< Likewise.
   Strains overlap, sudden;
   Strains sudden_in_crowd;  ///< The same, up to `greatest_crowd_deflection`.
 
   float least_size = size_of_scenery;
   float falling_time = 0, longest_substep = 0;  ///< The shortest of its bodies', or 0.
-  float shaking_round = 0;  ///< The longest that follows its shakes, or 0.
+  float shaking_round = 0;                      ///< The longest that follows its shakes, or 0.
   float calm_swings = 1;
 
   [[gnu::always_inline]] void add(const BodyStrain<float>& strain, Tag tag, float size) {

@@ -85,9 +85,11 @@ bool Needs::measure(const Piece& round) {
   });
   // A press brings a load to its group, as weight does.
   round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
-    if (mover.press) strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
+    if (mover.press)
+      strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
   });
   if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
+  if (rattling_.measure(round) > 1) return true;
   // A body on its own is held to the least overlap.
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
   for (std::uint32_t body = 0; body < state.body_count; ++body) {
@@ -134,6 +136,7 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
       group.add(strains_[body], bodies.tag[row], bodies.colliders[row].size);
       group.may_touch = group.may_touch || groups_.is_near_resting(body) ||
                         round.state.tiles[body / tile_size].pair_weights().counts[body % tile_size] > 0;
+      group.rattling += rattling_.strain_of(body);
       group.waits |= round.state.is_deferred(body);
       if (all_are_free) continue;
       group.add_limits(paces.falling_time(bodies, row), bodies.pace.longest_substep[row], bodies.pace.calm_swings[row]);
@@ -142,7 +145,8 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
   }
   round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
     const std::uint32_t place = places_[groups_.of(row - bodies.first_awake())];
-    if (place != not_judged) rounds_[place].shaking_round = shorter(rounds_[place].shaking_round, mover.longest_round());
+    if (place != not_judged)
+      rounds_[place].shaking_round = shorter(rounds_[place].shaking_round, mover.longest_round());
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "solver/step/group_pace.hpp"
 #include "solver/step/groups.hpp"
+#include "solver/step/rattling.hpp"
 
 namespace throng::detail {
 
@@ -54,6 +55,7 @@ class Needs {
   static constexpr std::uint32_t not_judged = UINT32_MAX;
 
   BodyStrain<float>* strains_ = nullptr;  ///< In the machine's scratch memory.
+  Rattling rattling_;
   RoundGroups groups_;
   Column<Meeting> meetings_;
   Column<std::uint32_t> joiners_;

@@ -42,7 +42,7 @@ struct Fill {
   bool random_orientation = true;  ///< Otherwise each has that of `body`.
   std::vector<SizeShare> sizes{};  ///< In place of `size`.
   ShareOf shares_of = ShareOf::mass;
-  bool dense = false;  ///< For `fill`: never a lattice, and without a `count` as dense as a random packing gets.
+  bool dense = false;  ///< For `fill`: never a lattice, and without a `count` 0.61 of the space.
 };
 
 /// A span of time, in seconds.

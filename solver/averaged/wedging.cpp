@@ -1,0 +1,93 @@
+#include "solver/averaged/wedging.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/algebra.hpp"
+#include "core/tuning/wedging.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// Calls `visit(block, its notes, lane)` for each pair.
+template <class Table, class Visit>
+void for_each_pair_lane(Table& contacts, Visit visit) {
+  for_each_layout(
+      [&](int /*layout*/, auto& list) {
+        for (std::size_t i = 0; i < list.size; ++i) {
+          const auto [at, lane] = Place(i);
+          visit(list.blocks[at], list.notes[at], lane);
+        }
+      },
+      contacts);
+}
+
+bool has_restitution(const ContactTable& contacts) {
+  bool found = false;
+  for_each_layout(
+      [&](int /*layout*/, const auto& list) {
+        for (std::size_t first = 0; first < list.size && !found; first += block_size) {
+          found = (positive_lanes(list.notes[first / block_size].restitution) & first_lanes(list.size - first)) != 0;
+        }
+      },
+      contacts);
+  return found;
+}
+
+template <class Block>
+float warm_load_of(const Block& block, int lane) {
+  Vec3f impulse;
+  for (int i = 0; i < Block::point_count; ++i) impulse += get(point_of(block, i).impulse, lane);
+  return dot(impulse, get(block.normal, lane));
+}
+
+}  // namespace
+
+void Wedging::begin(const SolverState& state) {
+  loads_.resize(state.ground() + 1);
+  loads_[state.ground()] = 0;
+  bouncy_.resize(tiles_for(state.body_count));
+}
+
+void Wedging::measure(const SolverState& state, const Tile& tile) {
+  const ContactTable& contacts = state.tiles[tile.index];
+  bouncy_[tile.index] = has_restitution(contacts);
+  std::fill_n(&loads_[tile.first], tile.count, 0);
+  if (!bouncy_[tile.index]) return;
+
+  struct Hold {
+    float load;
+    std::uint16_t pairs, loaded_pairs;
+  };
+  std::array<Hold, tile_size + 1> holds{};  // The last stands for other tiles' bodies.
+  for_each_pair_lane(contacts, [&](const auto& block, const PairNotes& /*notes*/, int lane) {
+    const float load = std::max(warm_load_of(block, lane), 0.0F);
+    for (const std::uint32_t body : {block.a[lane], block.b[lane]}) {
+      Hold& hold = holds[std::min(body - tile.first, tile.count)];
+      hold.load += load;
+      ++hold.pairs;
+      if (load > 0) ++hold.loaded_pairs;
+    }
+  });
+  for (std::uint32_t i = 0; i < tile.count; ++i) {
+    const float inverse_mass = state.of_body(tile.first + i, &BodyMotion<Pack>::inverse_mass);
+    if (holds[i].loaded_pairs >= tuning::wedging_pairs) {
+      loads_[tile.first + i] =
+          holds[i].load * 0.5F * inverse_mass;  // A load comes in on one side and leaves on the other.
+    } else if (holds[i].pairs < tuning::caging_pairs && inverse_mass > 0) {
+      loads_[tile.first + i] = outside;
+    }
+  }
+}
+
+void Wedging::raise_thresholds(SolverState& state, const Tile& tile, float substep) const {
+  if (!bouncy_[tile.index]) return;
+  for_each_pair_lane(state.tiles[tile.index], [&](auto& block, const PairNotes& notes, int lane) {
+    const auto [least, load] = std::minmax(loads_[block.a[lane]], loads_[block.b[lane]]);
+    if (load <= 0 || least == outside || notes.restitution[lane] == 0) return;
+    const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(load / substep);
+    block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
+  });
+}
+
+}  // namespace throng::detail

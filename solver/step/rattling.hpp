@@ -1,0 +1,28 @@
+// The strain of bodies that bounce more than once in a round. core/tuning/pace.hpp says why that matters.
+#pragma once
+
+#include <cstdint>
+
+#include "solver/methods/method.hpp"
+
+namespace throng::detail {
+
+class Rattling {
+ public:
+  /// Call it after the solve. Returns the mean strain of the round's bodies.
+  float measure(const Piece& round);
+
+  [[nodiscard]] float strain_of(std::uint32_t body) const {
+    return body < bodies_.size() && bodies_[body].bounces > 1 ? bodies_[body].strain : 0;
+  }
+
+ private:
+  struct Bounced {
+    std::uint32_t bounces;
+    float strain;  ///< By the fastest of them.
+  };
+
+  Column<Bounced> bodies_;  ///< Empty if the round had too few impacts for any crowd to rattle.
+};
+
+}  // namespace throng::detail
