@@ -1,7 +1,7 @@
-// The file tests/data/version2.throng has what version 2 of the format added, and every later release must read it
-// whole. Once that version is released, never make it again. It was made, in tests/data/, by
+// The files tests/data/version2*.throng have what version 2 of the format added, and every later release must read them
+// whole. Once that version is released, never make them again. They were made, in tests/data/, by
 //
-//   checkpoint_tests --gtest_also_run_disabled_tests --gtest_filter=Version2.DISABLED_MakeTheFile
+//   checkpoint_tests --gtest_also_run_disabled_tests --gtest_filter=Version2.DISABLED_*
 #include <fstream>
 #include <iterator>
 
@@ -36,6 +36,51 @@ TEST(Version2, DISABLED_MakeTheFile) {
   scene.change_dt(0.01);
   for (int step = 0; step < 20; ++step) scene.step();
   io::save_checkpoint("version2.throng", scene);
+}
+
+/// In the middle of a process: a belt under a feed, a shaker, a press, and a box and a plane that are yet to appear.
+TEST(Version2, DISABLED_MakeTheFileOfProcesses) {
+  io::Scene scene{World({.threads = 1, .periodic = {.z = Ends{-1, 1}}}), 0.02};
+  World& world = scene.world;
+  const MaterialId powder = world.add_material({"powder", {0.5, 0.5, 0.125, 0, 0.0625, 0.25}});
+  world.set_behaviour(world.add_plane({}), {.name = "belt", .surface_velocity = {1, 0, 0}});
+  world.set_behaviour(world.add_plane({.normal = {1, 0, 0}, .offset = -50}), {.during = {2, 3}});
+  const auto add_wall = [&](double x) {
+    return world.add({.shape = Box{}, .position = {x, 5, 0}, .motion = Motion::kinematic});
+  };
+  world.set_behaviour(add_wall(-10), {.shake = Shake{{0, 0.25, 0}, 0.125}});
+  world.set_behaviour(add_wall(-20), {.press = Press{{0, -10, 0}, 0.5}});
+  world.set_behaviour(add_wall(-30), {.name = "late", .during = {.from = 1.5}, .schedule = {{1.75, Vec3d{0, 2, 0}}}});
+  world.add_feed({.bodies = {.region = Field::box({0.25, 0.125, 1}).moved({0, 0.25, 0}),
+                             .body = {.material = powder},
+                             .sizes = {{{0.1, 0.125}, 1}, {{0.15, 0.2}, 3}}},
+                  .count_rate = 10,
+                  .during = {.until = 1.5}});
+  world.add_outlet({.region = Field::half_space({-1, 0, 0}, -1), .during = {.from = 1.25}});
+  for (int step = 0; step < 50; ++step) scene.step();
+  io::save_checkpoint("version2_processes.throng", scene);
+}
+
+TEST(Version2, GoesOnWithItsProcesses) {
+  io::Scene scene = io::load_checkpoint(THRONG_TEST_DATA "/version2_processes.throng", {.threads = 1});
+  World& world = scene.world;
+  EXPECT_NEAR(world.time(), 1, 1e-12);
+  EXPECT_EQ(world.settings().periodic.z, (Ends{-1, 1}));
+  EXPECT_EQ(world.materials().back().surface.twisting_friction, 0.0625);
+  EXPECT_EQ(world.materials().back().surface.adhesion, 0.25);
+  EXPECT_EQ(world.flows()[0].count, 10);
+  EXPECT_EQ(world.feeds()[0].bodies.sizes.size(), 2);
+  EXPECT_LT(world.gauges()[0].impulse.y, 0);
+  EXPECT_FALSE(world.contains(BodyId{2}));
+  EXPECT_EQ(world.planes().size(), 1);
+
+  for (int step = 0; step < 50; ++step) scene.step();
+  EXPECT_EQ(world.planes().size(), 2);
+  EXPECT_NEAR(world.state(BodyId{0}).position.y, 5.25, 1e-6);
+  EXPECT_NEAR(world.state(BodyId{1}).position.y, 4, 1e-3);
+  EXPECT_NEAR(world.state(BodyId{2}).position.y, 5.5, 1e-6);
+  EXPECT_EQ(world.flows()[0].count, 15);
+  EXPECT_GT(world.flows()[1].count, 0);
 }
 
 TEST(Version2, HasItsSettingsAndItsTime) {
