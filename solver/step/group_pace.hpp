@@ -23,6 +23,12 @@ struct Strains {
     worst = std::max(worst, strain);
     fourth_powers += squared * squared;
   }
+
+  void scale(float factor) {
+    const double squared = double{factor} * factor;
+    worst *= factor;
+    fourth_powers *= squared * squared;
+  }
 };
 
 /// What the bodies of a group came with, and what they went through in a round.

@@ -172,6 +172,33 @@ void Needs::sum_up_overlaps(const Piece& round) {
   }
 }
 
+/// A crowd that lands hard between walls is left jammed. Stiffer contacts would not part it, but only raise its loads,
+/// which would then seem to call for stiffer ones again.
+void Needs::discount_jams(const Piece& round) {
+  const BodyTable& bodies = round.population.bodies;
+  virials_.assign(rounds_.size(), {});
+  for (const auto [first, end, place] : judged_) {
+    if (rounds_[place].pressed < tuning::least_crowd) continue;
+    Virial virial = virials_[place];
+    for (std::uint32_t body = first; body < end; ++body) {
+      const std::uint32_t row = bodies.first_awake() + body;
+      if (!bodies.tag[row].dynamic()) continue;
+      const Vec3d centre = get(bodies.position, row);
+      const float thickness = 2 * bodies.colliders[row].size;
+      virial = {virial.sum + round.state.squeezes[body].impulse * thickness, min(virial.low, centre),
+                max(virial.high, centre)};
+    }
+    virials_[place] = virial;
+  }
+  for (std::size_t place = 0; place < rounds_.size(); ++place) {
+    const auto& [sum, low, high] = virials_[place];
+    if (sum <= 0) continue;
+    const double explained =
+        tuning::virial_leverage * rounds_[place].impulses * length(high - low) / (sum * round.substeps);
+    if (explained < 1) rounds_[place].overlap.scale(static_cast<float>(explained * explained));
+  }
+}
+
 Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, bool ends_step) {
   next_paces_.clear();
   if (!measure(round) && pace == Pace{}) return {};
@@ -179,6 +206,7 @@ Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, b
   choose_groups(round, paces, pace);
   sum_up(round, paces);
   sum_up_overlaps(round);
+  if (round.softens) discount_jams(round);
 
   Verdict verdict;
   for (const GroupRound& group : rounds_) {

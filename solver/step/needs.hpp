@@ -46,11 +46,18 @@ class Needs {
     std::uint32_t first, end, place;
   };
 
+  /// See `tuning::virial_leverage`.
+  struct Virial {
+    double sum = 0;
+    Vec3d low{unlimited, unlimited, unlimited}, high = -low;  ///< Of the centres of the dynamic bodies.
+  };
+
   /// Returns whether any group's strain could be above 1.
   bool measure(const Piece& round);
   void choose_groups(const Piece& round, const Paces& paces, Pace pace);
   void sum_up(const Piece& round, const Paces& paces);
   void sum_up_overlaps(const Piece& round);
+  void discount_jams(const Piece& round);
 
   static constexpr std::uint32_t not_judged = UINT32_MAX;
 
@@ -67,6 +74,7 @@ class Needs {
 
   // By place.
   Column<GroupRound> rounds_;
+  Column<Virial> virials_;
   Column<GroupPace> next_paces_;  ///< Empty if all keep the slowest pace.
 };
 

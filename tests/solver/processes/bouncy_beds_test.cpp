@@ -16,6 +16,22 @@ TEST(BouncyBed, ComesToRestHoweverDeep) {
   EXPECT_LT(lab.overlap_statistics().mean, 0.005);
 }
 
+/// Friction on the walls may lock in some of the landing's pressure, but that must not grow of itself.
+TEST(BouncyBed, KeepsNoGreatPressureFromAHardLandingInATube) {
+  constexpr double half = 0.0085;
+  Lab lab = Lab::floor(rough(0.4, 0.5));
+  lab.add_walls(2 * half);
+  lab.set_behaviour(lab.planes()[1], {.name = "wall"});
+  fill(lab, {.region = box_between({-half, 0.05, -half}, {half, 0.35, half}),
+             .size = {{0.005, 0.005}},
+             .count = 500,
+             .dense = true});
+  lab.run_for(0.3);
+  const Totals totals = lab.totals();
+  const double thrust_of_a_liquid = totals.potential_energy / (2 * half);
+  EXPECT_LT(length(load_over(lab, "wall", 0.05).force), 10 * thrust_of_a_liquid);
+}
+
 TEST(BouncyBed, ALoneBallBouncesOffABodyThatIsWedged) {
   Lab lab = Lab::space(frictionless(0.8));
   for (const Vec3d& side : {Vec3d{1, 0, 0}, Vec3d{-1, 0, 0}, Vec3d{0, 0, 1}, Vec3d{0, 0, -1}}) {

@@ -109,7 +109,7 @@ TEST_F(DataFrames, NamesMatchInAnyCaseAndNormalForm) {
 }
 
 TEST_F(DataFrames, OnlyANearNameIsOffered) {
-  for (const char* far : {R"({"colour": 1})", R"({"bodies": [{"name": "a"}]})",
+  for (const char* far : {R"({"colour": 1})", R"({"bodies": [{"label": "a"}]})",
                           R"({"bodies": [{"material": "granite"}]})", R"({"q": 1})"}) {
     EXPECT_THAT(refusal(far), testing::AllOf(HasSubstr("unknown"), Not(HasSubstr("nearest"))));
   }
