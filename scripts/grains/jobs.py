@@ -21,9 +21,11 @@ def slope(points: Points) -> float:
     return linear_regression([x for x, _ in points], [y for _, y in points]).slope
 
 
-def states(programs: Programs, scene: Json, interval: float, walls: int) -> Iterator[tuple[float, list[Grain]]]:
-    """The time and the grains after each interval. The scene's first bodies are `walls`."""
-    outputs = ("--time", str(interval), "--save", "state.throng", "--state", "state.csv")
+def states(
+    programs: Programs, scene: Json, interval: float, walls: int, *more: str
+) -> Iterator[tuple[float, list[Grain]]]:
+    """The time and the grains after each interval. The scene's first bodies are `walls`. `more` are options."""
+    outputs = ("--time", str(interval), "--save", "state.throng", "--state", "state.csv", *more)
     for done in range(round(scene["duration"] / interval)):
         programs.throng("state.throng" if done else scene, *outputs)
         yield (done + 1) * interval, read_state(programs.folder / "state.csv", walls)
@@ -54,7 +56,7 @@ def hopper(programs: Programs) -> Result:
 
 
 def angle_of_repose(grains: Sequence[Grain]) -> float:
-    """In degrees, from the highest grain of each band of 10 mm, on both flanks of the heap."""
+    """In degrees, from the highest grain of each band of 10 mm on the heap's flank."""
     tops: dict[int, tuple[float, float]] = defaultdict(lambda: (0, 0))
     for x, y, _ in (grain.position for grain in grains):
         if 0.15 <= abs(x) < 0.35:
@@ -63,8 +65,21 @@ def angle_of_repose(grains: Sequence[Grain]) -> float:
     return -math.degrees(math.atan(slope([(x, y) for y, x in tops.values()])))
 
 
+def quarter(scene: Json) -> Json:
+    """Of the heap's scene. Smooth walls on its two planes of symmetry stand for the rest."""
+    region = scene["fill"]["region"]
+    region["min"][0], region["max"][2] = 0, region["max"][2] / 2
+    scene["fill"]["count"] //= 4
+    scene["materials"]["mirror"] = {"friction": 0}
+    scene["pairs"].append({"a": "grain", "b": "mirror", "friction": 0, "rolling_friction": 0, "restitution": 0.9})
+    scene["planes"].append({"normal": [1, 0, 0], "material": "mirror"})
+    scene["planes"].append({"normal": [0, 0, -1], "offset": -region["max"][2], "material": "mirror"})
+    return scene
+
+
 def heap(programs: Programs) -> Result:
-    angles = [(time, angle_of_repose(grains)) for time, grains in states(programs, example("heap"), 0.5, walls=1)]
+    scene = quarter(example("heap"))
+    angles = [(time, angle_of_repose(grains)) for time, grains in states(programs, scene, 0.5, walls=1)]
     zhou = 19.7
     return Result(
         [Figure("angle of repose, degrees", angles[-1][1], zhou, "Zhou's formula [7]", 2, "°")],
@@ -104,38 +119,32 @@ def shaken_bed(programs: Programs) -> Result:
 
 def silo(programs: Programs) -> Result:
     scene = example("silo")
-    width, band = -2 * float(scene["planes"][0]["offset"]), 0.05
-    programs.throng(scene, "--contacts", "contacts.csv", "--state", "state.csv")
-    heights = [grain.position[1] for grain in read_state(programs.folder / "state.csv", 1)]
-    bottom = min(heights) - scene["fill"]["size"] / 2
-    depth = 2 * (fmean(heights) - bottom)
-    weight = len(heights) * DENSITY * math.pi / 6 * scene["fill"]["size"] ** 3 * GRAVITY
+    size, perimeter = scene["fill"]["size"], -8 * float(scene["planes"][0]["offset"])
 
-    # The walls are planes, whose ids are negative.
-    walls = [row for row in read_table(programs.folder / "contacts.csv") if row["b"] < 0]
-    pushes: Points = [(bottom + depth - row["y"], row["fx"] * row["nx"] + row["fz"] * row["nz"]) for row in walls]
+    # The column sticks and slips, so one moment says little.
+    depths: list[float] = []
+    pushes: Points = []  # By depth.
+    for time, grains in states(programs, scene, 0.05, 1, "--contacts", "contacts.csv"):
+        if time > 0.52:
+            heights = [grain.position[1] for grain in grains]
+            bottom = min(heights) - size / 2
+            depths.append(2 * (fmean(heights) - bottom))
+            walls = (row for row in read_table(programs.folder / "contacts.csv") if row["b"] < 0)  # The planes.
+            pushes += [(bottom + depths[-1] - w["y"], w["fx"] * w["nx"] + w["fz"] * w["nz"]) for w in walls]
 
-    def wall_pressure(first: float, last: float) -> float:
-        return sum(push for at, push in pushes if first <= at < last) / (4 * width * (last - first))
+    def pressure(first: float, last: float) -> float:
+        return sum(push for at, push in pushes if first <= at < last) / (len(depths) * perimeter * (last - first))
 
     # Deep down, the friction on the walls of each layer bears its weight.
-    saturation = weight / depth / (4 * width * scene["pairs"][0]["friction"])
-    profile = [((i + 0.5) * band, wall_pressure(i * band, (i + 1) * band)) for i in range(round(depth / band))]
-    liquid = weight / depth / width**2
+    depth, weight = fmean(depths), len(grains) * DENSITY * math.pi / 6 * size**3 * GRAVITY
+    saturation = weight / depth / (perimeter * scene["pairs"][0]["friction"])
+    band, liquid = depth / 12, weight / depth / (perimeter / 4) ** 2
     return Result(
-        [
-            Figure(
-                "pressure on the lower half of the walls, Pa",
-                wall_pressure(depth / 2, depth),
-                saturation,
-                "Janssen",
-                15,
-            )
-        ],
+        [Figure("pressure on the lower half of the walls, Pa", pressure(depth / 2, depth), saturation, "Janssen", 15)],
         "depth, m",
         "pressure on the walls, Pa",
         {
-            "throng": rounded(profile),
+            "throng": rounded(((i + 0.5) * band, pressure(i * band, (i + 1) * band)) for i in range(12)),
             "Janssen's saturation": rounded([(0, saturation), (depth, saturation)]),
             "a liquid": rounded([(0, 0), (1.5 * saturation / liquid, 1.5 * saturation)]),
         },
