@@ -306,7 +306,7 @@ BodyTable::Outline BodyTable::outline() const {
                  has_forms_,
                  {free_slots_.begin(), free_slots_.end()},
                  {erased_slots_.begin(), erased_slots_.end()},
-{reserved_slots_.begin(), reserved_slots_.end()},
+                 {reserved_slots_.begin(), reserved_slots_.end()},
                  {}};
   const auto add_vacancy = [&](std::uint32_t slot) { result.vacancies.push_back({slot, slots_[slot].generation}); };
   std::ranges::for_each(free_slots_, add_vacancy);

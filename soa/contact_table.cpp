@@ -81,9 +81,13 @@ ContactRuns ContactTable::runs() {
   ContactRuns runs{{}, first_body_, body_count_, has_friction_};
   for_each_layout(
       [](int /*layout*/, auto& list, auto& run) {
-        run = {list.blocks.data(), list.notes.data(), list.watched.data(),
-               list.rolling.empty() ? nullptr : list.rolling.data(), list.blocks.size(),
-               list.extras.empty() ? nullptr : list.extras.data(), list.uses};
+        run = {list.blocks.data(),
+               list.notes.data(),
+               list.watched.data(),
+               list.rolling.empty() ? nullptr : list.rolling.data(),
+               list.blocks.size(),
+               list.extras.empty() ? nullptr : list.extras.data(),
+               list.uses};
       },
       *this, runs);
   return runs;

@@ -51,9 +51,9 @@ struct ContactList {
   Column<Block> blocks;
   Column<PairNotes> notes;
   Column<bool> watched;
-  Column<Rolling<Pack>> rolling;  ///< Empty until a pair needs it.
+  Column<Rolling<Pack>> rolling;       ///< Empty until a pair needs it.
   Column<ContactExtras<Pack>> extras;  ///< Likewise.
-  Column<IndexPack> parts;        ///< As far as any pair has one.
+  Column<IndexPack> parts;             ///< As far as any pair has one.
   ExtrasInUse uses{};
   std::size_t size = 0;
   std::size_t first_part = SIZE_MAX;  ///< No earlier pair has one.

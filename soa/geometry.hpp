@@ -18,7 +18,7 @@ struct Geometry {
   float size = size_of_scenery;  ///< See `Collider::size`.
   MassProperties mass;           ///< Only of a shape that has a volume. This and the next are set by `set_mass`.
   Vec3d principal_moments;
-  Quatd principal_axes;  ///< Turns them into body axes.
+  Quatd principal_axes;             ///< Turns them into body axes.
   Vec3d middle, half_about_middle;  ///< Only of scenery, whose origin may be anywhere: the least box that holds it.
 };
 

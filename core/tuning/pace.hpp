@@ -108,8 +108,8 @@ inline constexpr float greatest_tightening = 8;
 inline constexpr float group_leverage = 2;
 /// And up to so many times the greatest on one body, which a wedge or a lever may multiply.
 inline constexpr float body_leverage = 16;
-/// A crowd's virial, the sum of its bodies' greatest loads times their thicknesses, is up to so many times the net forces
-/// on it times its extent. That is for a bed under a lid; one under its own weight has half.
+/// A crowd's virial, the sum of its bodies' greatest loads times their thicknesses, is up to so many times the net
+/// forces on it times its extent. That is for a bed under a lid; one under its own weight has half.
 inline constexpr float virial_leverage = 2;
 
 }  // namespace throng::detail::tuning

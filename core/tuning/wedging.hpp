@@ -1,4 +1,4 @@
-// Tuning of bounces inside a loaded crowd. solver/averaged/wedging.hpp has the rule.
+// Tuning of contacts inside a loaded crowd. solver/averaged/wedging.hpp has the rules.
 #pragma once
 
 namespace throng::detail::tuning {

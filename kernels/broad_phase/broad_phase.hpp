@@ -19,7 +19,7 @@ struct BoundsInput {
 struct TilePair {
   const TileBounds* own;
   const TileBounds* other;
-  Vec3f drift;  ///< How far the own bounds' frame moves in half a step, as seen from the other's.
+  Vec3f drift;    ///< How far the own bounds' frame moves in half a step, as seen from the other's.
   Vec3d shift{};  ///< Takes the own bounds to a periodic image.
 };
 

@@ -70,7 +70,7 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
                                   .has_clusters = has_clusters};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
     kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
-    if (terms.restitution_threshold < 0) wedging_.raise_thresholds(*state_, tile, terms.substep);
+    wedging_.apply(*state_, tile, terms.substep, terms.restitution_threshold < 0);
     kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
     kernels.predict(bodies_of(tile, worker, 0));
   });

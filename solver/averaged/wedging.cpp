@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 #include "core/algebra.hpp"
 #include "core/tuning/wedging.hpp"
@@ -72,19 +73,21 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
   for (std::uint32_t i = 0; i < tile.count; ++i) {
     const float inverse_mass = state.of_body(tile.first + i, &BodyMotion<Pack>::inverse_mass);
     if (holds[i].loaded_pairs >= tuning::wedging_pairs) {
-      loads_[tile.first + i] =
-          holds[i].load * 0.5F * inverse_mass;  // A load comes in on one side and leaves on the other.
+      // A load comes in on one side and leaves on the other.
+      loads_[tile.first + i] = holds[i].load * 0.5F * inverse_mass;
     } else if (holds[i].pairs < tuning::caging_pairs && inverse_mass > 0) {
       loads_[tile.first + i] = outside;
     }
   }
 }
 
-void Wedging::raise_thresholds(SolverState& state, const Tile& tile, float substep) const {
+void Wedging::apply(SolverState& state, const Tile& tile, float substep, bool threshold_follows_size) const {
   if (!bouncy_[tile.index]) return;
-  for_each_pair_lane(state.tiles[tile.index], [&](auto& block, const PairNotes& notes, int lane) {
+  for_each_pair_lane(state.tiles[tile.index], [&]<class Block>(Block& block, const PairNotes& notes, int lane) {
     const auto [least, load] = std::minmax(loads_[block.a[lane]], loads_[block.b[lane]]);
     if (load <= 0 || least == outside || notes.restitution[lane] == 0) return;
+    if constexpr (std::is_same_v<Block, RoundBlock>) block.push_speed[lane] = 0;
+    if (!threshold_follows_size) return;
     const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(load / substep);
     block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
   });

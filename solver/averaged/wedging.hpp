@@ -1,8 +1,12 @@
-// Why a deep bed does not rattle. A body that several loaded contacts hold is *wedged*: it is a part of the bed's
-// skeleton, which takes a blow as sound and gives none of it back. So among such bodies the default restitution
-// threshold grows with the root of the load, as the speed does that would lift a body a given way against that load.
+// The skeleton of a deep bed. A body that several loaded contacts hold is *wedged*, and two rules differ for its bouncy
+// pairs with others inside the crowd. A ball that strikes a loaded wall of bricks is outside, and bounces as usual.
 //
-// Both bodies of a pair must be inside the crowd. A ball that strikes a loaded wall of bricks bounces as usual.
+// The skeleton takes a blow as sound, and gives none of it back. So the default restitution threshold grows with the
+// root of the load, as the speed does that would lift a body a given way against that load.
+//
+// Wedged balls do not spring apart. Between rough walls, a bed that tried to swell would need a pressure that grows
+// exponentially with its depth, and stiffening it would pump that up. Their overlap is left to shifts, which need none.
+// Without restitution a landing sinks far deeper than shifts soon undo, so such balls keep their springs.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +20,8 @@ class Wedging {
   void begin(const SolverState& state);
   /// Call it when the tile has its contacts and motions.
   void measure(const SolverState& state, const Tile& tile);
-  /// Call it when all tiles are measured, and this one's contacts are prepared.
-  void raise_thresholds(SolverState& state, const Tile& tile, float substep) const;
+  /// Call it when all tiles are measured, and this one's contacts are prepared. A threshold that the user set stays.
+  void apply(SolverState& state, const Tile& tile, float substep, bool threshold_follows_size) const;
 
  private:
   /// Stands for the load of a body that has few neighbours.

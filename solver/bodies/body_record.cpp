@@ -58,7 +58,8 @@ void check_state(const Subject& subject, const BodyRecord& record, const BodySta
   check_spin(subject, record, state.spin);
 }
 
-BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials, const PeriodicCell& cell) {
+BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials,
+                          const PeriodicCell& cell) {
   const ShapeSummary summary = std::visit(Summarize{subject}, body.shape);
   if (body.motion > Motion::fixed) subject.fail("motion is not dynamic, kinematic or static");
   if (body.material.index >= materials.size()) {

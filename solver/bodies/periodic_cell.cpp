@@ -31,7 +31,8 @@ PeriodicCell::PeriodicCell(const Periodic& sides) {
     const std::string name = fmt::format("periodic.{}", axis_names[axis]);
     for (const double end : {ends->low, ends->high}) subject.in_range(name, end, -greatest_size, greatest_size);
     if (ends->high - ends->low < least_size) {
-      subject.fail(fmt::format("{} must give the low end and then a higher one, not {} and {}", name, ends->low, ends->high));
+      subject.fail(
+          fmt::format("{} must give the low end and then a higher one, not {} and {}", name, ends->low, ends->high));
     }
     low_.*each_axis[axis] = ends->low;
     high_.*each_axis[axis] = ends->high;
@@ -44,7 +45,8 @@ std::vector<Vec3d> PeriodicCell::shifts_within(const Vec3d& reach) const {
   std::vector<Vec3d> shifts{Vec3d{}};
   for (const auto axis : each_axis) {
     if (periods_.*axis == 0) continue;
-    const auto most = static_cast<int>(std::min<double>(std::ceil(reach.*axis / periods_.*axis + 0.5), tuning::most_query_periods));
+    const auto most =
+        static_cast<int>(std::min<double>(std::ceil(reach.*axis / periods_.*axis + 0.5), tuning::most_query_periods));
     for (Vec3d shift : std::exchange(shifts, {})) {
       for (int count = -most; count <= most; ++count) {
         shift.*axis = count * periods_.*axis;
@@ -117,16 +119,19 @@ void PeriodicCell::check_fits(const Subject& subject, const Shape& shape) const 
   for (std::size_t i = 0; i < each_axis.size(); ++i) {
     const double period = periods_.*each_axis[i];
     if (period == 0 || 2 * width <= period * tuning::widest_repeated) continue;
-    subject.fail(fmt::format("periodic.{} is too small a cell: at {:g} m, it must be at least twice a body's size of {:g} m",
-                             axis_names[i], period, width));
+    subject.fail(
+        fmt::format("periodic.{} is too small a cell: at {:g} m, it must be at least twice a body's size of {:g} m",
+                    axis_names[i], period, width));
   }
 }
 
 void PeriodicCell::check_fits(const Subject& subject, const PlaneDefinition& plane) const {
   for (std::size_t i = 0; i < each_axis.size(); ++i) {
     if (periods_.*each_axis[i] == 0 || abs(plane.normal.*each_axis[i]) < 1e-12) continue;
-    subject.fail(fmt::format("normal of a plane must have no part along the periodic axis {}, or bodies would wrap "
-                             "behind it: tilt gravity for a slope, and use a box for a wall", axis_names[i]));
+    subject.fail(
+        fmt::format("normal of a plane must have no part along the periodic axis {}, or bodies would wrap "
+                    "behind it: tilt gravity for a slope, and use a box for a wall",
+                    axis_names[i]));
   }
 }
 

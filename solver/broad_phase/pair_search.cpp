@@ -71,7 +71,8 @@ void PairSearch::add_alike(ShapeKind kind, std::size_t count) {
 [[gnu::always_inline]] inline bool PairSearch::is_own_pair(std::uint32_t own, std::uint32_t other) const {
   const BodyTable& bodies = population_.bodies;
   return bodies.tag[own].dynamic() ||
-         (bodies.tag[other].dynamic() && (other - (bodies.first_awake() + tile_.first) < tile_.count || bodies.sleeping(other)));
+         (bodies.tag[other].dynamic() &&
+          (other - (bodies.first_awake() + tile_.first) < tile_.count || bodies.sleeping(other)));
 }
 
 void PairSearch::add_crossing(const Crossing& pair) {
@@ -85,7 +86,8 @@ void PairSearch::add_crossing(const Crossing& pair) {
 
 /// Takes out of `names_` the pairs that may meet across a periodic side. Returns the number that are left.
 template <class RowOf>
-std::size_t PairSearch::divert_crossings(const TileBounds& other_tile, const Vec3d& drift, std::size_t count, RowOf row_of) {
+std::size_t PairSearch::divert_crossings(const TileBounds& other_tile, const Vec3d& drift, std::size_t count,
+                                         RowOf row_of) {
   const PeriodicCell& cell = population_.cell;
   if (!cell.exists()) return count;
   const BodyTable& bodies = population_.bodies;
@@ -121,7 +123,8 @@ void PairSearch::settle_doubtful() {
   std::ranges::sort(doubtful, {}, [](const Crossing& pair) { return std::tuple(pair.b, pair.a, pair.image); });
   for (Crossing& pair : doubtful) {
     const auto is_twin = [&](const Crossing& other) { return other.a == pair.a && other.b == pair.b; };
-    pair.alone = (&pair == doubtful.begin() || !is_twin((&pair)[-1])) && (&pair + 1 == doubtful.end() || !is_twin((&pair)[1]));
+    pair.alone =
+        (&pair == doubtful.begin() || !is_twin((&pair)[-1])) && (&pair + 1 == doubtful.end() || !is_twin((&pair)[1]));
     add_crossing(pair);
   }
 }

@@ -73,7 +73,9 @@ void read_settings(ByteReader& in, Simulation& world) {
   world.cell = PeriodicCell(settings.periodic);
 }
 
-void write_clock(ByteWriter& out, const Simulation& world) { out(world.steps_taken, world.contacts.record.dt, world.time.seconds, world.time.lost); }
+void write_clock(ByteWriter& out, const Simulation& world) {
+  out(world.steps_taken, world.contacts.record.dt, world.time.seconds, world.time.lost);
+}
 
 void read_clock(ByteReader& in, Simulation& world) {
   in(world.steps_taken, world.contacts.record.dt);

@@ -105,10 +105,12 @@ void write_actor(ByteWriter& out, const Actor& actor, const ShapeList& shapes) {
 }
 
 /// Reads what it will be, unless it is present. Returns its motion.
-Motion read_acting_body(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes, bool is_present, Actor& actor) {
+Motion read_acting_body(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes, bool is_present,
+                        Actor& actor) {
   const std::uint32_t slot = std::get<BodyId>(actor.id).index;
   const BodyTable& bodies = world.bodies;
-  ByteReader::require(slot < bodies.slot_count() && (is_present ? bodies.row_of_slot(slot) != BodyTable::no_row : bodies.is_reserved(slot)),
+  ByteReader::require(slot < bodies.slot_count() &&
+                          (is_present ? bodies.row_of_slot(slot) != BodyTable::no_row : bodies.is_reserved(slot)),
                       "a behaviour is of no body");
   actor.id = bodies.id_of_slot(slot);
   if (is_present) return world.records[slot].motion;
@@ -127,8 +129,9 @@ Actor read_actor(ByteReader& in, Simulation& world, std::span<const StoredShape>
     motion = read_acting_body(in, world, shapes, is_present, actor);
   } else {
     const PlaneId id = actor.id.emplace<PlaneId>(PlaneId{wall >> 1U});
-    ByteReader::require(id.index < world.planes_added && is_present == (std::ranges::count(world.planes, id, &Plane::id) > 0),
-                        "a behaviour is of no plane");
+    ByteReader::require(
+        id.index < world.planes_added && is_present == (std::ranges::count(world.planes, id, &Plane::id) > 0),
+        "a behaviour is of no plane");
     if (!is_present) actor.to_come = read_plane(in, world, id);
   }
   check_behaviour(Subject("behaviour"), actor.behaviour, motion);

@@ -59,7 +59,8 @@ void swap_bodies(Simulation& a, Simulation& b) noexcept {
 }  // namespace
 
 std::shared_ptr<const WorldCopy> copy_world(Simulation& world) {
-  auto copy = std::make_shared<WorldCopy>(WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep, world.processes});
+  auto copy = std::make_shared<WorldCopy>(
+      WorldCopy{BodyPages(world), world.islands.memento(), world.usual_substep, world.processes});
   copy->bytes.reserve(4096 + 128 * world.broad_phase.pair_count());  // A guess, which spares a crowd much copying.
   ByteWriter out(copy->bytes, copy->shared);
   write_unshared_parts(out, world);

@@ -20,7 +20,7 @@ struct ContactView {
 
   PairTerms pair{};
   Vec3f normal, arm_a, arm_b;
-  Vec3f belt;  ///< See `ContactExtras`.
+  Vec3f belt;          ///< See `ContactExtras`.
   float impact_limit;  ///< Only under the averaged method.
   int count = 1;
   Array<Point, max_points> points;

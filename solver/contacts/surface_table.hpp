@@ -39,9 +39,9 @@ class SurfaceTable {
         entries_[index(a, b)] =
             entries_[index(b, a)] = {narrow(surface.static_friction), narrow(surface.dynamic_friction),
                                      narrow(surface.rolling_friction), narrow(surface.restitution)};
-        const Extras& extras = extras_[index(a, b)] = extras_[index(b, a)] = {
-            narrow(twisting_friction_of(surface)) - narrow(surface.rolling_friction),
-            static_cast<float>(surface.adhesion)};
+        const Extras& extras = extras_[index(a, b)] =
+            extras_[index(b, a)] = {narrow(twisting_friction_of(surface)) - narrow(surface.rolling_friction),
+                                    static_cast<float>(surface.adhesion)};
         has_extras_ |= extras.twisting_excess != 0 || extras.adhesion > 0;
       }
       restitutions_[i] = entries_[index(a, a)].restitution;

@@ -83,10 +83,11 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
     const Vec3f velocity = contact.relative(i, end_velocity(a), state_.of_body(a, &MotionBlock::spin), end_velocity(b),
                                             state_.of_body(b, &MotionBlock::spin));
     const bool loaded = dot(point.impulse, contact.normal) > 0;
-    touches.push_back({Tag(contact.pair.name_a), Tag(contact.pair.name_b),
-                       contact.pair.part * max_points + static_cast<std::uint32_t>(i), arm, contact.normal,
-                       impulse / static_cast<float>(step_.dt), depth, speed,
-                       slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity - contact.belt)});
+    touches.push_back(
+        {Tag(contact.pair.name_a), Tag(contact.pair.name_b),
+         contact.pair.part * max_points + static_cast<std::uint32_t>(i), arm, contact.normal,
+         impulse / static_cast<float>(step_.dt), depth, speed,
+         slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity - contact.belt)});
   }
 }
 

@@ -80,7 +80,8 @@ class TouchBuffer {
         for (std::size_t i = 0; i < list.size; ++i) {
           const auto [block, lane] = Place(i);
           const PairNotes& notes = list.notes[block];
-          if (is_wanted(Tag(notes.name_a[lane])) || is_wanted(Tag(notes.name_b[lane]))) reader.read_if_counted(tile, ContactView(list, i), one_tile_);
+          if (is_wanted(Tag(notes.name_a[lane])) || is_wanted(Tag(notes.name_b[lane])))
+            reader.read_if_counted(tile, ContactView(list, i), one_tile_);
         }
       };
       for_each_layout(read_wanted, state.tiles[tile]);

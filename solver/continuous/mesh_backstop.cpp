@@ -89,7 +89,8 @@ bool may_cross(const ContactView& contact, const Population& population, const S
 }
 
 /// A body that the crowd pushes further than its size off its path may reach a face that it has no contact with.
-void stop_deflected(const TilePairs& pairs, const Population& population, SolverState& state, const KernelTable& kernels) {
+void stop_deflected(const TilePairs& pairs, const Population& population, SolverState& state,
+                    const KernelTable& kernels) {
   const BodyTable& bodies = population.bodies;
   const auto stop = [&](std::uint32_t row, std::uint32_t mesh, const Vec3d& shift) {
     const std::uint32_t body = row - bodies.first_awake();
@@ -99,7 +100,8 @@ void stop_deflected(const TilePairs& pairs, const Population& population, Solver
     stop_short(body, mesh, get(bodies.position, row) - get(bodies.position, mesh) + shift, bodies, state, kernels);
   };
   pairs.table.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
-    if (is_convex(a) && b == ShapeKind::mesh) list.for_each([&](std::uint32_t row, std::uint32_t mesh) { stop(row, mesh, {}); });
+    if (is_convex(a) && b == ShapeKind::mesh)
+      list.for_each([&](std::uint32_t row, std::uint32_t mesh) { stop(row, mesh, {}); });
   });
   for (const Crossing& pair : pairs.crossings) {
     if (is_convex(bodies.tag[pair.a].kind()) && bodies.tag[pair.b].kind() == ShapeKind::mesh)
@@ -163,7 +165,8 @@ void stop_at_meshes(const Population& population, const BroadPhase& broad_phase,
     if (stirred) {
       for_each_contact([&](const ContactView& contact) {
         if (!may_cross(contact, population, state)) return;
-        stop_short(contact.pair.a, row_of_mesh(contact, bodies), offset_from_mesh(contact, population), bodies, state, *machine.kernels);
+        stop_short(contact.pair.a, row_of_mesh(contact, bodies), offset_from_mesh(contact, population), bodies, state,
+                   *machine.kernels);
       });
     }
     stop_deflected(broad_phase.pairs(tile.index), population, state, *machine.kernels);

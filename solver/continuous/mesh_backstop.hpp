@@ -10,6 +10,7 @@
 namespace throng::detail {
 
 /// Changes the travel in `state`, and no velocity.
-void stop_at_meshes(const Population& population, const BroadPhase& broad_phase, SolverState& state, const Machine& machine);
+void stop_at_meshes(const Population& population, const BroadPhase& broad_phase, SolverState& state,
+                    const Machine& machine);
 
 }  // namespace throng::detail

@@ -7,8 +7,8 @@
 #include <throng/geometry.hpp>
 
 #include "solver/geometry/mesh_formats.hpp"
-#include "solver/shapes/shape_tools.hpp"
 #include "solver/geometry/text_file.hpp"
+#include "solver/shapes/shape_tools.hpp"
 
 namespace throng {
 namespace {

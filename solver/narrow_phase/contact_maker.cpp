@@ -90,7 +90,8 @@ class ContactMaker {
         }
         file(rows.data(), count, most_points_of(a, b));
       };
-      collide_in_turns(sources_.kernels.narrow_phase.collide_for(a, b), images, list, scratch_.manifolds, file_as_bodies);
+      collide_in_turns(sources_.kernels.narrow_phase.collide_for(a, b), images, list, scratch_.manifolds,
+                       file_as_bodies);
     });
     seam.patched.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
       for (PairPatch patch : scratch_.patches.find(a, b, images, list, sources_.kernels, scratch_.manifolds)) {
@@ -238,7 +239,8 @@ class ContactMaker {
   [[nodiscard]] ContactExtras<float> extras_of(const Sides& pair) const {
     const auto [twisting_excess, adhesion] = sources_.surfaces.extras_of(*pair.coefficients);
     const Drives& drives = sources_.population.drives;
-    const Vec3f belt = drives.belt_of(pair.b.tag, bodies_, pair.b.row) - drives.belt_of(pair.a.tag, bodies_, pair.a.row);
+    const Vec3f belt =
+        drives.belt_of(pair.b.tag, bodies_, pair.b.row) - drives.belt_of(pair.a.tag, bodies_, pair.a.row);
     // The pull-off force of Johnson, Kendall and Roberts.
     const float pull = adhesion > 0 ? 1.5F * std::numbers::pi_v<float> * adhesion * pair.adhesion_radius(bodies_) : 0;
     return {twisting_excess * pair.rolling_radius(bodies_), tangential(belt, pair.normal), pull * sources_.substep, {}};

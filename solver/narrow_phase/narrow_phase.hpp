@@ -40,7 +40,8 @@ struct NarrowPhase {
     if (crossings.empty()) return;
     const NarrowPhaseInput images = seam.take(crossings, population, input);
     for (const PairTable* table : {&seam.convex, &seam.patched}) {
-      for_each_touching(*table, images, kernels, [&](std::uint32_t a, std::uint32_t b) { visit(seam.row_of(a), seam.row_of(b)); });
+      for_each_touching(*table, images, kernels,
+                        [&](std::uint32_t a, std::uint32_t b) { visit(seam.row_of(a), seam.row_of(b)); });
     }
   }
 

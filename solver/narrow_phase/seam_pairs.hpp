@@ -18,7 +18,8 @@ class SeamPairs {
   PairTable patched;  ///< The others: those that are not convex, or may meet at several images.
 
   /// Fills both tables, and returns the input that their rows belong to.
-  NarrowPhaseInput take(std::span<const Crossing> crossings, const Population& population, const NarrowPhaseInput& input) {
+  NarrowPhaseInput take(std::span<const Crossing> crossings, const Population& population,
+                        const NarrowPhaseInput& input) {
     convex.clear();
     patched.clear();
     proxies_.clear();

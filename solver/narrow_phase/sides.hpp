@@ -31,7 +31,9 @@ struct Sides {
   /// The smaller radius of the pair's round shapes. If neither is round, it is the lesser height of a dynamic body's
   /// centre above the contact.
   [[nodiscard]] float rolling_radius(const BodyTable& bodies) const {
-    const auto height = [&](const Side& side) { return side.tag.dynamic() ? abs(dot(side.arm, normal)) : size_of_scenery; };
+    const auto height = [&](const Side& side) {
+      return side.tag.dynamic() ? abs(dot(side.arm, normal)) : size_of_scenery;
+    };
     const auto [lesser, greater] = std::minmax({a.radius(bodies), b.radius(bodies)});
     if (greater == 0) return min(height(a), height(b));
     return lesser > 0 ? lesser : greater;
@@ -42,7 +44,9 @@ struct Sides {
   [[nodiscard]] float adhesion_radius(const BodyTable& bodies) const {
     const auto [lesser, greater] = std::minmax({a.radius(bodies), b.radius(bodies)});
     if (greater > 0) return lesser > 0 ? lesser * greater / (lesser + greater) : greater;
-    const auto curvature = [&](const Side& side) { return side.tag.dynamic() ? 1 / bodies.colliders[side.row].size : 0; };
+    const auto curvature = [&](const Side& side) {
+      return side.tag.dynamic() ? 1 / bodies.colliders[side.row].size : 0;
+    };
     return 1 / (curvature(a) + curvature(b));
   }
 };

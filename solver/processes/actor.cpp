@@ -20,7 +20,8 @@ void check_belt(const Subject& subject, const Vec3d& velocity, std::optional<Mot
 
 void check_press_force(const Subject& subject, std::string_view field, const Vec3d& force) {
   check_bounded(subject, field, force);
-  if (largest(abs(force)) < 1e-30) subject.fail(fmt::format("{} must not be zero, since it gives the press its direction", field));
+  if (largest(abs(force)) < 1e-30)
+    subject.fail(fmt::format("{} must not be zero, since it gives the press its direction", field));
 }
 
 void check_change(const Change& change, const Behaviour& behaviour, std::optional<Motion> motion) {
@@ -37,7 +38,8 @@ void check_change(const Change& change, const Behaviour& behaviour, std::optiona
     subject.fail("velocity and spin need a body whose motion is kinematic or dynamic");
   }
   if (change.force && behaviour.press) check_press_force(subject, "force", *change.force);
-  if (change.force && !behaviour.press && motion != Motion::dynamic) subject.fail("force needs a press or a dynamic body");
+  if (change.force && !behaviour.press && motion != Motion::dynamic)
+    subject.fail("force needs a press or a dynamic body");
 }
 
 }  // namespace
@@ -73,8 +75,9 @@ void check_behaviour(const Subject& subject, const Behaviour& behaviour, std::op
       subject.fail(fmt::format("schedule[{}]: {}", i, error.problem()));
     }
     if (i > 0 && schedule[i].time <= schedule[i - 1].time) {
-      subject.fail(fmt::format("schedule[{}]: time, {}, must be later than the {} before it: the times are out of order", i,
-                               schedule[i].time, schedule[i - 1].time));
+      subject.fail(
+          fmt::format("schedule[{}]: time, {}, must be later than the {} before it: the times are out of order", i,
+                      schedule[i].time, schedule[i - 1].time));
     }
   }
 }

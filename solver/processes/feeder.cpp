@@ -25,20 +25,24 @@ Feeder::Feeder(const Subject& subject, const Feed& feed, double start, std::span
     : feed_(feed), start_(std::max(start, feed.during.from)), flow_{feed.name} {
   check_during(subject, feed.during);
   if (feed.mass_rate && feed.count_rate) subject.fail("mass_rate and count_rate cannot both be given");
-  if (!feed.mass_rate && !feed.count_rate && !feed.bodies.count) subject.fail("mass_rate, count_rate or count must be given");
+  if (!feed.mass_rate && !feed.count_rate && !feed.bodies.count)
+    subject.fail("mass_rate, count_rate or count must be given");
   if (feed.mass_rate) subject.in_range("mass_rate", *feed.mass_rate, 1e-30, 1e30);
   if (feed.count_rate) subject.in_range("count_rate", *feed.count_rate, 1e-30, 1e30);
   if (feed.bodies.dense) subject.fail("dense belongs to a fill, and not to a feed");
-  sizes_ = on_behalf_of(subject, [&] { return std::make_shared<geometry::SizeDistribution>(feed.bodies, materials, cell); });
+  sizes_ =
+      on_behalf_of(subject, [&] { return std::make_shared<geometry::SizeDistribution>(feed.bodies, materials, cell); });
 }
 
 void Feeder::find_room(const Subject& subject, const World& world, const std::function<bool(const Overlap&)>& stay) {
   const geometry::FreeSpace space = on_behalf_of(subject, [&] {
-    return geometry::FreeSpace(world, feed_.bodies.region, {feed_.bodies.body.filter.mask, 0, tuning::cover_boxes, stay});
+    return geometry::FreeSpace(world, feed_.bodies.region,
+                               {feed_.bodies.body.filter.mask, 0, tuning::cover_boxes, stay});
   });
   volume_ = space.cover().volume();
-  const geometry::FreeSpace for_largest(world, feed_.bodies.region,
-                                        {feed_.bodies.body.filter.mask, sizes_->greatest_radius(), tuning::cover_boxes, stay});
+  const geometry::FreeSpace for_largest(
+      world, feed_.bodies.region,
+      {feed_.bodies.body.filter.mask, sizes_->greatest_radius(), tuning::cover_boxes, stay});
   RandomStream random(feed_.bodies.seed);
   if (scatter(for_largest, std::array{sizes_->greatest_radius()}, random, tuning::fill_sample).empty()) {
     subject.fail("region has no room for a body: it is too small, or lies in a wall");
@@ -64,7 +68,8 @@ bool Feeder::is_over() const {
 bool Feeder::is_next_due(double elapsed, std::span<const Material> materials) const {
   const std::uint64_t drawn = flow_.count + waiting_.size();
   if (drawn >= feed_.bodies.count.value_or(SIZE_MAX)) return false;
-  if (feed_.mass_rate) return drawn_mass_ + sizes_->mass(sizes_->nth_quantile(drawn), materials) / 2 <= *feed_.mass_rate * elapsed;
+  if (feed_.mass_rate)
+    return drawn_mass_ + sizes_->mass(sizes_->nth_quantile(drawn), materials) / 2 <= *feed_.mass_rate * elapsed;
   const std::optional<double> rate = count_rate();
   return !rate || static_cast<double>(drawn) + 0.5 <= *rate * elapsed;
 }
@@ -74,13 +79,15 @@ void Feeder::supply(World& world, double now, double due) {
   const double until = due >= feed_.during.until ? feed_.during.until : std::max(now, start_);
   double room = tuning::waiting_share * volume_;
   for (const double quantile : waiting_) room -= geometry::volume_of_ball(sizes_->radius(quantile));
-  while ((room > 0 || waiting_.empty()) && waiting_.size() < Fill::max_count && is_next_due(until - start_, world.materials())) {
+  while ((room > 0 || waiting_.empty()) && waiting_.size() < Fill::max_count &&
+         is_next_due(until - start_, world.materials())) {
     const double quantile = waiting_.emplace_back(sizes_->nth_quantile(flow_.count + waiting_.size()));
     drawn_mass_ += sizes_->mass(quantile, world.materials());
     room -= geometry::volume_of_ball(sizes_->radius(quantile));
   }
   if (!waiting_.empty()) place_waiting(world);
-  if (!waiting_.empty() || is_next_due(until - start_, world.materials())) flow_.choked += until - std::max(supplied_until_, start_);
+  if (!waiting_.empty() || is_next_due(until - start_, world.materials()))
+    flow_.choked += until - std::max(supplied_until_, start_);
   supplied_until_ = until;
 }
 
@@ -94,9 +101,11 @@ void Feeder::place_waiting(World& world) {
 
   std::vector<BodyDefinition> bodies;
   bodies.reserve(balls.size());
-  for (const geometry::Ball& ball : balls) bodies.push_back(sizes_->body(waiting_[ball.body], space.middle() + ball.centre, random));
+  for (const geometry::Ball& ball : balls)
+    bodies.push_back(sizes_->body(waiting_[ball.body], space.middle() + ball.centre, random));
   world.add(bodies);
-  for (const geometry::Ball& ball : balls) flow_.mass += sizes_->mass(std::exchange(waiting_[ball.body], -1), world.materials());
+  for (const geometry::Ball& ball : balls)
+    flow_.mass += sizes_->mass(std::exchange(waiting_[ball.body], -1), world.materials());
   flow_.count += balls.size();
   std::erase(waiting_, -1);
 }

@@ -17,7 +17,8 @@ namespace throng::detail {
 class Feeder {
  public:
   /// Throws `InputError`. Its rate counts from `start`, which is when it was added, if that is later than its `from`.
-  Feeder(const Subject& subject, const Feed& feed, double start, std::span<const Material> materials, const PeriodicCell& cell);
+  Feeder(const Subject& subject, const Feed& feed, double start, std::span<const Material> materials,
+         const PeriodicCell& cell);
 
   [[nodiscard]] const Feed& feed() const { return feed_; }
   [[nodiscard]] const Flow& flow() const { return flow_; }
@@ -31,7 +32,8 @@ class Feeder {
   [[nodiscard]] double longest_span(std::span<const Material> materials) const;
   [[nodiscard]] bool is_over() const;
 
-  /// Adds the bodies that are due by `now`, as far as there is room. Its `from` and `until` count as reached up to `due`.
+  /// Adds the bodies that are due by `now`, as far as there is room. Its `from` and `until` count as reached up to
+  /// `due`.
   void supply(World& world, double now, double due);
 
   void save_progress(ByteWriter& out) const;

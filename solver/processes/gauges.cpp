@@ -46,7 +46,8 @@ void Gauges::add(const Touch& touch, const Population& population, std::vector<S
     const auto gauge = at_work_.find(key_of(tag));
     if (gauge == at_work_.end()) continue;
     const Vec3d point = get(bodies.position, bodies.row_of_slot(touch.a.index())) + cast<double>(touch.arm);
-    const Vec3d arm = tag.kind() == ShapeKind::plane ? point : population.cell.arm_to(point, bodies, bodies.row_of_slot(tag.index()));
+    const Vec3d arm =
+        tag.kind() == ShapeKind::plane ? point : population.cell.arm_to(point, bodies, bodies.row_of_slot(tag.index()));
     const Vec3d force = cast<double>(touch.force) * sign;
     sums[gauge->second] += {force, cross(arm, force)};
   }
@@ -63,7 +64,8 @@ void Gauges::commit(const Islands& islands, const Population& population, double
   if (totals_.empty()) return;
   if (std::exchange(islands_revision_, islands.revision()) != islands.revision()) {
     sleeping_loads_.assign(totals_.size(), {});
-    if (any_at_work()) islands.for_each_sleeping_touch([&](const Touch& touch) { add(touch, population, sleeping_loads_); });
+    if (any_at_work())
+      islands.for_each_sleeping_touch([&](const Touch& touch) { add(touch, population, sleeping_loads_); });
   }
   for (std::size_t i = 0; i < totals_.size(); ++i) {
     const auto [impulse, angular_impulse] = pending_[i] + sleeping_loads_[i] * dt;

@@ -30,7 +30,8 @@ struct TilePaths {
       starts.z[i] = static_cast<float>(bodies.position.z[first + i]);
     }
     std::array<float, tile_size> distances;
-    kernels.fields.distances(field, {}, tile.count, {starts.x.data(), starts.y.data(), starts.z.data()}, distances.data(), {});
+    kernels.fields.distances(field, {}, tile.count, {starts.x.data(), starts.y.data(), starts.z.data()},
+                             distances.data(), {});
     for (std::uint32_t i = 0; i < tile.count; ++i) {
       if (!bodies.tag[first + i].dynamic() || state.is_deferred(tile.first + i)) continue;
       const Vec3d start = get(bodies.position, first + i);
@@ -38,7 +39,8 @@ struct TilePaths {
       const double clearance = distances[i] - field.noise - largest(abs(start)) * tuning::group_bounds_rounding;
       const bool is_near = clearance < 0 || clearance * clearance <= dot(travel, travel);
       // A body that crosses a periodic side takes the end of its path on the other.
-      const Vec3d shift = population.cell.exists() ? population.cell.wrapped(start + travel) - (start + travel) : Vec3d{};
+      const Vec3d shift =
+          population.cell.exists() ? population.cell.wrapped(start + travel) - (start + travel) : Vec3d{};
       if ((is_near && time_to_reach(field, start, travel, 0, kernels) <= 1) ||
           (shift != Vec3d{} && time_to_reach(field, start + shift, travel, 0, kernels) <= 1)) {
         visit(first + i);
@@ -58,8 +60,9 @@ void Catcher::watch(std::span<const Drain> drains, const Population& population,
     tiles_[tile.index].clear();
     for (std::uint32_t drain = 0; drain < drains.size(); ++drain) {
       if (!drains[drain].is_open) continue;
-      paths.for_each_entering(data_of(drains[drain].outlet.region),
-                              [&](std::uint32_t row) { tiles_[tile.index].push_back({population.bodies.id[row], drain}); });
+      paths.for_each_entering(data_of(drains[drain].outlet.region), [&](std::uint32_t row) {
+        tiles_[tile.index].push_back({population.bodies.id[row], drain});
+      });
     }
   });
   for (const Column<Catch>& found : std::span(tiles_).first(tiles_for(state.body_count))) {

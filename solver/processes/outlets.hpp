@@ -27,8 +27,8 @@ class Catcher {
 
   void clear() { caught_.clear(); }
   /// Call it for a piece that has been solved, before its bodies move.
-  void watch(std::span<const Drain> drains, const Population& population, const SolverState& state, const StepTerms& terms,
-             const Machine& machine);
+  void watch(std::span<const Drain> drains, const Population& population, const SolverState& state,
+             const StepTerms& terms, const Machine& machine);
   /// Each body that has been caught since `clear`, with the first drain that did, in the order of ids.
   std::span<const Catch> sorted();
 

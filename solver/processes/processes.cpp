@@ -11,7 +11,8 @@ void Processes::check_name(const Subject& subject, const std::string& name) cons
   if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
     subject.fail("name must not hold a line break or another control character");
   }
-  if (names.contains(name)) subject.fail(fmt::format("name \"{}\" is repeated: a body, plane, feed or outlet has it already", name));
+  if (names.contains(name))
+    subject.fail(fmt::format("name \"{}\" is repeated: a body, plane, feed or outlet has it already", name));
 }
 
 void Processes::rename(WallKey wall, const std::string& name) {
@@ -55,13 +56,15 @@ void Processes::list_cuts(double start, double dt, double leeway, std::span<cons
   }
   for (int span = 1; span < spans; ++span) cut_at(start + dt * span / spans);
   std::ranges::sort(cuts);
-  cuts.erase(std::unique(cuts.begin(), cuts.end(), [&](double kept, double next) { return next - kept < leeway; }), cuts.end());
+  cuts.erase(std::unique(cuts.begin(), cuts.end(), [&](double kept, double next) { return next - kept < leeway; }),
+             cuts.end());
 }
 
 void require_paced(const Subject& subject, const WorldSettings& settings, std::string_view feature) {
   if (is_paced(settings)) return;
-  subject.fail(fmt::format("{} needs the averaged method with fixed stepping, not {}", feature,
-                           settings.method == Method::averaged ? to_string(settings.stepping) : to_string(settings.method)));
+  subject.fail(
+      fmt::format("{} needs the averaged method with fixed stepping, not {}", feature,
+                  settings.method == Method::averaged ? to_string(settings.stepping) : to_string(settings.method)));
 }
 
 void require_method_for(const Subject& subject, const WorldSettings& settings, const Surface& surface) {

@@ -47,7 +47,8 @@ struct Processes {
 
   /// The times, from the start of a step, at which it must stop for something. None is within `leeway` of another or of
   /// either end.
-  void list_cuts(double start, double dt, double leeway, std::span<const Material> materials, std::vector<double>& cuts) const;
+  void list_cuts(double start, double dt, double leeway, std::span<const Material> materials,
+                 std::vector<double>& cuts) const;
 
   /// Calls `visit(shape)` for each that no body of the table need have.
   template <class Visit>

@@ -23,7 +23,8 @@ struct NearestHit {
 
   void offer_planes(const Population& population) {
     for (const Plane& plane : population.planes) {
-      if (sees(filter, plane)) offer(cast_at_half_space(plane.definition.normal, plane.definition.offset, path), {}, plane.id);
+      if (sees(filter, plane))
+        offer(cast_at_half_space(plane.definition.normal, plane.definition.offset, path), {}, plane.id);
     }
   }
 

@@ -134,7 +134,8 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
   for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index]->touches);
 }
 
-std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache, bool sleep) {
+std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts,
+                              ContactCache& cache, bool sleep) {
   const bool sleepers = sleep && find_sleepers(bodies, drives, cache);
   if (sleepers) {
     ++revision_;
@@ -144,8 +145,8 @@ std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const Ste
   // In rising order, so that retiring a row moves none that is still to come.
   const std::uint32_t first = bodies.first_awake();
   for (std::uint32_t row = first; row < bodies.size(); ++row) {
-    const bool done =
-        bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps() : !moves(bodies, row) && !drives.movers.contains(bodies.id[row].index);
+    const bool done = bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps()
+                                                : !moves(bodies, row) && !drives.movers.contains(bodies.id[row].index);
     if (!done) continue;
     bodies.cache_tile[row] = ContactCache::no_tile;
     set(bodies.velocity, row, {});

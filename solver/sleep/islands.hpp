@@ -31,7 +31,8 @@ class Islands {
  public:
   /// Moves the bodies that need no more steps to the resting rows: static ones, kinematic ones that stand still, and
   /// with `sleep` whole islands that are still. Call it straight after a step. Returns how many moved.
-  std::uint32_t retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache, bool sleep);
+  std::uint32_t retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache,
+                       bool sleep);
 
   /// Moves a body to the awake rows, with its island or the islands that touch it, and restarts its timers.
   void wake(BodyTable& bodies, std::span<const BodyId> ids);

@@ -100,7 +100,8 @@ Bearable PacedStep::bearable_by(std::uint32_t row) const {
   const Vec3d travel = (abs(get(bodies.velocity, row)) + abs(world_.settings.gravity) * (0.5 * round)) * round;
   for (const auto axis : each_axis) {
     const double most = tuning::periodic_travel * world_.cell.periods().*axis;
-    if (most > 0 && travel.*axis > most) bearable.round = shorter(bearable.round, static_cast<float>(round * most / travel.*axis));
+    if (most > 0 && travel.*axis > most)
+      bearable.round = shorter(bearable.round, static_cast<float>(round * most / travel.*axis));
   }
   return bearable;
 }
@@ -112,7 +113,8 @@ Pace PacedStep::find_slowest(int level) {
   // Neighbours are mostly of one group, and so can bear the same.
   Bearable last;
   Pace pace = paces_->slowest(last, level);
-  if (joined_.empty() && !world_.cell.exists() && world_.drives.movers.empty() && paces_->all_can_bear_anything(bodies, first_left())) {
+  if (joined_.empty() && !world_.cell.exists() && world_.drives.movers.empty() &&
+      paces_->all_can_bear_anything(bodies, first_left())) {
     std::ranges::fill(pace_of_, pace);
     return pace;
   }

@@ -31,8 +31,8 @@ namespace throng::detail {
 
 struct Simulation : Population {
   explicit Simulation(const WorldSettings& initial) : settings(initial), machine(initial.isa, initial.threads) {
- cell = PeriodicCell(initial.periodic);
-}
+    cell = PeriodicCell(initial.periodic);
+  }
 
   // What the user gave, beside the bodies and planes.
   WorldSettings settings;

@@ -173,7 +173,9 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   world.narrow_phases.prepare(world.machine.workers());
   world.waking.clear();
   const NarrowPhaseInput input = world.narrow_phase_input(piece.terms);
-  const auto wake = [&](std::uint32_t a, std::uint32_t b) { world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]); };
+  const auto wake = [&](std::uint32_t a, std::uint32_t b) {
+    world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]);
+  };
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
     const TilePairs& pairs = world.broad_phase.pairs(tile);
     world.narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
@@ -200,7 +202,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   method.begin_piece(piece);
 
   const ContactSources sources{.population = world,
-.surfaces = world.surfaces,
+                               .surfaces = world.surfaces,
                                .cache = world.contact_cache,
                                .kernels = *world.machine.kernels,
                                .input = world.narrow_phase_input(terms),
@@ -311,7 +313,8 @@ void record_events(Simulation& world) {
 }
 
 void retire_bodies(Simulation& world, bool sleepers_too) {
-  const std::uint32_t count = world.islands.retire(world.bodies, world.drives, world.contacts, world.contact_cache, sleepers_too);
+  const std::uint32_t count =
+      world.islands.retire(world.bodies, world.drives, world.contacts, world.contact_cache, sleepers_too);
   world.broad_phase.bound_resting(count, world.bodies, world.machine);
 }
 

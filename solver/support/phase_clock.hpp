@@ -64,7 +64,8 @@ class PhaseClock {
                                      {"pace"},
                                      {"poses"},
                                      {"sleep"},
-                                     {"events"}, {"processes"}}};
+                                     {"events"},
+                                     {"processes"}}};
   Clock::time_point last_;
   double parallel_before_ = 0;
 };

@@ -23,13 +23,15 @@ namespace {
 
 /// `new_row()` appends each one's row.
 template <class NewRow>
-void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids, NewRow new_row) {
+void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids,
+                NewRow new_row) {
   const StandardFloatMode mode;
   BodyTable& bodies = simulation.bodies;
   bool loads = false;
   bool forms = false;
   for (std::size_t i = 0; i < definitions.size(); ++i) {
-    const BodyRecord record = checked_record(Subject("body", i, i), definitions[i], simulation.materials.all(), simulation.cell);
+    const BodyRecord record =
+        checked_record(Subject("body", i, i), definitions[i], simulation.materials.all(), simulation.cell);
     forms = forms || record.geometry() != nullptr;
     loads = loads || detail::needs_loads(definitions[i]);
   }

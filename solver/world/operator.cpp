@@ -35,7 +35,8 @@ void Operator::remove_caught() {
 }
 
 void Operator::tend(Drain& drain) {
-  const bool was_open = std::exchange(drain.is_open, drain.outlet.during.from <= due_ && due_ < drain.outlet.during.until);
+  const bool was_open =
+      std::exchange(drain.is_open, drain.outlet.during.from <= due_ && due_ < drain.outlet.during.until);
   // Only bodies that are awake are caught.
   if (drain.is_open && !was_open) simulation_.disturb_all();
 }

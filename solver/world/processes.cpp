@@ -26,11 +26,13 @@ Behaviour behaviour_of(const Processes& processes, detail::WallKey wall) {
   const auto found = processes.actors.find(wall);
   if (found == processes.actors.end()) return {};
   Behaviour rest = found->second.behaviour;
-  rest.schedule.erase(rest.schedule.begin(), rest.schedule.begin() + static_cast<std::ptrdiff_t>(found->second.changes_made));
+  rest.schedule.erase(rest.schedule.begin(),
+                      rest.schedule.begin() + static_cast<std::ptrdiff_t>(found->second.changes_made));
   return rest;
 }
 
-std::string checked_name(const Processes& processes, const Subject& subject, const std::string& given, std::string usual) {
+std::string checked_name(const Processes& processes, const Subject& subject, const std::string& given,
+                         std::string usual) {
   const std::string name = given.empty() ? std::move(usual) : given;
   processes.check_name(subject, name);
   return name;
@@ -43,7 +45,8 @@ void World::set_behaviour(BodyId id, const Behaviour& behaviour) {
   const Subject subject("body", id.index);
   const BodyDefinition body = definition(id);
   check_new_behaviour(*simulation_, subject, detail::key_of(id), behaviour, body.motion);
-  for (const Change& change : behaviour.schedule) check_spin(subject, simulation_->records[id.index], change.spin.value_or(Vec3d{}));
+  for (const Change& change : behaviour.schedule)
+    check_spin(subject, simulation_->records[id.index], change.spin.value_or(Vec3d{}));
   if (behaviour.during.from > time() && simulation_->ships.find(id) != nullptr) {
     subject.fail("from cannot be given for a body that has thrusters");
   }
@@ -77,7 +80,8 @@ void World::add_feed(const Feed& feed) {
   if (feed.during.until <= time()) subject.fail(fmt::format("until, {}, has passed", feed.during.until));
   feeder.find_room(subject, *this, [&](const Overlap& other) {
     if (other.plane) return behaviour(*other.plane).during.until == unlimited;
-    return simulation_->records[other.body.index].motion == Motion::fixed && behaviour(other.body).during.until == unlimited;
+    return simulation_->records[other.body.index].motion == Motion::fixed &&
+           behaviour(other.body).during.until == unlimited;
   });
   processes.feeders.push_back(std::move(feeder));
   processes.names.insert(named.name);
