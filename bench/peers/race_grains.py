@@ -107,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES), help="the races to run")
     parser.add_argument("--rounds", type=int, default=3, help="the turns of each side")
-    parser.add_argument("--chute-tolerance", type=float, default=0.002, help="throng's overlap_tolerance on the chute")
+    parser.add_argument("--chute-tolerance", type=float, default=0.01, help="throng's overlap_tolerance on the chute")
     add_options(parser)
     options = parser.parse_args()
     if options.rounds < 1:
