@@ -20,7 +20,7 @@ struct ContactSources {
   bool keeps;  ///< Whether costly pairs keep their manifolds.
 };
 
-void make_tile_contacts(const Tile& tile, const ContactSources& sources, const TilePairs& pairs,
+void make_tile_contacts(const Tile& tile, const ContactSources& sources, const TilePairs& found,
                         NarrowPhase& narrow_phase, ContactTable& contacts, KeptTable& kept);
 
 }  // namespace throng::detail

@@ -56,8 +56,12 @@ void Processes::list_cuts(double start, double dt, double leeway, std::span<cons
   }
   for (int span = 1; span < spans; ++span) cut_at(start + dt * span / spans);
   std::ranges::sort(cuts);
-  cuts.erase(std::unique(cuts.begin(), cuts.end(), [&](double kept, double next) { return next - kept < leeway; }),
-             cuts.end());
+  double last = -unlimited;
+  std::erase_if(cuts, [&](double cut) {
+    if (cut - last < leeway) return true;
+    last = cut;
+    return false;
+  });
 }
 
 void require_paced(const Subject& subject, const WorldSettings& settings, std::string_view feature) {

@@ -22,6 +22,18 @@ RayInterval interval_in(const Aabb<double>& box, const Cast& path, Counts counts
   return inside;
 }
 
+/// The distances at which a cast leaves the cell, along each axis.
+inline Vec3d exits_from(const PeriodicCell& cell, const Cast& path) {
+  Vec3d exits{unlimited, unlimited, unlimited};
+  for (const auto axis : each_axis) {
+    const double way = path.direction.*axis;
+    const double period = cell.periods().*axis;
+    if (period == 0 || way == 0) continue;
+    exits.*axis = (cell.low().*axis + (way > 0 ? period : 0) - path.origin.*axis) / way;
+  }
+  return exits;
+}
+
 inline std::optional<CastHit> cast_through_cells(const Population& population, const KernelTable& kernels,
                                                  QuerySearch& search, Cast path, const QueryFilter& filter) {
   const PeriodicCell& cell = population.cell;
@@ -36,12 +48,7 @@ inline std::optional<CastHit> cast_through_cells(const Population& population, c
   path.origin += cell.wrapped(path.at(from)) - path.at(from);
   for (int cells = 0; cells < tuning::most_cast_cells && !crowd.empty(); ++cells) {
     if (from > min(among_bodies.exit, nearest.path.reach)) break;
-    Vec3d exits{unlimited, unlimited, unlimited};
-    for (const auto axis : each_axis) {
-      const double way = path.direction.*axis;
-      if (periods.*axis == 0 || way == 0) continue;
-      exits.*axis = (cell.low().*axis + (way > 0 ? periods.*axis : 0) - path.origin.*axis) / way;
-    }
+    const Vec3d exits = exits_from(cell, path);
     const double to = max(smallest(exits), from);
     for (const Vec3d& shift : cell.shifts()) {
       const Cast leg{path.at(from) + shift, path.direction, path.radius, min(to, nearest.path.reach) - from};

@@ -32,8 +32,8 @@ Behaviour behaviour_of(const Processes& processes, detail::WallKey wall) {
 }
 
 std::string checked_name(const Processes& processes, const Subject& subject, const std::string& given,
-                         std::string usual) {
-  const std::string name = given.empty() ? std::move(usual) : given;
+                         const std::string& usual) {
+  std::string name = given.empty() ? usual : given;
   processes.check_name(subject, name);
   return name;
 }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <system_error>
+#include <tuple>
 
 #include <throng/io.hpp>
 #include <throng/series.hpp>
@@ -106,7 +107,7 @@ class SeriesTable {
       end_->flush();
     } catch (...) {
       end_.reset();
-      static_cast<void>(drop_the_rest());
+      std::ignore = drop_the_rest();
       throw;
     }
     whole_bytes_ += line.size();
