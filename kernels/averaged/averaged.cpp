@@ -165,6 +165,16 @@ void sum_impulses(const ContactRuns& contacts, ImpulseSum<float>* sums) {
       contacts);
 }
 
+template <class Block>
+void solve_rolling(const BlockRun<Block>& run, std::size_t i, int lane, const Vec3<Floats>& spin) {
+  const Floats load_now = max(present_impulses(run.blocks[i], lane).load, Floats(0));
+  const Rolling<Floats> rolling = load(run.rolling[i], lane);
+  store(run.rolling[i].moment, lane,
+        run.uses.twisting ? rolling_moment(rolling, spin, load_now, load(run.blocks[i].normal, lane),
+                                           rolling.lever + load(run.extras[i].twisting_excess, lane))
+                          : rolling_moment(rolling, spin, load_now));
+}
+
 /// A pair's points depend on each other, in a chain of instructions too long for the processor to see past. So each
 /// stage of the pass is taken for this many blocks before the next.
 constexpr std::size_t blocks_at_once_for(int points) { return points == 1 ? 8 : 4; }
@@ -222,14 +232,7 @@ template <bool Friction, class Block>
       for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) { solve_friction(run.blocks[i], lane, pairs.motion); });
     }
     if (run.rolling != nullptr) {
-      for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {
-        const Floats load_now = max(present_impulses(run.blocks[i], lane).load, Floats(0));
-        const Rolling<Floats> rolling = load(run.rolling[i], lane);
-        store(run.rolling[i].moment, lane,
-              run.uses.twisting ? rolling_moment(rolling, pairs.spin, load_now, load(run.blocks[i].normal, lane),
-                                                 rolling.lever + load(run.extras[i].twisting_excess, lane))
-                                : rolling_moment(rolling, pairs.spin, load_now));
-      });
+      for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) { solve_rolling(run, i, lane, pairs.spin); });
     }
     for (std::size_t i = first; i < last; ++i) {
       ahead.advance(bytes_per_stage);
