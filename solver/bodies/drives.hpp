@@ -17,6 +17,8 @@ using WallKey = std::uint32_t;
 inline WallKey key_of(BodyId body) { return body.index << 1U; }
 inline WallKey key_of(PlaneId plane) { return plane.index << 1U | 1U; }
 inline WallKey key_of(Tag tag) { return tag.index() << 1U | (tag.kind() == ShapeKind::plane ? 1U : 0U); }
+/// The index of the body's or the plane's id.
+inline std::uint32_t index_of(WallKey wall) { return wall >> 1U; }
 
 /// A shake's part of a body's position, and of its velocity, at a time.
 Vec3d shift_of(const Shake& shake, double time);

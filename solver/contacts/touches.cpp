@@ -24,13 +24,11 @@ bool slides(const Grip<float>& grip, const Vec3f& normal, const Vec3f& impulse, 
 
 }  // namespace
 
-TouchReader::TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& scratch)
-    : state_(state), step_(step), impacts_(scratch) {
-  scratch.resize(state.impact_impulses.size());
-  std::ranges::copy(state.impact_impulses, scratch.begin());
-  std::ranges::sort(scratch, {},
+TouchReader::TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& impacts)
+    : state_(state), step_(step), impacts_(impacts) {
+  std::ranges::sort(impacts, {},
                     [](const ImpactImpulse& impact) { return std::pair(names_of(impact), impact.sequence); });
-  for (const ImpactImpulse& impact : scratch) hit_[Tag(impact.name_a).index() % hit_.size()] = true;
+  for (const ImpactImpulse& impact : impacts) hit_[Tag(impact.name_a).index() % hit_.size()] = true;
 }
 
 std::span<const ImpactImpulse> TouchReader::impacts_of(const PairTerms& pair) const {
@@ -123,11 +121,17 @@ void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   if (state_.tiles[tile].has_parts()) gather_pairs({touches.begin() + first, touches.end()});
 }
 
+TouchReader TouchBuffer::reader_of_all(const SolverState& state, const StepRecord& step) {
+  impacts_.resize(state.impact_impulses.size());
+  std::ranges::copy(state.impact_impulses, impacts_.begin());
+  return {state, step, impacts_};
+}
+
 TouchLists TouchBuffer::read(const SolverState& state, const StepRecord& step, const Machine& machine,
                              std::span<const Touch> more) {
   const std::size_t tiles = tiles_for(state.body_count);
   if (tiles_.size() < tiles) tiles_.resize(tiles);
-  const TouchReader reader(state, step, impacts_);
+  const TouchReader reader = reader_of_all(state, step);
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     tiles_[tile.index].clear();
     reader.read_tile(tile.index, tiles_[tile.index]);

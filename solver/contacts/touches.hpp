@@ -27,8 +27,9 @@ struct StepRecord {
 
 class TouchReader {
  public:
-  /// `scratch` must outlive the reader.
-  TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& scratch);
+  /// `impacts` are the state's, or at least those of the pairs that will be read. It sorts them, and they must outlive
+  /// it.
+  TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& impacts);
 
   /// Appends the touching points of the pairs that this tile owns. A pair's points lie next to each other.
   void read_tile(std::size_t tile, Column<Touch>& touches) const;
@@ -62,7 +63,7 @@ class TouchBuffer {
   /// Calls `visit(touch)` for each, one tile at a time, which needs next to no memory.
   template <class Visit>
   void stream(const SolverState& state, const StepRecord& step, Visit visit) {
-    const TouchReader reader(state, step, impacts_);
+    const TouchReader reader = reader_of_all(state, step);
     for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
       one_tile_.clear();
       reader.read_tile(tile, one_tile_);
@@ -73,6 +74,10 @@ class TouchBuffer {
   /// The same for the pairs of which either side `is_wanted(tag)`. The others cost next to nothing.
   template <class IsWanted, class Visit>
   void stream_where(const SolverState& state, const StepRecord& step, IsWanted is_wanted, Visit visit) {
+    impacts_.clear();
+    for (const ImpactImpulse& impact : state.impact_impulses) {
+      if (is_wanted(Tag(impact.name_a)) || is_wanted(Tag(impact.name_b))) impacts_.push_back(impact);
+    }
     const TouchReader reader(state, step, impacts_);
     for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
       one_tile_.clear();
@@ -90,6 +95,8 @@ class TouchBuffer {
   }
 
  private:
+  TouchReader reader_of_all(const SolverState& state, const StepRecord& step);
+
   std::vector<Column<Touch>> tiles_;
   Column<std::span<const Touch>> lists_;
   Column<Touch> one_tile_;

@@ -1,11 +1,8 @@
 #include "solver/processes/gauges.hpp"
 
-namespace throng::detail {
+#include <utility>
 
-void Gauges::refresh() {
-  may_be_at_work_.reset();
-  for (const auto& [wall, place] : at_work_) may_be_at_work_[(wall >> 1U) % may_be_at_work_.size()] = true;
-}
+namespace throng::detail {
 
 void Gauges::name(WallKey wall, const std::string& name) {
   const auto old = at_work_.find(wall);
@@ -15,7 +12,7 @@ void Gauges::name(WallKey wall, const std::string& name) {
     totals_.push_back({name});
     pending_.resize(totals_.size());
     at_work_[wall] = totals_.size() - 1;
-    may_be_at_work_[(wall >> 1U) % may_be_at_work_.size()] = true;
+    note_at_work(wall);
   } else if (!name.empty()) {
     totals_[old->second].name = name;
   } else {
@@ -24,7 +21,6 @@ void Gauges::name(WallKey wall, const std::string& name) {
     totals_.erase(totals_.begin() + static_cast<std::ptrdiff_t>(gone));
     pending_.erase(pending_.begin() + static_cast<std::ptrdiff_t>(gone));
     for (auto& [other, place] : at_work_) place -= place > gone ? 1 : 0;
-    refresh();
   }
 }
 
@@ -37,12 +33,15 @@ std::string Gauges::name_of(WallKey wall) const {
   return found == at_work_.end() ? "" : totals_[found->second].name;
 }
 
-void Gauges::begin_step() { pending_.assign(totals_.size(), {}); }
+void Gauges::begin_step(double now) {
+  pending_.assign(totals_.size(), {});
+  sleepers_measured_until_ = now;
+}
 
 void Gauges::add(const Touch& touch, const Population& population, std::vector<Screw<double>>& sums) const {
   const BodyTable& bodies = population.bodies;
   for (const auto& [tag, sign] : {std::pair(touch.a, 1.0), std::pair(touch.b, -1.0)}) {
-    if (!may_be_at_work_[tag.index() % may_be_at_work_.size()]) continue;
+    if (!may_be_at_work(tag)) continue;
     const auto gauge = at_work_.find(key_of(tag));
     if (gauge == at_work_.end()) continue;
     const Vec3d point = get(bodies.position, bodies.row_of_slot(touch.a.index())) + cast<double>(touch.arm);
@@ -54,21 +53,24 @@ void Gauges::add(const Touch& touch, const Population& population, std::vector<S
 }
 
 void Gauges::measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer) {
-  if (!any_at_work()) return;
   record.dt = 1;  // So that its forces are the impulses.
-  const auto is_wanted = [&](Tag tag) { return may_be_at_work_[tag.index() % may_be_at_work_.size()]; };
+  const auto is_wanted = [&](Tag tag) { return may_be_at_work(tag); };
   buffer.stream_where(state, record, is_wanted, [&](const Touch& touch) { add(touch, population, pending_); });
 }
 
-void Gauges::commit(const Islands& islands, const Population& population, double dt) {
-  if (totals_.empty()) return;
+void Gauges::measure_sleepers(const Islands& islands, const Population& population, double now) {
+  if (!any_at_work() || now <= sleepers_measured_until_) return;
   if (std::exchange(islands_revision_, islands.revision()) != islands.revision()) {
     sleeping_loads_.assign(totals_.size(), {});
-    if (any_at_work())
-      islands.for_each_sleeping_touch([&](const Touch& touch) { add(touch, population, sleeping_loads_); });
+    islands.for_each_touch_asleep([&](const Touch& touch) { add(touch, population, sleeping_loads_); });
   }
+  const double duration = now - std::exchange(sleepers_measured_until_, now);
+  for (std::size_t i = 0; i < totals_.size(); ++i) pending_[i] += sleeping_loads_[i] * duration;
+}
+
+void Gauges::commit() {
   for (std::size_t i = 0; i < totals_.size(); ++i) {
-    const auto [impulse, angular_impulse] = pending_[i] + sleeping_loads_[i] * dt;
+    const auto [impulse, angular_impulse] = pending_[i];
     totals_[i].impulse += impulse;
     totals_[i].angular_impulse += angular_impulse;
   }
@@ -97,8 +99,8 @@ void Gauges::load(ByteReader& in) {
     const std::size_t place = at_work_[wall] = in.index_below(totals_.size());
     ByteReader::require(!taken[place], "two walls share a gauge");
     taken[place] = true;
+    note_at_work(wall);
   }
-  refresh();
 }
 
 }  // namespace throng::detail

@@ -26,12 +26,13 @@ class Gauges {
   /// Empty if it has none.
   [[nodiscard]] std::string name_of(WallKey wall) const;
 
-  /// What is measured from now on is pending, until `commit`.
-  void begin_step();
-  /// Call it for a piece whose bodies have moved.
+  /// What is measured from the time `now` on is pending, until `commit`.
+  void begin_step(double now);
+  /// Adds the impulses of a piece whose bodies have moved.
   void measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer);
-  /// Call it once the islands' new epoch has begun, and before any more fall asleep.
-  void commit(const Islands& islands, const Population& population, double dt);
+  /// Adds the impulses that sleeping bodies have given up to the time `now`. Call it before any wake or fall asleep.
+  void measure_sleepers(const Islands& islands, const Population& population, double now);
+  void commit();
 
   /// Call it for a copy that goes to other islands.
   void forget_sleeping_loads() { islands_revision_.reset(); }
@@ -41,14 +42,16 @@ class Gauges {
 
  private:
   void add(const Touch& touch, const Population& population, std::vector<Screw<double>>& sums) const;
-  void refresh();
+  [[nodiscard]] bool may_be_at_work(Tag tag) const { return may_be_at_work_[tag.index() % may_be_at_work_.size()]; }
+  void note_at_work(WallKey wall) { may_be_at_work_[index_of(wall) % may_be_at_work_.size()] = true; }
 
   std::vector<Gauge> totals_;
   std::map<WallKey, std::size_t> at_work_;  ///< Their places in `totals_`.
   std::bitset<4096> may_be_at_work_;        ///< By index, wrapped round. It spares most contacts the search.
   std::vector<Screw<double>> pending_;
   std::vector<Screw<double>> sleeping_loads_;
-  std::optional<std::uint64_t> islands_revision_;  ///< That those were summed for.
+  std::optional<std::uint64_t> islands_revision_;  ///< That `sleeping_loads_` were summed for.
+  double sleepers_measured_until_ = 0;
 };
 
 }  // namespace throng::detail

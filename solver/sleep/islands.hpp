@@ -49,6 +49,15 @@ class Islands {
   /// Changes whenever an island falls asleep or wakes.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
+  /// Calls `visit(touch)` for every point of the islands that are asleep now.
+  template <class Visit>
+  void for_each_touch_asleep(Visit visit) const {
+    for (std::size_t index = 0; index < islands_.size(); ++index) {
+      if (!islands_[index]) continue;
+      for (const Touch& touch : islands_[index]->touches) visit(touch);
+    }
+  }
+
   /// Calls `visit(touch)` for every point that slept through the last step.
   template <class Visit>
   void for_each_sleeping_touch(Visit visit) const {

@@ -112,7 +112,7 @@ PairSources pair_sources(const Simulation& world, const Piece& piece) {
 void begin_step(Simulation& world) {
   world.clock.start(world.machine.executor);
   world.catcher.clear();
-  world.processes.gauges.begin_step();
+  world.processes.gauges.begin_step(world.time.seconds);
   begin_span(world);
 }
 
@@ -181,7 +181,10 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
     world.narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
     world.narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input, *world.machine.kernels, wake);
   }
-  if (!world.waking.empty()) world.bodies.unfocus();
+  if (!world.waking.empty()) {
+    world.processes.gauges.measure_sleepers(world.islands, world, piece.terms.time);
+    world.bodies.unfocus();
+  }
   world.islands.wake_touched(world.bodies, world.waking);
   world.clock.book(Phase::sleep);
   return !world.waking.empty();
@@ -272,6 +275,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
 }
 
 void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record) {
+  if (!world.processes.gauges.any_at_work()) return;
   world.processes.gauges.measure(state, record, world, world.gauged_touches);
   world.clock.book(Phase::processes);
 }
@@ -279,6 +283,7 @@ void read_gauges(Simulation& world, const SolverState& state, const StepRecord& 
 void operate(Simulation& world, const Agenda& agenda, double now) {
   if (world.processes.empty()) return;
   ++world.revision;
+  world.processes.gauges.measure_sleepers(world.islands, world, now);
   agenda.do_what_is_due(now);
   world.clock.book(Phase::processes);
 }
@@ -304,6 +309,8 @@ void commit_step(Simulation& world, double dt) {
   world.bodies.recycle_slots();
   ++world.steps_taken;
   world.time.advance(dt);
+  world.processes.gauges.measure_sleepers(world.islands, world, world.time.seconds);
+  world.processes.gauges.commit();
   world.clock.book(Phase::poses);
 }
 
@@ -320,7 +327,6 @@ void retire_bodies(Simulation& world, bool sleepers_too) {
 
 void put_to_sleep(Simulation& world) {
   world.islands.begin_epoch();
-  world.processes.gauges.commit(world.islands, world, world.contacts.record.dt);
   if (world.steps_taken % tuning::steps_between_sleep_checks == 1) retire_bodies(world, world.settings.sleep);
   world.clock.book(Phase::sleep);
 }

@@ -58,7 +58,7 @@ void operate(Simulation& world, const Agenda& agenda, double now);
 /// Spends the forces of a step of several pieces, and advances the sleep timers by all of it.
 void end_pieces(Simulation& world, const Piece& whole);
 
-/// Counts the step, keeps its thrusts, and makes its contacts the ones that are reported.
+/// Counts the step, keeps its thrusts and what its gauges read, and makes its contacts the ones that are reported.
 void commit_step(Simulation& world, double dt);
 
 /// Compares what touches with the step before, if events are on.

@@ -60,8 +60,8 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
   Transaction transaction(world, method);
   StepStatistics counts;
   if (is_paced(world.settings)) {
-    counts = world.paced_step.take(dt, agenda,
-                                   method);  // The default: the stages of `take_whole`, at each group's own pace.
+    // The default: the stages of `take_whole`, at each group's own pace.
+    counts = world.paced_step.take(dt, agenda, method);
   } else {
     const bool whole = world.settings.stepping == Stepping::fixed && !method.cuts_steps();
     whole ? take_whole(world, dt, method) : world.piecewise_step.take(dt, method);

@@ -43,5 +43,30 @@ TEST(Gauge, OfAWallThatHasVanishedKeepsItsTotal) {
   EXPECT_TRUE(near(gauge_named(lab, "gate").impulse, {0, -0.77 * g, 0}, 0.01));
 }
 
+TEST(Gauge, CountsASleeperUntilItsWallVanishesWithinAStep) {
+  Lab lab = Lab::floor();
+  lab.set(&WorldSettings::sleep, true);
+  lab.set_behaviour(lab.planes()[0], {.name = "gate", .during = {.until = 2.9}});
+  const BodyId box = lab.add(cube({0, 0.5, 0}));
+  lab.run_for(2);
+  ASSERT_TRUE(lab.asleep(box));
+  lab.step(1);
+  EXPECT_TRUE(near(gauge_named(lab, "gate").impulse, {0, -2.9 * g, 0}, 0.02));
+}
+
+TEST(Gauge, CountsASleeperUntilItIsHitWithinAStep) {
+  Lab lab = Lab::floor();
+  lab.set(&WorldSettings::sleep, true);
+  lab.set_behaviour(lab.planes()[0], {.name = "floor"});
+  const BodyId box = lab.add(cube({0, 0.5, 0}));
+  lab.run_for(2);
+  ASSERT_TRUE(lab.asleep(box));
+  // A grain of next to no weight, which lands after 0.9 s.
+  lab.add({.shape = Sphere{0.05}, .position = {0, 1.05 + g * 0.405, 0}, .mass = 1e-4});
+  lab.step(1);
+  ASSERT_FALSE(lab.asleep(box));
+  EXPECT_NEAR(gauge_named(lab, "floor").impulse.y, -3 * g, 0.05);
+}
+
 }  // namespace
 }  // namespace throng::test
