@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/algebra.hpp"
+#include "solver/bodies/periodic_cell.hpp"
 #include "solver/shapes/shape_tools.hpp"
 
 namespace throng::bench {
@@ -35,11 +36,7 @@ bool is_mere_skin(const BodyDefinition& wall, const Vec3d& hit, const Vec3d& end
   return true;
 }
 
-double period_of(const std::optional<Ends>& ends) { return ends ? ends->high - ends->low : 0; }
-
-Vec3d periods_of(const Periodic& sides) { return {period_of(sides.x), period_of(sides.y), period_of(sides.z)}; }
-
-/// Copies those that are in the world at all times.
+/// Copies the bodies of one kind of motion, but not those that come or go.
 void copy_bodies(const World& from, Motion motion, World& to) {
   for (const BodyId id : from.bodies().ids) {
     BodyDefinition body = from.definition(id);
@@ -53,7 +50,7 @@ void copy_bodies(const World& from, Motion motion, World& to) {
 
 WallWatch::WallWatch(const World& world)
     : walls_({.threads = 1, .isa = world.isa()}),
-      periods_(periods_of(world.settings().periodic)),
+      periods_(detail::PeriodicCell(world.settings().periodic).periods()),
       has_flows_(!world.flows().empty()) {
   copy_bodies(world, Motion::fixed, walls_);
   if (walls_.bodies().size() > 0) end_legs(world, 0, false);
@@ -88,7 +85,7 @@ void WallWatch::follow(const World& world) {
 /// A wrap takes a period off the real way, which is at most a leg and a step's `travel`, doubled in case the body has
 /// slowed.
 bool WallWatch::may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec3d& travel) const {
-  return std::ranges::any_of(std::array{&Vec3d::x, &Vec3d::y, &Vec3d::z}, [&](auto axis) {
+  return std::ranges::any_of(detail::each_axis, [&](auto axis) {
     const double period = periods_.*axis;
     const double longest_real_way = std::max(trail.leg + 2 * std::abs(travel.*axis), period / 2);
     return period > 0 && std::abs(way.*axis) >= period - longest_real_way;

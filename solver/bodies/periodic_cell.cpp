@@ -67,7 +67,24 @@ Vec3d PeriodicCell::wrapped(Vec3d point) const {
   return point;
 }
 
+Vec3d PeriodicCell::wrapped_about(const Vec3d& point, const Vec3d& middle, const Vec3d& periods) const {
+  const Vec3d inside = wrapped(point);
+  return inside + (nearest_image(inside - middle, periods) - (inside - middle));
+}
+
 Vec3d PeriodicCell::nearest(Vec3d offset) const { return nearest_image(offset, periods_); }
+
+Vec3d PeriodicCell::periods_for(const Vec3d& extents) const {
+  Vec3d periods = periods_;
+  for (const auto axis : each_axis) {
+    if (extents.*axis > periods_.*axis * tuning::widest_repeated) periods.*axis = 0;
+  }
+  return periods;
+}
+
+bool PeriodicCell::has_image(const Vec3d& periods, const Vec3d& shift) {
+  return std::ranges::all_of(each_axis, [&](auto axis) { return shift.*axis == 0 || periods.*axis > 0; });
+}
 
 PeriodicCell::Repetition PeriodicCell::repetition_of(const BodyTable& bodies, std::uint32_t row) const {
   Repetition found{get(bodies.position, row), periods_};
@@ -78,16 +95,8 @@ PeriodicCell::Repetition PeriodicCell::repetition_of(const BodyTable& bodies, st
     found.middle += axes.to_world(bodies.geometry[row]->middle);
     half = bodies.geometry[row]->half_about_middle;
   }
-  half = abs(axes).to_world(half) + Vec3d{1, 1, 1} * bodies.radius[row];
-  for (const auto axis : each_axis) {
-    if (2 * half.*axis > periods_.*axis * tuning::widest_repeated) found.periods.*axis = 0;
-  }
+  found.periods = periods_for((abs(axes).to_world(half) + Vec3d{1, 1, 1} * bodies.radius[row]) * 2);
   return found;
-}
-
-bool PeriodicCell::scenery_repeats(const BodyTable& bodies, std::uint32_t row, const Vec3d& shift) const {
-  const Vec3d periods = repetition_of(bodies, row).periods;
-  return std::ranges::all_of(each_axis, [&](auto axis) { return shift.*axis == 0 || periods.*axis > 0; });
 }
 
 Vec3d PeriodicCell::arm_to(const Vec3d& point, const BodyTable& bodies, std::uint32_t row) const {

@@ -39,12 +39,18 @@ class PeriodicCell {
 
   /// The point's image in the cell. One that is in it keeps its bits.
   [[nodiscard]] Vec3d wrapped(Vec3d point) const;
+  /// The point's image that is nearest to `middle` along the axes that have `periods`, and in the cell along the rest.
+  [[nodiscard]] Vec3d wrapped_about(const Vec3d& point, const Vec3d& middle, const Vec3d& periods) const;
   /// The shortest of an offset's images.
   [[nodiscard]] Vec3d nearest(Vec3d offset) const;
 
+  /// The periods of the axes along which scenery or a region of these extents has images, and 0 for the others.
+  [[nodiscard]] Vec3d periods_for(const Vec3d& extents) const;
+  /// Whether what has such periods has an image at this shift.
+  [[nodiscard]] static bool has_image(const Vec3d& periods, const Vec3d& shift);
   /// Whether the body has an image at this shift.
   [[nodiscard]] bool repeats(const BodyTable& bodies, std::uint32_t row, const Vec3d& shift) const {
-    return bodies.tag[row].dynamic() || shift == Vec3d{} || scenery_repeats(bodies, row, shift);
+    return bodies.tag[row].dynamic() || shift == Vec3d{} || has_image(repetition_of(bodies, row).periods, shift);
   }
   /// From the position of the body, or of its image that is there, to a point on it.
   [[nodiscard]] Vec3d arm_to(const Vec3d& point, const BodyTable& bodies, std::uint32_t row) const;
@@ -62,7 +68,6 @@ class PeriodicCell {
     Vec3d middle, periods;
   };
   [[nodiscard]] Repetition repetition_of(const BodyTable& bodies, std::uint32_t row) const;
-  [[nodiscard]] bool scenery_repeats(const BodyTable& bodies, std::uint32_t row, const Vec3d& shift) const;
 
   Vec3d low_, high_, periods_;
   std::vector<Vec3d> shifts_{Vec3d{}};

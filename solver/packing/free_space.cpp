@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/aabb.hpp"
-#include "core/tuning/processes.hpp"
 #include "solver/shapes/field_data.hpp"
 #include "solver/shapes/shape_summary.hpp"
 
@@ -49,13 +48,6 @@ PeriodicCell cell_spanned_by(const Vec3d& half, const Vec3d& periods) {
     return Ends{-period / 2, period / 2};
   };
   return PeriodicCell({ends(half.x, periods.x), ends(half.y, periods.y), ends(half.z, periods.z)});
-}
-
-/// Scenery that is wider than the cell has no images along that axis.
-bool has_image(const ClosedMesh& mesh, const Vec3d& shift, const Vec3d& periods) {
-  return std::ranges::all_of(each_axis, [&](auto axis) {
-    return shift.*axis == 0 || mesh.bounds().size().*axis <= periods.*axis * tuning::widest_repeated;
-  });
 }
 
 }  // namespace
@@ -126,10 +118,8 @@ void FreeSpace::find_solid_meshes(const PeriodicCell& world_cell) {
     if (shape == nullptr || !shape->closed()) continue;
     for (const Vec3d& shift : world_cell.shifts()) {
       const ClosedMesh mesh(*shape, Placement::of(body.position + shift - middle_, body.orientation), world_->isa());
-      if (has_image(mesh, shift, world_cell.periods()) && mesh.bounds().overlaps({-half_, half_}) &&
-          !holds_region(mesh)) {
-        solid_meshes_.push_back(mesh);
-      }
+      if (!PeriodicCell::has_image(world_cell.periods_for(mesh.bounds().size()), shift)) continue;
+      if (mesh.bounds().overlaps({-half_, half_}) && !holds_region(mesh)) solid_meshes_.push_back(mesh);
     }
   }
 }

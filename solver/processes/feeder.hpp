@@ -25,12 +25,14 @@ class Feeder {
   [[nodiscard]] double start() const { return start_; }
   [[nodiscard]] const geometry::SizeDistribution& sizes() const { return *sizes_; }
 
-  /// Throws `InputError` unless its largest body has room among the things that `stay`.
+  /// Measures its region. Throws `InputError` unless its largest body has room there, among the things that `stay`.
   void find_room(const Subject& subject, const World& world, const std::function<bool(const Overlap&)>& stay);
 
   /// The time in which it adds as much as it should at once. `unlimited` if it has no rate.
   [[nodiscard]] double longest_span(std::span<const Material> materials) const;
   [[nodiscard]] bool is_over() const;
+  /// Whether it has no rate, so that all its bodies are due at its start, and has yet to try to add them.
+  [[nodiscard]] bool is_due_at_once() const { return tries_ == 0 && !feed_.mass_rate && !count_rate(); }
 
   /// Adds the bodies that are due by `now`, as far as there is room. Its `from` and `until` count as reached up to
   /// `due`.
@@ -51,8 +53,8 @@ class Feeder {
   double volume_ = 0;  ///< Roughly that of the region.
   Flow flow_;
   double supplied_until_ = 0;
-  std::uint64_t tries_ = 0;
-  double drawn_mass_ = 0;
+  std::uint64_t tries_ = 0;      ///< To place the waiting bodies. Each has its own random numbers.
+  double drawn_mass_ = 0;        ///< Of the bodies that have been added or are waiting.
   std::vector<double> waiting_;  ///< The quantiles of the bodies that have been drawn and not added.
 };
 

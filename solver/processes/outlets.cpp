@@ -18,31 +18,37 @@ struct TilePaths {
   Tile tile;
   Vec3d frame_travel;
 
-  /// Calls `visit(row)` for each dynamic body whose centre is in the field at any time.
+  /// Calls `visit(row)` for each dynamic body whose centre is in the field, or in an image of it, at any time.
   template <class Visit>
   void for_each_entering(const FieldData& field, Visit visit) const {
     const BodyTable& bodies = population.bodies;
     const std::uint32_t first = bodies.first_awake() + tile.first;
+    const PeriodicCell& cell = population.cell;
+    const Vec3d periods = cell.periods_for(field.half_about_middle * 2);
+    const auto near_field = [&](const Vec3d& point) {
+      return cell.exists() ? cell.wrapped_about(point, field.middle, periods) : point;
+    };
     Vec3<std::array<float, tile_size>> starts;
     for (std::uint32_t i = 0; i < tile.count; ++i) {
-      starts.x[i] = static_cast<float>(bodies.position.x[first + i]);
-      starts.y[i] = static_cast<float>(bodies.position.y[first + i]);
-      starts.z[i] = static_cast<float>(bodies.position.z[first + i]);
+      const Vec3f start = cast<float>(near_field(get(bodies.position, first + i)));
+      starts.x[i] = start.x;
+      starts.y[i] = start.y;
+      starts.z[i] = start.z;
     }
     std::array<float, tile_size> distances;
     kernels.fields.distances(field, {}, tile.count, {starts.x.data(), starts.y.data(), starts.z.data()},
                              distances.data(), {});
     for (std::uint32_t i = 0; i < tile.count; ++i) {
       if (!bodies.tag[first + i].dynamic() || state.is_deferred(tile.first + i)) continue;
-      const Vec3d start = get(bodies.position, first + i);
+      const Vec3d start = near_field(get(bodies.position, first + i));
       const Vec3d travel = cast<double>(state.predictions[tile.first + i].travel) + frame_travel;
       const double clearance = distances[i] - field.noise - largest(abs(start)) * tuning::group_bounds_rounding;
       const bool is_near = clearance < 0 || clearance * clearance <= dot(travel, travel);
-      // A body that crosses a periodic side takes the end of its path on the other.
-      const Vec3d shift =
-          population.cell.exists() ? population.cell.wrapped(start + travel) - (start + travel) : Vec3d{};
+      // A path may end at another image of the field. A shift that is its own nearest image is only rounding.
+      const Vec3d shift = near_field(start + travel) - (start + travel);
+      const bool crosses = cell.exists() && cell.nearest(shift) != shift;
       if ((is_near && time_to_reach(field, start, travel, 0, kernels) <= 1) ||
-          (shift != Vec3d{} && time_to_reach(field, start + shift, travel, 0, kernels) <= 1)) {
+          (crosses && time_to_reach(field, start + shift, travel, 0, kernels) <= 1)) {
         visit(first + i);
       }
     }

@@ -44,13 +44,14 @@ void Processes::list_cuts(double start, double dt, double leeway, std::span<cons
   for (const auto& [wall, actor] : actors) actor.for_each_time(end, cut_at);
   for (const Drain& drain : drains) {
     const During& during = drain.outlet.during;
-    if (drain.is_open || during.until > start + leeway) cut_at(drain.is_open ? during.until : during.from);
-    if (!drain.is_open && during.until > start + leeway) cut_at(during.until);
+    if (!drain.is_open && during.until <= start + leeway) continue;
+    if (!drain.is_open) cut_at(during.from);
+    cut_at(during.until);
   }
   double spans = 1;
   for (const Feeder& feeder : feeders) {
     if (feeder.is_over() || feeder.start() >= end) continue;
-    if (feeder.start() > start + leeway) cut_at(feeder.start());
+    if (feeder.start() > start + leeway || feeder.is_due_at_once()) cut_at(feeder.start());
     cut_at(feeder.feed().during.until);
     spans = std::max(spans, std::min(std::ceil(dt / feeder.longest_span(materials)), tuning::most_feed_spans));
   }

@@ -17,7 +17,7 @@ void Operator::do_all_that_is_due() {
     if (is_due) due.push_back(wall);
   }
   for (const WallKey wall : due) act(wall);
-  for (Drain& drain : processes_.drains) tend(drain);
+  for (Drain& drain : processes_.drains) open_or_shut(drain);
   for (Feeder& feeder : processes_.feeders) feeder.supply(world_, now_, due_);
 }
 
@@ -34,20 +34,20 @@ void Operator::remove_caught() {
   if (!doomed.empty()) world_.remove(doomed);
 }
 
-void Operator::tend(Drain& drain) {
+void Operator::open_or_shut(Drain& drain) {
   const bool was_open =
       std::exchange(drain.is_open, drain.outlet.during.from <= due_ && due_ < drain.outlet.during.until);
   // Only bodies that are awake are caught.
   if (drain.is_open && !was_open) simulation_.disturb_all();
 }
 
-void Operator::hire(std::variant<BodyId, PlaneId> id, const Behaviour& behaviour) {
-  Actor hired{id, behaviour};
-  const WallKey wall = hired.key();
+void Operator::set_behaviour(std::variant<BodyId, PlaneId> id, const Behaviour& behaviour) {
+  Actor fresh{id, behaviour};
+  const WallKey wall = fresh.key();
   if (const auto old = processes_.actors.find(wall); old != processes_.actors.end() && old->second.is_shaking) {
     add_shake(old->second, -1, -1);
   }
-  Actor& actor = processes_.actors.insert_or_assign(wall, std::move(hired)).first->second;
+  Actor& actor = processes_.actors.insert_or_assign(wall, std::move(fresh)).first->second;
   processes_.rename(wall, behaviour.name);
   if (behaviour.during.from > due_) {
     withdraw(actor);

@@ -16,13 +16,15 @@ class Operator {
   void do_all_that_is_due();
 
   /// Replaces the behaviour of a body or plane with one that has been checked.
-  void hire(std::variant<BodyId, PlaneId> id, const Behaviour& behaviour);
+  void set_behaviour(std::variant<BodyId, PlaneId> id, const Behaviour& behaviour);
   /// Opens or shuts an outlet, if that is due.
-  void tend(Drain& drain);
+  void open_or_shut(Drain& drain);
 
  private:
   void remove_caught();
+  /// Does all that is due for one body or plane.
   void act(WallKey wall);
+  /// Takes it out of the world until its time comes, and `bring_in` puts it back.
   void withdraw(Actor& actor);
   void bring_in(Actor& actor);
   void make_change(Actor& actor, const Change& change);

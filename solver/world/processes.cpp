@@ -50,14 +50,14 @@ void World::set_behaviour(BodyId id, const Behaviour& behaviour) {
   if (behaviour.during.from > time() && simulation_->ships.find(id) != nullptr) {
     subject.fail("from cannot be given for a body that has thrusters");
   }
-  Operator(*this, *simulation_, time()).hire(id, behaviour);
+  Operator(*this, *simulation_, time()).set_behaviour(id, behaviour);
 }
 
 void World::set_behaviour(PlaneId id, const Behaviour& behaviour) {
   const detail::StandardFloatMode mode;
   static_cast<void>(plane(id));
   check_new_behaviour(*simulation_, Subject("plane", id.index), detail::key_of(id), behaviour, std::nullopt);
-  Operator(*this, *simulation_, time()).hire(id, behaviour);
+  Operator(*this, *simulation_, time()).set_behaviour(id, behaviour);
 }
 
 Behaviour World::behaviour(BodyId id) const {
@@ -78,10 +78,10 @@ void World::add_feed(const Feed& feed) {
   named.name = checked_name(processes, subject, feed.name, fmt::format("feed{}", processes.feeders.size()));
   detail::Feeder feeder(subject, named, time(), materials(), simulation_->cell);
   if (feed.during.until <= time()) subject.fail(fmt::format("until, {}, has passed", feed.during.until));
+  const auto outlasts_feed = [&](auto id) { return behaviour(id).during.until >= feed.during.until; };
   feeder.find_room(subject, *this, [&](const Overlap& other) {
-    if (other.plane) return behaviour(*other.plane).during.until == unlimited;
-    return simulation_->records[other.body.index].motion == Motion::fixed &&
-           behaviour(other.body).during.until == unlimited;
+    if (other.plane) return outlasts_feed(*other.plane);
+    return simulation_->records[other.body.index].motion == Motion::fixed && outlasts_feed(other.body);
   });
   processes.feeders.push_back(std::move(feeder));
   processes.names.insert(named.name);
@@ -93,7 +93,7 @@ void World::add_outlet(const Outlet& outlet) {
   Outlet named = outlet;
   named.name = checked_name(processes, subject, outlet.name, fmt::format("outlet{}", processes.drains.size()));
   check_during(subject, outlet.during);
-  Operator(*this, *simulation_, time()).tend(processes.drains.emplace_back(detail::Drain{named, {named.name}}));
+  Operator(*this, *simulation_, time()).open_or_shut(processes.drains.emplace_back(detail::Drain{named, {named.name}}));
   processes.names.insert(named.name);
 }
 

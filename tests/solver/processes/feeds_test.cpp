@@ -1,3 +1,4 @@
+#include <array>
 #include <numbers>
 
 #include "tests/solver/processes/grains.hpp"
@@ -54,6 +55,31 @@ TEST(Feed, WithoutARateItSpreadsItsCountOrAddsItAtOnce) {
   EXPECT_EQ(at_once.bodies().size(), 0);
   at_once.run(1, 0.02);
   EXPECT_EQ(at_once.bodies().size(), 60);
+}
+
+TEST(Feed, ThatAddsAllAtOnceDoesSoAtItsStartWhateverTheStep) {
+  for (const int steps : {1, 7, 60}) {
+    for (const double from : {0.0, 0.4}) {
+      Lab lab = Lab::space();
+      lab.set(&WorldSettings::gravity, {0, -g, 0});
+      Feed feed{.bodies = shower(), .during = {.from = from}};
+      feed.bodies.count = 1;
+      lab.add_feed(feed);
+      lab.run(steps, 1.0 / steps);
+      EXPECT_NEAR(lab.top_speed(), 2 + g * (1 - from), 0.002 * g) << steps << " " << from;
+    }
+  }
+}
+
+TEST(Feed, InAWallThatOutlastsItIsRefused) {
+  Lab lab = Lab::space();
+  lab.set_behaviour(lab.add_plane({.offset = 9}), {.during = {.until = 2}});
+  const auto add_until = [&](double until) {
+    lab.add_feed({.bodies = shower(), .count_rate = 1, .during = {.until = until}});
+  };
+  EXPECT_TRUE(refuses(lab, {"feed", "no room"}, [&] { add_until(2); }));
+  add_until(3);
+  EXPECT_EQ(lab.feeds().size(), 1);
 }
 
 TEST(Feed, WaitsWhileItIsChokedAndThenCatchesUp) {
@@ -118,6 +144,30 @@ TEST(Outlet, GoesByTheCentresPathHoweverFast) {
   EXPECT_FALSE(lab.contains(through));
   EXPECT_TRUE(lab.contains(grazing));
   EXPECT_TRUE(lab.contains(scenery));
+}
+
+TEST(Outlet, RepeatsInAPeriodicWorld) {
+  // In the cell, each of these slabs lies beyond x = 4 and before x = -3.
+  for (const double middle : {5.5, -4.5, 35.5}) {
+    Lab lab = with_sides(Lab::space(), square_cell(10));
+    lab.add_outlet({.region = Field::box({1.5, 9, 99}).moved({middle, 0, 0})});
+    const std::array doomed{lab.add(ball({4.5, 0, 0})), lab.add(ball({-3.5, 0, 0})),
+                            lab.add(ball({-2.8, 2, 0}, {-1, 0, 0})), lab.add(ball({0, 4, 0}, {500, 0, 0}))};
+    const std::array spared{lab.add(ball({3.5, 6, 0}, {0, 0, 30})), lab.add(ball({-2.5, 8, 0}, {8, 0, 0}))};
+    lab.run_for(0.5);
+    for (const BodyId id : doomed) EXPECT_FALSE(lab.contains(id)) << middle << " " << id;
+    for (const BodyId id : spared) EXPECT_TRUE(lab.contains(id)) << middle << " " << id;
+  }
+}
+
+TEST(Outlet, ThatIsWiderThanTheCellDoesNotRepeat) {
+  Lab lab = with_sides(Lab::space(), square_cell(10));
+  lab.add_outlet({.region = Field::half_space({1, 0, 0}, -4.99)});
+  const BodyId waiting = lab.add(ball({4.9, 0, 0}));
+  const BodyId crossing = lab.add(ball({4.9, 2, 0}, {20, 0, 0}));
+  lab.run(1);
+  EXPECT_TRUE(lab.contains(waiting));
+  EXPECT_FALSE(lab.contains(crossing));
 }
 
 TEST(Outlet, IsOpenOnlyInItsTimeAndTakesSleepers) {
