@@ -11,6 +11,7 @@
 #include "solver/methods/registry.hpp"
 #include "solver/step/step.hpp"
 #include "solver/world/operator.hpp"
+#include "solver/world/periodic_sides.hpp"
 
 namespace throng {
 
@@ -34,38 +35,6 @@ auto find_plane(Planes& planes, PlaneId id) {
   const auto found = std::ranges::find(planes, id, &Plane::id);
   if (found == planes.end()) Subject("plane", id.index).fail("id is stale, or not of this world");
   return found;
-}
-
-/// Throws `InputError` unless all that the world has, or is yet to get, fits the cell.
-void check_cell_suits(const detail::Simulation& simulation, const detail::PeriodicCell& cell) {
-  const detail::BodyTable& bodies = simulation.bodies;
-  const auto check_body = [&](BodyId id, const BodyDefinition& body) {
-    if (body.motion == Motion::dynamic) cell.check_fits(Subject("body", id.index), body.shape);
-  };
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
-    check_body(bodies.id[row], read_body(simulation, row, simulation.records[bodies.id[row].index]));
-  }
-  for (const Plane& plane : simulation.planes) cell.check_fits(Subject("plane", plane.id.index), plane.definition);
-  for (const auto& [wall, actor] : simulation.processes.actors) {
-    if (const auto* body = std::get_if<BodyDefinition>(&actor.to_come)) check_body(std::get<BodyId>(actor.id), *body);
-    if (const auto* plane = std::get_if<PlaneDefinition>(&actor.to_come)) cell.check_fits(Subject("plane"), *plane);
-  }
-  for (const detail::Feeder& feeder : simulation.processes.feeders) {
-    static_cast<void>(detail::Feeder(Subject("feed"), feeder.feed(), feeder.start(), simulation.materials.all(), cell));
-  }
-}
-
-void move_into_cell(detail::Simulation& simulation, detail::PeriodicCell cell) {
-  detail::BodyTable& bodies = simulation.bodies;
-  simulation.wake(bodies.id.first(bodies.size()));
-  simulation.cell = std::move(cell);
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
-    if (simulation.cell.home_of(bodies, row) == get(bodies.position, row)) continue;
-    simulation.report.note_position(bodies, row);
-    simulation.cell.wrap(bodies, row);
-  }
-  simulation.report.forget();
-  ++simulation.revision;
 }
 
 }  // namespace
