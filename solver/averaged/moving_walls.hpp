@@ -4,7 +4,8 @@
 //
 // A press yields to the sum of its contacts' impulses as a dynamic body would, but only along its force. Its contacts
 // may lie in many tiles, and each takes it for immovable. That is stable because it is given several times the inertia
-// that all of them have together. It has no other mass, so it follows a bed as closely as it can.
+// that all of them have together. It has no other mass, so it follows a bed as closely as it can, and with no
+// contacts it goes at its top speed. What its speed gains is missing from the force, so a free body gets only a fifth.
 #pragma once
 
 #include <cstddef>

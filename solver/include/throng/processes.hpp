@@ -63,7 +63,8 @@ struct Feed {
   std::string name{};  ///< Without one, the first is "feed0".
 };
 
-/// Removes each dynamic body whose centre enters a region.
+/// Removes each dynamic body whose centre enters a region. That repeats along a periodic axis unless it is wider than
+/// the cell.
 struct Outlet {
   Field region;  ///< Where it is solid, in world coordinates. It need have no end.
   During during{};
@@ -78,7 +79,7 @@ struct Flow {
   double choked = 0;  ///< s for which a feed has had bodies that were due, and no room for them
 };
 
-/// Adds amplitude x sin(2 pi x frequency x (t - from)) to a kinematic body's position.
+/// Adds amplitude x sin(2 pi x frequency x (t - from)) to a kinematic body's position. It stops wherever it has got to.
 struct Shake {
   Vec3d amplitude{};     ///< m, in world axes
   double frequency = 0;  ///< Hz
@@ -86,6 +87,7 @@ struct Shake {
 };
 
 /// Moves a kinematic body along a force, forwards or back, until it presses on the bodies in its way with that force.
+/// The force holds once they are at rest or flow steadily. It strikes them at its speed, whatever its force.
 struct Press {
   Vec3d force{};     ///< N, in world axes
   double speed = 0;  ///< m/s: the fastest that it moves
@@ -111,7 +113,7 @@ struct Behaviour {
 };
 
 /// The sum of what contacts have done to a named body or plane. The gain between two times, over the time between them,
-/// is the mean load.
+/// is the mean load. The couples of rolling and twisting friction are left out.
 struct Gauge {
   std::string name;
   Vec3d impulse{};          ///< N s

@@ -187,6 +187,16 @@ TEST(Press, HoldsItsForceOnABedOfGrains) {
   EXPECT_LT(lab.overlap_statistics().mean, lab.settings().overlap_tolerance);
 }
 
+TEST(Press, HoldsItsForceOnABedThatIsSheared) {
+  Lab lab = with_sides(Lab::floor(), square_cell(0.04));
+  lab.set_behaviour(lab.planes()[0], {.surface_velocity = {0.2, 0, 0}});
+  fill(lab, {.region = box_between({-1, 0, -1}, {1, 0.03, 1}), .size = {{0.008, 0.01}}, .dense = true});
+  const BodyId lid = lab.add({.shape = Box{{0.1, 0.01, 0.1}}, .position = {0, 0.041, 0}, .motion = Motion::kinematic});
+  lab.set_behaviour(lid, {.name = "lid", .press = Press{{0, -0.3, 0}, 0.2}});
+  lab.run_for(0.2);
+  EXPECT_NEAR(load_over(lab, "lid", 0.3).force.y, 0.3, 0.006);
+}
+
 TEST(Press, YieldsToAGreaterForce) {
   Lab lab = Lab::space();
   const BodyId lid = lab.add(tray());
