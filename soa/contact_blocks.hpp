@@ -142,9 +142,9 @@ struct ContactExtras {
   Array<T, 4> pulls;  ///< The part of that which acts at each point. See kernels/averaged/adhesion.hpp.
 };
 
-/// Which of their `ContactExtras` any pairs of a list have.
+/// Which of their `ContactExtras` any pairs of a list have, and whether any has a `support_spin`.
 struct ExtrasInUse {
-  bool twisting, belt, adhesion;
+  bool twisting, belt, adhesion, turning_support;
 };
 
 /// What the passes do not need of a pair.
@@ -153,11 +153,14 @@ struct PairNotes {
   Pack restitution;
 };
 
+/// A bit for each lane of a block.
+using LaneSet = std::uint16_t;
+
 template <class Block>
 struct BlockRun {
   Block* blocks;
   PairNotes* notes;
-  bool* watched;           ///< Whether the block may hold an impact.
+  LaneSet* watched;        ///< The pairs that may hit in the next substep.
   Rolling<Pack>* rolling;  ///< May be null.
   std::size_t count;
   ContactExtras<Pack>* extras;  ///< Null unless some are in use.

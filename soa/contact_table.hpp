@@ -50,7 +50,7 @@ template <class Block>
 struct ContactList {
   Column<Block> blocks;
   Column<PairNotes> notes;
-  Column<bool> watched;
+  Column<LaneSet> watched;
   Column<Rolling<Pack>> rolling;       ///< Empty until a pair needs it.
   Column<ContactExtras<Pack>> extras;  ///< Likewise.
   Column<IndexPack> parts;             ///< As far as any pair has one.
@@ -143,15 +143,17 @@ class ContactTable : public ByLayout<ContactList> {
     list.rolling[index].lever[lane] = terms.lever;
     set(list.rolling[index].moment, lane, terms.moment);
     set(list.rolling[index].support_spin, lane, terms.support_spin);
+    list.uses.turning_support |= terms.support_spin != Vec3f{};
     note_friction();
   }
 
   /// `moment` is the warm start of a pair that resists only twisting.
   template <class Block>
   void set_extras(ContactList<Block>& list, std::size_t pair, const ContactExtras<float>& terms, const Vec3f& moment) {
-    const ExtrasInUse own{terms.twisting_excess != 0, terms.belt != Vec3f{}, terms.adhesion > 0};
-    if (!own.twisting && !own.belt && !own.adhesion) return;
-    list.uses = {list.uses.twisting || own.twisting, list.uses.belt || own.belt, list.uses.adhesion || own.adhesion};
+    if (terms.twisting_excess == 0 && terms.belt == Vec3f{} && terms.adhesion <= 0) return;
+    list.uses.twisting |= terms.twisting_excess != 0;
+    list.uses.belt |= terms.belt != Vec3f{};
+    list.uses.adhesion |= terms.adhesion > 0;
     const auto [index, lane] = Place(pair);
     list.rolling.resize(std::max(list.rolling.size(), index + 1), {});
     list.extras.resize(std::max(list.extras.size(), index + 1), {});
@@ -209,7 +211,7 @@ class ContactTable : public ByLayout<ContactList> {
       list.blocks.resize(index + 1);
       list.notes.resize(index + 1);
       prefetch(list.blocks.data() + index + 1);
-      list.watched.push_back(false);
+      list.watched.push_back(0);
     }
     Block& block = list.blocks[index];
     block.a[lane] = pair.a;
@@ -222,7 +224,7 @@ class ContactTable : public ByLayout<ContactList> {
     notes.name_b[lane] = pair.name_b;
     block.phased.weight[lane] = pair.weight;
     notes.restitution[lane] = pair.restitution;
-    list.watched[index] |= pair.closing;
+    if (pair.closing) list.watched[index] |= static_cast<LaneSet>(1U << lane);
     if (pair.closing && pair.restitution == 0) note_struck(pair.a, pair.b);
     set_rolling(list, list.size - 1, pair.rolling);
     if (pair.part != 0) {

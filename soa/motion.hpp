@@ -62,6 +62,7 @@ struct Squeeze {
   float impulse;          ///< Along its normal, in the last substep.
   std::uint32_t partner;  ///< Its other body.
   float depth;            ///< The deepest overlap of any, whatever its cause.
+  float blow;             ///< The most that any has sunk in the round and is about to, with no discount for a crowd.
 };
 
 /// The sum of the impulses on a body in one pass.

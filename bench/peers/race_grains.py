@@ -13,7 +13,7 @@ from statistics import median
 
 from dem import chute, liggghts
 from dem.bed import Grain, mean_overlap, read_dump, read_state
-from dem.programs import Programs, add_options, cpu_seconds, example
+from dem.programs import Json, Programs, add_options, cpu_seconds, example
 
 
 @dataclass(frozen=True)
@@ -30,25 +30,31 @@ class Side:
         return cpu_seconds() - before, step
 
 
-def throng_side(programs: Programs, setting: str, overlap: Callable[[], float], seconds: float) -> Side:
+def with_tolerance(programs: Programs, scene: Json) -> Json:
+    tolerance = programs.options.tolerance
+    return scene if tolerance is None else scene | {"overlap_tolerance": tolerance}
+
+
+def throng_side(programs: Programs, overlap: Callable[[], float], seconds: float) -> Side:
     """It starts from the checkpoint flowing.throng, and leaves last.csv."""
 
     def run(length: float) -> str:
         report = programs.throng("flowing.throng", "--steps", str(round(60 * length)), "--state", "last.csv")
         return f"{1e6 * report['dt'] / max(report['substeps_taken']['mean'], 1):.3g}"
 
-    return Side("throng", setting, run, overlap, seconds)
+    tolerance = programs.options.tolerance
+    return Side("throng", "defaults" if tolerance is None else f"`overlap_tolerance` {tolerance}", run, overlap, seconds)
 
 
 def hopper_sides(programs: Programs) -> tuple[Side, Side]:
-    scene = example("hopper")
+    scene = with_tolerance(programs, example("hopper"))
     walls, folder = len(scene["bodies"]), programs.folder
     programs.throng(scene, "--time", "0.55", "--save", "flowing.throng", "--state", "flowing.csv")
 
     def overlap(grains: list[Grain]) -> float:
         return mean_overlap(grains, liggghts.HOPPER_DIAMETER, liggghts.HOPPER_CELL)
 
-    ours = throng_side(programs, "defaults", lambda: overlap(read_state(folder / "last.csv", walls)), 0.1)
+    ours = throng_side(programs, lambda: overlap(read_state(folder / "last.csv", walls)), 0.05)
     ours.run(ours.seconds)
     target = ours.overlap()
 
@@ -67,11 +73,11 @@ def hopper_sides(programs: Programs) -> tuple[Side, Side]:
 
 
 def chute_sides(programs: Programs) -> tuple[Side, Side]:
-    folder, cell, tolerance = programs.folder, chute.cell(chute.TILES), programs.options.chute_tolerance
+    folder, cell = programs.folder, chute.cell(chute.TILES)
     programs.peer("lammps", chute.lammps_script(folder, chute.start(), chute.cell(), 0.6))
     grains = chute.tiled(read_dump(folder / "last.dump"))
     base = [grain for grain in grains if grain.fixed]
-    scene = chute.scene(folder, grains, cell) | {"overlap_tolerance": tolerance}
+    scene = with_tolerance(programs, chute.scene(folder, grains, cell))
     programs.throng(scene, "--steps", "2", "--save", "flowing.throng")  # So that its contacts have their history.
 
     def our_overlap() -> float:
@@ -84,7 +90,7 @@ def chute_sides(programs: Programs) -> tuple[Side, Side]:
         programs.peer("lammps", chute.lammps_script(folder, grains, cell, length))
         return f"{1e6 * chute.STEP:.3g}"
 
-    ours = throng_side(programs, f"`overlap_tolerance` {tolerance}", our_overlap, 1 / 30)
+    ours = throng_side(programs, our_overlap, 1 / 30)
     return ours, Side("LAMMPS", "the benchmark's", run, their_overlap, 2000 * chute.STEP)
 
 
@@ -107,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=RACES, default=list(RACES), help="the races to run")
     parser.add_argument("--rounds", type=int, default=3, help="the turns of each side")
-    parser.add_argument("--chute-tolerance", type=float, default=0.01, help="throng's overlap_tolerance on the chute")
+    parser.add_argument("--tolerance", type=float, help="throng's overlap_tolerance, in place of its default")
     add_options(parser)
     options = parser.parse_args()
     if options.rounds < 1:

@@ -14,6 +14,9 @@ inline constexpr float dead_travel_margin = 0.25F;
 /// The same for a perfectly elastic body, which an impact may reverse.
 inline constexpr float elastic_travel_margin = 0.75F;
 
+/// In radians. A ball that would go further round another in a step is flying past it, and not riding on it.
+inline constexpr float riding_turn = 0.5F;
+
 /// A shape is slender if its half diagonal is so many times its girth. Its spin about its length can then be enormous.
 inline constexpr float slender_aspect = 8;
 

@@ -58,7 +58,8 @@ inline constexpr float worst_overlap = 6;
 inline constexpr float small_group = 30;
 /// The same for rounds. A body that leaves its path by much more than its size could pass through another.
 inline constexpr float worst_round = 4;
-/// The share that counts of the overlap which a blow gives outside a cluster. There rigid impacts bound it instead.
+/// The share that counts of the overlap which a blow gives outside a cluster. There rigid impacts bound it instead, and
+/// springs undo it, unless the crowd is confined.
 inline constexpr float crowded_sinking = 0.05F;
 
 /// A smaller strain is taken as none, which spares most contacts the bookkeeping.
@@ -111,5 +112,19 @@ inline constexpr float body_leverage = 16;
 /// A crowd's virial, the sum of its bodies' greatest loads times their thicknesses, is up to so many times the net
 /// forces on it times its extent. That is for a bed under a lid; one under its own weight has half.
 inline constexpr float virial_leverage = 2;
+
+// Confined crowds. solver/step/confinement.hpp has the rules.
+
+/// Its depth over its width. The walls of a shallower bed have little hold on it.
+inline constexpr double confined_aspect = 2;
+/// That ratio times the friction on its walls. Between smoother ones it swells freely.
+inline constexpr double confining_friction = 0.5;
+/// Of the area that it will turn to a wall: how much must be near one already. A column that is still falling has
+/// little.
+inline constexpr double least_wall_cover = 0.1;
+/// In place of `crowded_sinking`, once it is stiffened. With none, a bed 27 deep ends 6% lower.
+inline constexpr float confined_sinking = 0.5F;
+/// The greatest upright part of a wall's normal.
+inline constexpr float wall_slope = 0.3F;
 
 }  // namespace throng::detail::tuning

@@ -30,6 +30,8 @@ inline constexpr std::size_t impacts_per_task = 64;
 
 // These change no result.
 
+/// In a tile and a round. Scanning all pairs for so many disturbed bodies costs as much as listing every body's pairs.
+inline constexpr std::size_t most_scanned_bodies = 24;
 /// So few bodies stay in a core's own cache with all their contacts, and reading ahead would only cost time.
 inline constexpr std::uint32_t bodies_in_cache = 1024;
 /// In bytes. Prefetches run this far ahead of the work: enough to hide the latency of memory, and little of a cache.

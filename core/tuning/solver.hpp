@@ -86,6 +86,11 @@ inline constexpr float sinking_depth = 0.25F;
 
 // Solving simultaneous impacts.
 
+/// Of the substep. Balls that bounce further apart in time do so in turn. It is more than rounding, so that a ball
+/// which meets two others squarely parts them alike.
+inline constexpr float simultaneous_bounces = 1e-3F;
+/// A larger group is solved as one. It is a wave through a packed bed, and its times mean little.
+inline constexpr unsigned most_bounces_in_turn = 32;
 /// They have converged once no velocity changes by more than this share of the speed of impact.
 inline constexpr float bounce_tolerance = 2e-5F;
 /// A bounce may be off by this share of what it loses anyway, which makes a dense bouncy bed a third as costly.

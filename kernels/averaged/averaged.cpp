@@ -210,13 +210,15 @@ template <bool Friction, class Block>
       Prediction<Floats> a = gather(predictions, block.a, lane);
       const Prediction<Floats> b = gather(predictions, block.b, lane);
       if (run.rolling != nullptr) {
-        a.velocity -=
-            carried_velocity(load(run.rolling[i].support_spin, lane), load(block.normal, lane), a, b, terms.substep);
+        if (run.uses.turning_support) {
+          a.velocity -=
+              carried_velocity(load(run.rolling[i].support_spin, lane), load(block.normal, lane), a, b, terms.substep);
+        }
         if (run.uses.belt) a.velocity -= load(run.extras[i].belt, lane);
         pairs.spin = a.spin - b.spin;
       }
       pairs.motion = relative_motion(block, lane, a, b);
-      run.watched[i] = false;
+      run.watched[i] = 0;
     });
     if (run.uses.adhesion) {
       for_each_pairs([&](std::size_t i, int lane, const Pairs& pairs) {
@@ -226,7 +228,8 @@ template <bool Friction, class Block>
       });
     }
     for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) {
-      run.watched[i] |= any(solve_pairs<Friction>(run.blocks[i], lane, terms, pairs.motion));
+      run.watched[i] |=
+          static_cast<LaneSet>(bits(solve_pairs<Friction>(run.blocks[i], lane, terms, pairs.motion)) << lane);
     });
     if constexpr (friction_apart) {
       for_each_pairs([&](std::size_t i, int lane, Pairs& pairs) { solve_friction(run.blocks[i], lane, pairs.motion); });
@@ -237,7 +240,7 @@ template <bool Friction, class Block>
     for (std::size_t i = first; i < last; ++i) {
       ahead.advance(bytes_per_stage);
       sum_block(run, i, sums);
-      watched |= run.watched[i];
+      watched |= run.watched[i] != 0;
     }
   }
   return watched;
@@ -323,62 +326,18 @@ template <bool Advance>
 
 void predict(const TileBodies& bodies) { pass_over_bodies<false>(bodies, 0, 0); }
 
-/// The lanes of a block that have an impact in this substep.
-template <class Block>
-[[gnu::flatten]] std::uint32_t impact_lanes(const Block& block, const PassTerms& terms,
-                                            const Prediction<float>* predictions) {
-  std::uint32_t lanes = 0;
-  for_each_batch([&](int lane) {
-    const auto motion =
-        relative_motion(block, lane, gather(predictions, block.a, lane), gather(predictions, block.b, lane));
-    for (int point = 0; point < Block::point_count; ++point) {
-      lanes |= bits(is_impact(terms, approach_at(block, point, lane, motion), load(block.phased.impact_limit, lane),
-                              load(block.grip.speed_scale, lane)))
-               << lane;
-    }
-  });
-  return lanes;
-}
-
-template <class Block>
-[[gnu::always_inline]] inline void prefetch_bodies(const Block& block, const Prediction<float>* predictions) {
-  for (int lane = 0; lane < block_size; ++lane) {
-    const Prediction<float>& a = predictions[block.a[lane]];
-    const Prediction<float>& b = predictions[block.b[lane]];
-    prefetch_each(a.velocity.x, a.turn.z, b.velocity.x, b.turn.z);  // A row may span two cache lines.
-  }
-}
-
-std::size_t find_impacts(const ContactRuns& contacts, BlockSet blocks, const PassTerms& terms,
-                         const Prediction<float>* predictions, ImpactLanes* found) {
-  std::size_t count = 0;
-  for_each_layout(
-      [&](int layout, const auto& run) {
-        ImpactLanes* const suspects = found + count;
-        std::size_t listed = 0;
-        for (std::size_t i = 0; i < run.count; ++i) {
-          suspects[listed] = {static_cast<std::uint32_t>(i), static_cast<std::uint16_t>(layout), 0};
-          listed += run.watched[i] || (blocks != 0 && (blocks & block_set_of(i, run.count)) != 0) ? 1 : 0;
-          run.watched[i] = false;
-        }
-        for (std::size_t i = 0; i < listed; ++i) {
-          // The blocks lie anywhere, and so do their bodies.
-          if (i + 3 < listed) prefetch_approach(run.blocks[suspects[i + 3].block]);
-          if (i + 1 < listed) prefetch_bodies(run.blocks[suspects[i + 1].block], predictions);
-          ImpactLanes hit = suspects[i];
-          hit.lanes = static_cast<std::uint16_t>(impact_lanes(run.blocks[hit.block], terms, predictions));
-          found[count] = hit;
-          count += hit.lanes != 0 ? 1 : 0;
-        }
-      },
-      contacts);
-  return count;
-}
-
 /// 0 if it cannot move.
 float mass_of(const BodyMotion<Pack>* motions, std::uint32_t body) {
   const float inverse_mass = motions[body / block_size].inverse_mass[static_cast<int>(body % block_size)];
   return inverse_mass > 0 ? 1 / inverse_mass : 0;
+}
+
+/// How much further a pair will sink.
+template <class Block>
+float sinking_of(const Block& block, int lane, const PairSqueeze<Pack>& found, const BodyMotion<Pack>* motions) {
+  if (found.sinking_a[lane] + found.sinking_b[lane] <= 0) return 0;
+  return found.sinking_a[lane] * mass_of(motions, block.a[lane]) +
+         found.sinking_b[lane] * mass_of(motions, block.b[lane]);
 }
 
 float measure_squeezes(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
@@ -399,17 +358,15 @@ float measure_squeezes(const ContactRuns& contacts, const PassTerms& terms, cons
             return squeeze.depth > least_overlap || squeeze.sinking_a + squeeze.sinking_b > 0.0F;
           });
           for_each_bit(squeezed, [&](int lane) {
-            float overlap = found.overlap[lane];
-            if (found.sinking_a[lane] + found.sinking_b[lane] > 0) {
-              overlap += found.sinking_a[lane] * mass_of(motions, block.a[lane]) +
-                         found.sinking_b[lane] * mass_of(motions, block.b[lane]);
-            }
+            const float sinking = sinking_of(block, lane, found, motions);
+            const float overlap = found.overlap[lane] + sinking * found.counted[lane];
             const auto offer = [&](std::uint32_t body, std::uint32_t partner) {
               if (body - contacts.first_body >= contacts.body_count) return;
               Squeeze& worst = squeezes[body - contacts.first_body];
               worst.impulse = overlap > worst.overlap ? found.impulse[lane] : worst.impulse;
               worst.partner = overlap > worst.overlap ? partner : worst.partner;
               worst.overlap = max(overlap, worst.overlap);
+              worst.blow = max(found.gain[lane] + sinking, worst.blow);
               worst.depth = max(found.depth[lane], worst.depth);
             };
             offer(block.a[lane], block.b[lane]);
@@ -437,8 +394,8 @@ void finish(const ContactRuns& contacts) {
 
 }  // namespace
 
-extern constinit const AveragedKernels averaged_kernels{split_masses,     prepare, shift_bodies,           sum_impulses,
-                                                        contact_pass,     predict, pass_over_bodies<true>, find_impacts,
-                                                        measure_squeezes, finish};
+extern constinit const AveragedKernels averaged_kernels{split_masses,           prepare,          shift_bodies,
+                                                        sum_impulses,           contact_pass,     predict,
+                                                        pass_over_bodies<true>, measure_squeezes, finish};
 
 }  // namespace throng::detail::THRONG_TARGET

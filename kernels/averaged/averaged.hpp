@@ -33,13 +33,6 @@ struct Preparation {
   bool has_clusters = false;        ///< Whether the `company` of the masses is the size of each body's cluster.
 };
 
-/// Stands for some of a tile's blocks: bit i for the i-th 64th of each list.
-using BlockSet = std::uint64_t;
-
-[[gnu::always_inline]] inline BlockSet block_set_of(std::size_t block, std::size_t blocks) {
-  return BlockSet{1} << static_cast<std::uint32_t>(block * 64) / static_cast<std::uint32_t>(blocks);
-}
-
 /// A tile's bodies. `sums` has a row for each, then a spare block that takes the impulses on other tiles' bodies.
 struct TileBodies {
   BodyMotion<Pack>* motions;
@@ -52,12 +45,6 @@ struct TileBodies {
   /// If given, a block whose bodies have no pairs is left alone until it takes `free_substeps` in one pass.
   const float* pair_counts = nullptr;
   int free_substeps = 0;
-};
-
-/// Lanes of one block in which a point is about to hit.
-struct ImpactLanes {
-  std::uint32_t block;
-  std::uint16_t layout, lanes;
 };
 
 /// Those that take a `ReadAhead` advance it by the bytes of the blocks that they have dealt with.
@@ -77,7 +64,7 @@ struct AveragedKernels {
   void (*sum_impulses)(const ContactRuns& contacts, ImpulseSum<float>* sums);
 
   /// Corrects every contact's impulse from the same predictions, and adds the new impulses to `sums`.
-  /// Marks the blocks in which an impact may come in the next substep as watched, and returns whether there are any.
+  /// Marks the pairs that may hit in the next substep as watched, and returns whether there are any.
   bool (*contact_pass)(const ContactRuns& contacts, const PassTerms& terms, const Prediction<float>* predictions,
                        ImpulseSum<float>* sums, ReadAhead& ahead);
 
@@ -86,11 +73,6 @@ struct AveragedKernels {
 
   /// Applies the sums and moves the bodies, up to `time` into the step. Then does as `predict`.
   void (*body_pass)(const TileBodies& bodies, float substep, float time);
-
-  /// Lists the pairs that have an impact in this substep, among `blocks` and the watched ones, which it unmarks.
-  /// `found` has room for every block.
-  std::size_t (*find_impacts)(const ContactRuns& contacts, BlockSet blocks, const PassTerms& terms,
-                              const Prediction<float>* predictions, ImpactLanes* found);
 
   /// Call it after the last contact pass, with the same predictions. `motions` are those of all tiles, and `squeezes`
   /// has a row for each of this tile's bodies. Overlaps under `least_overlap` are left out. Returns the deepest

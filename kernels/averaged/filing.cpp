@@ -81,7 +81,7 @@ void file_lanes(const PairBlock& pairs, const Manifold<Pack>& manifolds, std::ui
 
 /// Only the first `count` lanes hold pairs.
 template <class Block>
-void describe_block(Block& block, PairNotes& notes, bool& watched, int count, const PairSources& sources,
+void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count, const PairSources& sources,
                     BlockRemarks& remarks) {
   for (int lane = count; lane < block_size; ++lane) {
     block.a[lane] = block.a[0];
@@ -123,7 +123,7 @@ void describe_block(Block& block, PairNotes& notes, bool& watched, int count, co
     rough |= bits(surface.static_friction > 0.0F);
   });
   const std::uint32_t used = first_lanes(static_cast<std::size_t>(count));
-  watched = (closing & used) != 0;
+  watched = static_cast<LaneSet>(closing & used);
   remarks.struck = closing & dead & used;
   remarks.turns = turns & used;
   remarks.friction = rough != 0;

@@ -55,6 +55,8 @@ template <class T>
 struct PairSqueeze {
   T depth;
   T overlap;  ///< The part of it that the load holds, or what it has gained in the round.
+  T gain;     ///< All that it has gained.
+  T counted;  ///< The share of that which is in `overlap`. See `tuning::crowded_sinking`.
   T impulse;
   /// How much further it will sink, for each kg of either body, if the other cannot give way.
   T sinking_a, sinking_b;
@@ -70,6 +72,7 @@ PairSqueeze<Floats> squeeze_of(const Block& block, int lane, const PassTerms& te
       select(load(block.phased.impact_limit, lane) > 0.0F, Floats(tuning::crowded_sinking), Floats(1));
   Floats depth = 0.0F;
   Floats overlap = 0.0F;
+  Floats gain = 0.0F;
   Floats impulse = 0.0F;
   Floats transient = 0.0F;
   Floats closing = 0.0F;
@@ -83,8 +86,9 @@ PairSqueeze<Floats> squeeze_of(const Block& block, int lane, const PassTerms& te
     const Floats own_mass = load(point.normal_mass, lane);
     const Floats held = (own_impulse - load(point.transient, lane)) * (softness.compliance / softness.spring) /
                         max(own_mass, Floats(tiny));
-    const Floats gained = (min(load(point.gap, lane), Floats(0)) - gap) * counted;
-    overlap = max(overlap, min(max(held, gained), -gap));
+    const Floats gained = min(load(point.gap, lane), Floats(0)) - gap;
+    overlap = max(overlap, min(max(held, gained * counted), -gap));
+    gain = max(gain, gained);
     depth = max(-gap, depth);
     closing = max(closing, select(gap < 0.0F, -velocity, Floats(0)));
     impulse += own_impulse;
@@ -96,9 +100,13 @@ PairSqueeze<Floats> squeeze_of(const Block& block, int lane, const PassTerms& te
   const Floats scale = load(block.grip.speed_scale, lane);
   const Floats per_thickness = reciprocal_or_zero(scale * scale);
   const Floats dashpot_share = min(transient / max(impulse, Floats(tiny)), Floats(1));
-  const Floats per_momentum = counted * dashpot_share * (softness.leak * terms.substep) / mass * per_thickness;
+  const Floats per_momentum = dashpot_share * (softness.leak * terms.substep) / mass * per_thickness;
   const Vec3<Floats> normal = load(block.normal, lane);
-  return {depth * per_thickness, overlap * per_thickness, impulse,
+  return {depth * per_thickness,
+          overlap * per_thickness,
+          gain * per_thickness,
+          counted,
+          impulse,
           clamp(-dot(normal, a.velocity), 0.0F, closing) * per_momentum,
           clamp(dot(normal, b.velocity), 0.0F, closing) * per_momentum};
 }

@@ -63,12 +63,6 @@ Approach<Floats> approach_at(const PatchBlock<Points>& block, int point, int lan
           at_point(block, point, lane, motion.velocity).x};
 }
 
-template <int Points>
-[[gnu::always_inline]] inline void prefetch_approach(const PatchBlock<Points>& block) {
-  prefetch_each(block.a, block.b, block.normal, block.tangent, block.arm_a, block.arm_b, block.phased.impact_limit);
-  for (const PatchPoint<Pack>& point : block.points) prefetch_each(point.along_first, point.along_second, point.gap);
-}
-
 /// What the two bodies get from `impulse_at(point)`, in the patch's basis.
 template <int Points, class ImpulseAt>
 PairImpulses<Floats> impulses_on_bodies(const PatchBlock<Points>& block, int lane, ImpulseAt impulse_at) {

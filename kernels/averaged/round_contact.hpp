@@ -57,11 +57,6 @@ inline Approach<Floats> approach_at(const RoundBlock& /*block*/, int /*point*/, 
   return motion.approach;
 }
 
-/// Starts loading what `relative_motion` and `approach_at` read, and the impact limit.
-[[gnu::always_inline]] inline void prefetch_approach(const RoundBlock& block) {
-  prefetch_each(block.a, block.b, block.normal, block.gap, block.phased.impact_limit);
-}
-
 /// Returns the lanes that may hit in the next substep.
 template <bool Friction>
 Bools solve_pairs(RoundBlock& block, int lane, const PassTerms& terms, const RoundMotion& motion) {

@@ -38,6 +38,7 @@ void sweep(const NarrowPhaseInput& input, const PairBlock* pairs, std::size_t bl
 [[gnu::flatten]] void collide_spheres(const NarrowPhaseInput& input, const PairBlock* pairs, std::size_t blocks,
                                       Manifold<Pack>* manifolds) {
   const Floats dt = input.dt;
+  const Bools midway = Floats(input.midway_normals ? 1.0F : 0.0F) > 0.0F;
   for (std::size_t block = 0; block < blocks; ++block) {
     for (int lane = 0; lane < block_size; lane += width) {
       const Collider<Floats> a = gather(input.colliders, pairs[block].a, lane);
@@ -48,20 +49,22 @@ void sweep(const NarrowPhaseInput& input, const PairBlock* pairs, std::size_t bl
       Manifold<Floats> manifold{};
       manifold.size = min(a.size, b.size);
 
-      const Vec3<Floats> meeting = offset_at_meeting(offset, velocity, radii, dt);
+      const Floats start = length(offset);
+      const Bools rides = rides_round(offset, start, velocity * dt, radii, manifold.size) && midway;
+      const Vec3<Floats> meeting =
+          select(rides, offset + velocity * (dt * 0.5F), offset_at_meeting(offset, velocity, radii, dt));
       const Floats distance = length(meeting);
       manifold.normal = meeting * (1.0F / max(distance, Floats(tiny)));
       const Bools coincide = distance < manifold.size * tuning::coincidence;
       if (any(coincide)) {
         // Two points that meet head on keep the direction that they came from.
-        const Floats start = length(offset);
         const Vec3<Floats> direction =
             select(start < manifold.size * tuning::coincidence, arbitrary_direction(pairs[block], lane),
                    offset / max(start, Floats(tiny)));
         manifold.normal = select(coincide, direction, manifold.normal);
       }
 
-      const Floats gap = dot(offset, manifold.normal) - radii;
+      const Floats gap = select(rides, start, dot(offset, manifold.normal)) - radii;
       manifold.points[0].gap = select(dot(offset, offset) > square(radii), max(gap, Floats(0)), gap);
       manifold.least_gap = manifold.points[0].gap + min(dot(velocity, manifold.normal), Floats(0)) * dt;
       manifold.count = select(manifold.least_gap < a.margin + b.margin, Floats(1), Floats(0));

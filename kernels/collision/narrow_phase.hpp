@@ -19,6 +19,8 @@ struct NarrowPhaseInput {
 
   /// May be null. A block for each block of pairs of boxes and hulls: the axes to start from, and then those found.
   SeparatingAxis<Pack>* axes = nullptr;
+  /// Whether a ball that rides round another gets the normal of half way. One that lagged would act as friction.
+  bool midway_normals = false;
 
   /// The same rows as `frames`, for the colliders that are planes.
   [[gnu::always_inline, nodiscard]] const PlaneFrame<float>* plane_frames() const {

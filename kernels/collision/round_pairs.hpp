@@ -1,6 +1,7 @@
 // Pairs of spheres and capsules, and the patch of a capsule against anything.
 #pragma once
 
+#include "core/tuning/contacts.hpp"
 #include "kernels/collision/pair.hpp"
 
 namespace throng::detail {
@@ -24,6 +25,16 @@ template <Lanes F>
 Vec3<F> offset_at_meeting(const Vec3<F>& offset, const Vec3<F>& velocity, const F& radii, const F& dt) {
   const F nearest = -dot(velocity, offset) / max(dot(velocity, velocity), F(tiny));
   return offset + velocity * clamp(min(sphere_time_of_impact(offset, velocity, radii), nearest), F(0), dt);
+}
+
+/// Whether two spheres touch, and their relative `travel` goes a short way round and neither in nor out. `distance` is
+/// the length of `offset`.
+template <Lanes F>
+Mask<F> rides_round(const Vec3<F>& offset, const F& distance, const Vec3<F>& travel, const F& radii, const F& size) {
+  const F near = size * tuning::rest_margin;
+  const F furthest = radii * tuning::riding_turn;
+  return distance - radii < near && abs(dot(offset, travel)) < near * distance &&
+         dot(travel, travel) < furthest * furthest;
 }
 
 /// What a sphere has against any shape: one point.

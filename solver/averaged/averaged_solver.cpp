@@ -4,8 +4,20 @@
 #include <utility>
 
 #include "kernels/averaged/soft_contact.hpp"
+#include "solver/contacts/contact_view.hpp"
 
 namespace throng::detail {
+namespace {
+
+void stop_springing_back(ContactTable& contacts, std::span<const bool> confined) {
+  for_each_pair_lane(contacts, [&](int /*layout*/, auto& list, std::size_t index) {
+    const auto [at, lane] = Place(index);
+    auto& block = list.blocks[at];
+    if (confined[std::min(block.a[lane], block.b[lane])]) block.push_speed[lane] = 0;
+  });
+}
+
+}  // namespace
 
 void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_attitudes) {
   state_ = &state;
@@ -70,7 +82,8 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
                                   .has_clusters = has_clusters};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
     kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
-    wedging_.apply(*state_, tile, terms.substep, terms.restitution_threshold < 0);
+    if (terms.restitution_threshold < 0) wedging_.apply(*state_, tile, terms.substep);
+    if (!terms.confined.empty()) stop_springing_back(state_->tiles[tile.index], terms.confined);
     kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
     kernels.predict(bodies_of(tile, worker, 0));
   });

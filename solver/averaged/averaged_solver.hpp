@@ -40,6 +40,7 @@ struct SolveTerms {
   float least_overlap = 0;                  ///< If positive, the state gets the squeezes that are greater.
   float damping = 1;                        ///< See `soft_contact`.
   std::span<const std::uint32_t> groups{};  ///< By body, if known. See `Clusters::find`.
+  std::span<const bool> confined{};         ///< By body, or empty. Their overlap is left to shifts.
   MovingWalls* walls = nullptr;
 };
 

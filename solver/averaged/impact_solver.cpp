@@ -22,28 +22,6 @@ int common_points(std::span<Impact* const> impacts) {
   return several <= block_size ? most : 0;
 }
 
-/// The impact's impulse on a, and on b, each about the body's own centre.
-[[gnu::always_inline]] inline std::pair<Wrench<float>, Wrench<float>> wrenches_of(const Impact& impact) {
-  Vec3f impulse;
-  Vec3f moment;
-  for (int i = 0; i < impact.count; ++i) {
-    impulse += impact.points[i].impulse;
-    moment += cross(impact.points[i].offset, impact.points[i].impulse);
-  }
-  return {{impulse, cross(impact.arm_a, impulse) + moment}, {-impulse, -(cross(impact.arm_b, impulse) + moment)}};
-}
-
-/// The body keeps its old velocity for the first `delay` seconds of the substep, so its travel is set back.
-void apply(const Wrench<float>& impulse, float delay, std::uint32_t body, SolverState& state) {
-  if (!state.movable(body)) return;
-  const Vec3f velocity = impulse.linear * state.of_body(body, &BodyMotion<Pack>::inverse_mass);
-  const Vec3f spin = state.of_body(body, &BodyMotion<Pack>::inverse_inertia) * impulse.angular;
-  state.add_velocity(body, velocity);
-  state.add_spin(body, spin);
-  state.add_travel(body, velocity * -delay);
-  state.add_turn(body, spin * -delay);
-}
-
 /// Adds a share of its last change to every float of `count` items.
 template <class Item>
 void carry_on(Item* items, Item* last_items, std::size_t count, float share) {
@@ -294,9 +272,7 @@ void ImpactSolver::solve(std::span<Impact* const> impacts, SolverState& state, s
     const float share = safe_share(group, &links_[own.first]);
     for (Impact* impact : group) {
       for (Impact::Point& point : impact->points) point.impulse = point.impulse * share;
-      const auto [on_a, on_b] = wrenches_of(*impact);
-      apply(on_a, impact->when * substep, impact->pair.a, state);
-      apply(on_b, impact->when * substep, impact->pair.b, state);
+      apply_impact(*impact, substep, state);
     }
   }
 }

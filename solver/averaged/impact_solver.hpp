@@ -11,33 +11,9 @@
 #include <tuple>
 
 #include "kernels/averaged/averaged.hpp"
-#include "solver/contacts/solver_state.hpp"
+#include "solver/averaged/impact.hpp"
 
 namespace throng::detail {
-
-/// The points of one pair that hit in a substep.
-struct Impact {
-  struct Point {
-    int index;  ///< Among the pair's points.
-    Vec3f offset;
-    float gap;      ///< 0 if it hits.
-    Vec3f impulse;  ///< The answer.
-  };
-
-  PairTerms pair{};
-  Vec3f normal{}, arm_a{}, arm_b{}, belt{};
-  float speed = 0;  ///< Of the fastest point.
-  float when = 1;   ///< As a share of the substep.
-  float lag = 0;    ///< The normal velocity at that time, less the substep's.
-  Vec3f travel_a{};
-  std::uint32_t group = 0;  ///< The same for impacts that are linked by movable bodies.
-
-  float tolerance = 0;   ///< How exactly it is solved, as a speed.
-  bool spreads = false;  ///< Whether it is a blow that its cluster takes as a whole.
-  bool disturbs = true;  ///< Whether its bodies' other contacts must be searched for impacts in the same substep.
-  int count = 0;
-  Array<Point, max_points> points{};
-};
 
 class ImpactSolver {
  public:

@@ -4,6 +4,8 @@
 // With restitution, a point hits if it closes faster than the threshold. Without, it is a *blow*, which all of a small
 // cluster takes at once. Other blows are left to the contact pass unless they would sink deep: an avalanche has
 // millions.
+//
+// impact_search.hpp finds them. Those of balls mostly go to ball_bounces.hpp, and the others to impact_solver.hpp.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +16,7 @@
 
 #include "kernels/averaged/averaged.hpp"
 #include "solver/averaged/clusters.hpp"
+#include "solver/averaged/impact_search.hpp"
 #include "solver/averaged/impact_solver.hpp"
 #include "solver/support/machine.hpp"
 #include "solver/support/per_worker.hpp"
@@ -27,32 +30,18 @@ class Impacts {
   void begin(std::uint32_t body_count, const Machine& machine);
 
   /// Call it when a tile has new contacts.
-  void reset(const Tile& tile) {
-    tiles_[tile.index].blocks_of_body.clear();
-    tiles_[tile.index].disturbed = 0;
-    watch(tile, true);
-  }
+  void reset(const Tile& tile) { tiles_[tile.index].reset(tile); }
 
   /// To be found once all tiles have their contacts and masses.
   [[nodiscard]] Clusters& clusters() { return clusters_; }
 
-  /// Says whether any of a tile's blocks are marked as watched.
-  void watch(const Tile& tile, bool watched) { tiles_[tile.index].watched = watched; }
+  /// Says whether any of a tile's pairs are marked as watched.
+  void watch(const Tile& tile, bool watched) { tiles_[tile.index].watch(watched); }
 
   /// Changes the motions and predictions of the bodies that hit.
   void resolve(SolverState& state, const PassTerms& terms, const Machine& machine, PhaseClock& clock);
 
  private:
-  static constexpr BlockSet every_block = ~BlockSet{0};
-
-  struct alignas(64) TileImpacts {
-    bool watched = false;
-    BlockSet disturbed = 0;           ///< The blocks of the bodies that the last wave changed.
-    Column<BlockSet> blocks_of_body;  ///< Empty until the tile has an impact.
-    Column<ImpactLanes> lanes;
-    Column<Impact> found;
-  };
-
   /// The waves of this substep in which a body has bounced: how many, and the last.
   struct Bounces {
     std::uint32_t count, wave;
@@ -71,7 +60,8 @@ class Impacts {
     [[nodiscard]] std::pair<std::uint64_t, std::uint32_t> order() const { return {key, part}; }
   };
 
-  [[nodiscard]] bool may_bounce(const PairTerms& pair) const;
+  template <class Visit>
+  void for_each_found(Visit visit);
   bool list_watched_tiles();
   void find(SolverState& state, const PassTerms& terms, const Machine& machine);
   void spread_blows(const SolverState& state, const PassTerms& terms);
@@ -80,7 +70,7 @@ class Impacts {
 
   std::size_t tile_count_ = 0;
   std::uint32_t wave_ = 0;
-  std::vector<TileImpacts> tiles_;
+  std::vector<ImpactSearch> tiles_;
   Column<std::size_t> watched_tiles_;
   Column<Entry> entries_;
   Column<Impact*> impacts_;              ///< Of this wave, those that share bodies next to each other.

@@ -29,15 +29,11 @@ struct Resistance {
 
 void list_contacts_of(std::uint32_t body, const SolverState& state, Column<PointPlace>& places) {
   for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
-    for_each_layout(
-        [&](int layout, const auto& list) {
-          for (std::uint32_t i = 0; i < list.size; ++i) {
-            const auto [block, lane] = Place(i);
-            if (list.blocks[block].a[lane] != body && list.blocks[block].b[lane] != body) continue;
-            places.push_back({tile, i, static_cast<std::uint8_t>(layout), 0});
-          }
-        },
-        state.tiles[tile]);
+    for_each_pair_lane(state.tiles[tile], [&](int layout, const auto& list, std::size_t i) {
+      const auto [block, lane] = Place(i);
+      if (list.blocks[block].a[lane] == body || list.blocks[block].b[lane] == body)
+        places.push_back({tile, static_cast<std::uint32_t>(i), static_cast<std::uint8_t>(layout), 0});
+    });
   }
 }
 

@@ -2,26 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <type_traits>
 
 #include "core/algebra.hpp"
 #include "core/tuning/wedging.hpp"
+#include "solver/contacts/contact_view.hpp"
 
 namespace throng::detail {
 namespace {
-
-/// Calls `visit(block, its notes, lane)` for each pair.
-template <class Table, class Visit>
-void for_each_pair_lane(Table& contacts, Visit visit) {
-  for_each_layout(
-      [&](int /*layout*/, auto& list) {
-        for (std::size_t i = 0; i < list.size; ++i) {
-          const auto [at, lane] = Place(i);
-          visit(list.blocks[at], list.notes[at], lane);
-        }
-      },
-      contacts);
-}
 
 bool has_restitution(const ContactTable& contacts) {
   bool found = false;
@@ -53,15 +40,17 @@ void Wedging::begin(const SolverState& state) {
 void Wedging::measure(const SolverState& state, const Tile& tile) {
   const ContactTable& contacts = state.tiles[tile.index];
   bouncy_[tile.index] = has_restitution(contacts);
-  std::fill_n(&loads_[tile.first], tile.count, 0);
   if (!bouncy_[tile.index]) return;
+  std::fill_n(&loads_[tile.first], tile.count, 0);
 
   struct Hold {
     float load;
     std::uint16_t pairs, loaded_pairs;
   };
   std::array<Hold, tile_size + 1> holds{};  // The last stands for other tiles' bodies.
-  for_each_pair_lane(contacts, [&](const auto& block, const PairNotes& /*notes*/, int lane) {
+  for_each_pair_lane(contacts, [&](int /*layout*/, const auto& list, std::size_t index) {
+    const auto [at, lane] = Place(index);
+    const auto& block = list.blocks[at];
     const float load = std::max(warm_load_of(block, lane), 0.0F);
     for (const std::uint32_t body : {block.a[lane], block.b[lane]}) {
       Hold& hold = holds[std::min(body - tile.first, tile.count)];
@@ -81,16 +70,17 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
   }
 }
 
-void Wedging::apply(SolverState& state, const Tile& tile, float substep, bool threshold_follows_size) const {
+void Wedging::apply(SolverState& state, const Tile& tile, float substep) const {
   if (!bouncy_[tile.index]) return;
-  for_each_pair_lane(state.tiles[tile.index], [&]<class Block>(Block& block, const PairNotes& notes, int lane) {
-    const auto [least, load] = std::minmax(loads_[block.a[lane]], loads_[block.b[lane]]);
-    if (load <= 0 || least == outside || notes.restitution[lane] == 0) return;
-    if constexpr (std::is_same_v<Block, RoundBlock>) block.push_speed[lane] = 0;
-    if (!threshold_follows_size) return;
-    const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(load / substep);
-    block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
-  });
+  for_each_pair_lane(
+      state.tiles[tile.index], [&]<class Block>(int /*layout*/, ContactList<Block>& list, std::size_t index) {
+        const auto [at, lane] = Place(index);
+        Block& block = list.blocks[at];
+        const auto [least, load] = std::minmax(loads_[block.a[lane]], loads_[block.b[lane]]);
+        if (load <= 0 || least == outside || list.notes[at].restitution[lane] == 0) return;
+        const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(load / substep);
+        block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
+      });
 }
 
 }  // namespace throng::detail

@@ -3,9 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/assert.hpp"
-#include "kernels/common/contact_math.hpp"
+#include "kernels/common/contact_laws.hpp"
 #include "soa/contact_table.hpp"
 #include "soa/motion.hpp"
 
@@ -22,11 +23,13 @@ struct ContactView {
   Vec3f normal, arm_a, arm_b;
   Vec3f belt;          ///< See `ContactExtras`.
   float impact_limit;  ///< Only under the averaged method.
+  bool round;
   int count = 1;
   Array<Point, max_points> points;
 
   template <class Block>
-  [[gnu::always_inline]] ContactView(const ContactList<Block>& list, std::size_t index) : count(Block::point_count) {
+  [[gnu::always_inline]] ContactView(const ContactList<Block>& list, std::size_t index)
+      : round(std::is_same_v<Block, RoundBlock>), count(Block::point_count) {
     THRONG_ASSERT(index < list.size);
     const auto [at, lane] = Place(index);
     const Block& block = list.blocks[at];
@@ -60,6 +63,13 @@ struct ContactView {
     return points[i].gap + dot(normal, relative(i, a.travel, a.turn, b.travel, b.turn));
   }
 
+  /// Point i's gap, and the velocity at which it opens. Neither depends on how a ball turns.
+  [[gnu::always_inline, nodiscard]] Approach<float> approach(int i, const Prediction<float>& a,
+                                                             const Prediction<float>& b) const {
+    if (round) return {points[0].gap + dot(normal, a.travel - b.travel), dot(normal, a.velocity - b.velocity)};
+    return {gap(i, a, b), dot(normal, velocity(i, a, b))};
+  }
+
  private:
   void read_points(const RoundBlock& block, int lane) {
     arm_a = normal * -block.radius_a[lane];
@@ -81,14 +91,20 @@ struct ContactView {
   }
 };
 
-/// Calls `visit(view)` for each pair of the table, list by list.
-template <class Visit>
-void for_each_contact(const ContactTable& table, Visit visit) {
+/// Calls `visit(layout, list, index)` for each pair of the table, list by list.
+template <class Table, class Visit>
+[[gnu::always_inline]] inline void for_each_pair_lane(Table& table, Visit visit) {
   for_each_layout(
-      [&](int /*layout*/, const auto& list) {
-        for (std::size_t i = 0; i < list.size; ++i) visit(ContactView(list, i));
+      [&](int layout, auto& list) {
+        for (std::size_t i = 0; i < list.size; ++i) visit(layout, list, i);
       },
       table);
+}
+
+/// The same with `visit(view)`.
+template <class Visit>
+void for_each_contact(const ContactTable& table, Visit visit) {
+  for_each_pair_lane(table, [&](int /*layout*/, const auto& list, std::size_t i) { visit(ContactView(list, i)); });
 }
 
 }  // namespace throng::detail

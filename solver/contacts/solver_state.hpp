@@ -18,7 +18,6 @@ namespace throng::detail {
 /// The impulse of one impact at one point. It is not in the point's `total`, and warm starts nothing.
 struct ImpactImpulse {
   std::uint32_t name_a, name_b, part;
-  std::size_t sequence;  ///< Its place among the step's impacts.
   int point;
   float speed;     ///< Of approach.
   Vec3f impulse;   ///< On a.

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "soa/body_table.hpp"
+#include "soa/cached_contacts.hpp"
 
 namespace throng::detail {
 
@@ -20,5 +21,8 @@ struct Touch {
 
   [[nodiscard]] bool same_pair(const Touch& other) const { return a == other.a && b == other.b; }
 };
+
+/// For tables whose size is a power of two.
+inline std::size_t hash_of_pair(Tag a, Tag b) { return pair_key(a.word(), b.word()) * 0x9E3779B97F4A7C15U >> 32U; }
 
 }  // namespace throng::detail

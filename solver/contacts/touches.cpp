@@ -1,6 +1,7 @@
 #include "solver/contacts/touches.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 #include <utility>
 
@@ -12,8 +13,6 @@ namespace {
 
 using MotionBlock = BodyMotion<Pack>;
 
-auto names_of(const ImpactImpulse& impact) { return std::tuple(impact.name_a, impact.name_b, impact.part); }
-
 /// Whether the friction is all that the pair can give, and the point still slips.
 bool slides(const Grip<float>& grip, const Vec3f& normal, const Vec3f& impulse, const Vec3f& velocity) {
   const float slip = length(cross(normal, velocity));
@@ -24,16 +23,22 @@ bool slides(const Grip<float>& grip, const Vec3f& normal, const Vec3f& impulse, 
 
 }  // namespace
 
-TouchReader::TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& impacts)
-    : state_(state), step_(step), impacts_(impacts) {
-  std::ranges::sort(impacts, {},
-                    [](const ImpactImpulse& impact) { return std::pair(names_of(impact), impact.sequence); });
-  for (const ImpactImpulse& impact : impacts) hit_[Tag(impact.name_a).index() % hit_.size()] = true;
+void ImpactIndex::build(const Column<ImpactImpulse>& impacts) {
+  firsts_.assign(std::bit_ceil(8 * impacts.size()), none);
+  nexts_.resize(impacts.size());
+  for (auto i = static_cast<std::uint32_t>(impacts.size()); i-- > 0;)
+    nexts_[i] = std::exchange(firsts_[bucket_of(impacts[i].name_a, impacts[i].name_b)], i);
 }
 
-std::span<const ImpactImpulse> TouchReader::impacts_of(const PairTerms& pair) const {
-  if (!hit_[Tag(pair.name_a).index() % hit_.size()]) return {};
-  return std::ranges::equal_range(impacts_, std::tuple(pair.name_a, pair.name_b, pair.part), {}, names_of);
+TouchReader::TouchReader(const SolverState& state, const StepRecord& step, ImpactIndex& scratch)
+    : state_(state), step_(step), impacts_(scratch) {
+  scratch.build(state.impact_impulses);
+}
+
+[[gnu::always_inline]] inline bool TouchReader::has_hit(const PairTerms& pair) const {
+  bool found = false;
+  impacts_.for_each_of(pair, state_.impact_impulses, [&](const ImpactImpulse& /*impact*/) { found = true; });
+  return found;
 }
 
 /// How fast a point that was not solved as an impact was closing when its gap closed, had nothing but forces acted
@@ -56,7 +61,6 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   const std::uint32_t a = contact.pair.a;
   const std::uint32_t b = contact.pair.b;
   const Prediction<float>& end_a = state_.predictions[a];
-  const std::span<const ImpactImpulse> impacts = impacts_of(contact.pair);
   const auto end_velocity = [&](std::uint32_t body) {
     return state_.of_body(body, &MotionBlock::start_velocity) + state_.of_body(body, &MotionBlock::velocity_change);
   };
@@ -67,13 +71,13 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
     Vec3f impulse = point.total;
     Vec3f arm = contact.arm_a + point.offset + contact.normal * (0.5F * std::max(depth, 0.0F));
     float speed = 0;
-    for (const ImpactImpulse& impact : impacts) {
-      if (impact.point != i) continue;
+    impacts_.for_each_of(contact.pair, state_.impact_impulses, [&](const ImpactImpulse& impact) {
+      if (impact.point != i) return;
       impulse += impact.impulse;
-      if (impact.speed <= speed) continue;
+      if (impact.speed <= speed) return;
       speed = impact.speed;
       arm = contact.arm_a + point.offset + (impact.travel_a - end_a.travel);
-    }
+    });
     const bool pushed = dot(impulse, contact.normal) > 0;
     if (dot(impulse, contact.normal) == 0 && depth <= 0) continue;
     if (speed == 0 && pushed) speed = approach_speed(contact, i);
@@ -92,7 +96,7 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
 [[gnu::always_inline]] inline void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touches) const {
   const std::span<const ContactView::Point> points(contact.points.begin(), static_cast<std::size_t>(contact.count));
   const auto arrives = [](const ContactView::Point& point) { return point.gap > 0 && point.total != Vec3f{}; };
-  if (!impacts_of(contact.pair).empty() || std::ranges::any_of(points, arrives)) {
+  if (has_hit(contact.pair) || std::ranges::any_of(points, arrives)) {
     read(contact, touches);
     return;
   }
@@ -108,10 +112,6 @@ bool TouchReader::counts(std::size_t tile, const PairTerms& pair) const {
   return owns(tile, pair) && !state_.is_deferred(pair.a) && !state_.is_deferred(pair.b);
 }
 
-void TouchReader::read_if_counted(std::size_t tile, const ContactView& contact, Column<Touch>& touches) const {
-  if (counts(tile, contact.pair)) read(contact, touches);
-}
-
 void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   const std::size_t first = touches.size();
   for_each_contact(state_.tiles[tile], [&](const ContactView& contact) {
@@ -121,17 +121,11 @@ void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   if (state_.tiles[tile].has_parts()) gather_pairs({touches.begin() + first, touches.end()});
 }
 
-TouchReader TouchBuffer::reader_of_all(const SolverState& state, const StepRecord& step) {
-  impacts_.resize(state.impact_impulses.size());
-  std::ranges::copy(state.impact_impulses, impacts_.begin());
-  return {state, step, impacts_};
-}
-
 TouchLists TouchBuffer::read(const SolverState& state, const StepRecord& step, const Machine& machine,
                              std::span<const Touch> more) {
   const std::size_t tiles = tiles_for(state.body_count);
   if (tiles_.size() < tiles) tiles_.resize(tiles);
-  const TouchReader reader = reader_of_all(state, step);
+  const TouchReader reader(state, step, impacts_);
   machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
     tiles_[tile.index].clear();
     reader.read_tile(tile.index, tiles_[tile.index]);

@@ -1,7 +1,6 @@
 // Reads the points that touched in the last step out of the solver, for reports, events and sleep.
 #pragma once
 
-#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,29 +24,51 @@ struct StepRecord {
   bool brief = false;
 };
 
+/// Finds the impacts of a pair among a state's, by a hash of its names.
+class ImpactIndex {
+ public:
+  void build(const Column<ImpactImpulse>& impacts);
+
+  /// Calls `visit(impact)` for each, in the order in which they came.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_of(const PairTerms& pair, const Column<ImpactImpulse>& impacts,
+                                          Visit visit) const {
+    for (std::uint32_t i = firsts_[bucket_of(pair.name_a, pair.name_b)]; i != none; i = nexts_[i]) {
+      if (impacts[i].name_a == pair.name_a && impacts[i].name_b == pair.name_b && impacts[i].part == pair.part)
+        visit(impacts[i]);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  [[nodiscard]] std::size_t bucket_of(std::uint32_t name_a, std::uint32_t name_b) const {
+    return hash_of_pair(Tag(name_a), Tag(name_b)) & (firsts_.size() - 1);
+  }
+
+  Column<std::uint32_t> firsts_, nexts_;
+};
+
 class TouchReader {
  public:
-  /// `impacts` are the state's, or at least those of the pairs that will be read. It sorts them, and they must outlive
-  /// it.
-  TouchReader(const SolverState& state, const StepRecord& step, Column<ImpactImpulse>& impacts);
+  /// `scratch` must outlive the reader.
+  TouchReader(const SolverState& state, const StepRecord& step, ImpactIndex& scratch);
 
   /// Appends the touching points of the pairs that this tile owns. A pair's points lie next to each other.
   void read_tile(std::size_t tile, Column<Touch>& touches) const;
-  /// The same for one of that tile's contacts.
-  void read_if_counted(std::size_t tile, const ContactView& contact, Column<Touch>& touches) const;
+  /// Whether the tile owns the pair, and its round is kept.
+  [[nodiscard]] bool counts(std::size_t tile, const PairTerms& pair) const;
   /// Appends the touching points of one pair.
   void read(const ContactView& contact, Column<Touch>& touches) const;
 
  private:
-  [[nodiscard]] std::span<const ImpactImpulse> impacts_of(const PairTerms& pair) const;
-  [[nodiscard]] bool counts(std::size_t tile, const PairTerms& pair) const;
+  [[nodiscard]] bool has_hit(const PairTerms& pair) const;
   void read_briefly(const ContactView& contact, Column<Touch>& touches) const;
   [[nodiscard]] float approach_speed(const ContactView& contact, int point) const;
 
   const SolverState& state_;
   StepRecord step_;
-  const Column<ImpactImpulse>& impacts_;  ///< Sorted by pair.
-  std::bitset<4096> hit_;  ///< By the slot of a, wrapped round. It spares most pairs the search for their impacts.
+  const ImpactIndex& impacts_;
 };
 
 /// Lists that each keep a pair's points together.
@@ -63,7 +84,7 @@ class TouchBuffer {
   /// Calls `visit(touch)` for each, one tile at a time, which needs next to no memory.
   template <class Visit>
   void stream(const SolverState& state, const StepRecord& step, Visit visit) {
-    const TouchReader reader = reader_of_all(state, step);
+    const TouchReader reader(state, step, impacts_);
     for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
       one_tile_.clear();
       reader.read_tile(tile, one_tile_);
@@ -71,36 +92,30 @@ class TouchBuffer {
     }
   }
 
-  /// The same for the pairs of which either side `is_wanted(tag)`. The others cost next to nothing.
+  /// Calls `visit(pair, its touches)` for the pairs of which either side `is_wanted(tag)`. The others cost next to
+  /// nothing.
   template <class IsWanted, class Visit>
   void stream_where(const SolverState& state, const StepRecord& step, IsWanted is_wanted, Visit visit) {
-    impacts_.clear();
-    for (const ImpactImpulse& impact : state.impact_impulses) {
-      if (is_wanted(Tag(impact.name_a)) || is_wanted(Tag(impact.name_b))) impacts_.push_back(impact);
-    }
     const TouchReader reader(state, step, impacts_);
     for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
-      one_tile_.clear();
-      const auto read_wanted = [&](int /*layout*/, const auto& list) {
-        for (std::size_t i = 0; i < list.size; ++i) {
-          const auto [block, lane] = Place(i);
-          const PairNotes& notes = list.notes[block];
-          if (is_wanted(Tag(notes.name_a[lane])) || is_wanted(Tag(notes.name_b[lane])))
-            reader.read_if_counted(tile, ContactView(list, i), one_tile_);
-        }
-      };
-      for_each_layout(read_wanted, state.tiles[tile]);
-      for (const Touch& touch : one_tile_) visit(touch);
+      for_each_pair_lane(state.tiles[tile], [&](int /*layout*/, const auto& list, std::size_t i) {
+        const auto [block, lane] = Place(i);
+        const PairNotes& notes = list.notes[block];
+        if (!is_wanted(Tag(notes.name_a[lane])) && !is_wanted(Tag(notes.name_b[lane]))) return;
+        const ContactView contact(list, i);
+        if (!reader.counts(tile, contact.pair)) return;
+        one_tile_.clear();
+        reader.read(contact, one_tile_);
+        visit(contact.pair, one_tile_);
+      });
     }
   }
 
  private:
-  TouchReader reader_of_all(const SolverState& state, const StepRecord& step);
-
   std::vector<Column<Touch>> tiles_;
   Column<std::span<const Touch>> lists_;
   Column<Touch> one_tile_;
-  Column<ImpactImpulse> impacts_;
+  ImpactIndex impacts_;
 };
 
 /// Brings the points of each pair together, where its contacts have different layouts.

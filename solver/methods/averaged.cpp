@@ -35,6 +35,7 @@ class Averaged final : public ContactMethod {
                                     (piece.softens ? tuning::least_counted_strain : tuning::least_usual_strain),
                    .damping = piece.damping,
                    .groups = piece.groups,
+                   .confined = piece.confined,
                    .walls = &walls_},
                   piece.machine, piece.clock);
     piece.predicted = true;

@@ -64,6 +64,7 @@ struct Piece {
   float damping = 1;                        ///< Times their usual damping ratio.
   bool softens = false;                     ///< Whether each body has the stiffness of its `felt_substep` instead.
   std::span<const std::uint32_t> groups{};  ///< By body, if the step has found which may touch.
+  std::span<const bool> confined{};         ///< By body, if the step has found any so. See solver/step/confinement.hpp.
   double restitution_threshold = 0;         ///< See `bounce_speed`. It follows size only under the averaged method.
   bool keeps_manifolds = false;             ///< Whether costly pairs may keep theirs from the piece before.
   bool predicted = false;                   ///< Whether the state's predictions already tell where the bodies end.

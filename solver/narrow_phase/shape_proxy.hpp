@@ -93,7 +93,8 @@ class ProxyRows {
   }
 
   [[nodiscard]] NarrowPhaseInput in_place_of(const NarrowPhaseInput& bodies) const {
-    return {colliders_.data(), frames_.data(), bodies.dt, geometry_.data(), bodies.fall};
+    return {colliders_.data(), frames_.data(),       bodies.dt, geometry_.data(), bodies.fall,
+            nullptr,           bodies.midway_normals};
   }
 
   auto columns() { return std::tie(colliders_, frames_, geometry_); }

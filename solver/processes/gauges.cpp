@@ -38,24 +38,35 @@ void Gauges::begin_step(double now) {
   sleepers_measured_until_ = now;
 }
 
+template <class Visit>
+void Gauges::for_each_side(Tag a, Tag b, Visit visit) const {
+  for (const auto& [tag, sign] : {std::pair(a, 1.0), std::pair(b, -1.0)}) {
+    if (!may_be_at_work(tag)) continue;
+    if (const auto gauge = at_work_.find(key_of(tag)); gauge != at_work_.end()) visit(gauge->second, tag, sign);
+  }
+}
+
 void Gauges::add(const Touch& touch, const Population& population, std::vector<Screw<double>>& sums) const {
   const BodyTable& bodies = population.bodies;
-  for (const auto& [tag, sign] : {std::pair(touch.a, 1.0), std::pair(touch.b, -1.0)}) {
-    if (!may_be_at_work(tag)) continue;
-    const auto gauge = at_work_.find(key_of(tag));
-    if (gauge == at_work_.end()) continue;
+  for_each_side(touch.a, touch.b, [&](std::size_t gauge, Tag tag, double sign) {
     const Vec3d point = get(bodies.position, bodies.row_of_slot(touch.a.index())) + cast<double>(touch.arm);
     const Vec3d arm =
         tag.kind() == ShapeKind::plane ? point : population.cell.arm_to(point, bodies, bodies.row_of_slot(tag.index()));
     const Vec3d force = cast<double>(touch.force) * sign;
-    sums[gauge->second] += {force, cross(arm, force)};
-  }
+    sums[gauge] += {force, cross(arm, force)};
+  });
 }
 
 void Gauges::measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer) {
-  record.dt = 1;  // So that its forces are the impulses.
+  // Contacts keep no sum of their rolling friction, so that of the last substep stands for all.
+  const double substeps = std::exchange(record.dt, 1) / record.substep;  // With a dt of 1, forces are impulses.
   const auto is_wanted = [&](Tag tag) { return may_be_at_work(tag); };
-  buffer.stream_where(state, record, is_wanted, [&](const Touch& touch) { add(touch, population, pending_); });
+  buffer.stream_where(state, record, is_wanted, [&](const PairTerms& pair, const Column<Touch>& touches) {
+    for (const Touch& touch : touches) add(touch, population, pending_);
+    for_each_side(Tag(pair.name_a), Tag(pair.name_b), [&](std::size_t gauge, Tag /*tag*/, double sign) {
+      pending_[gauge].angular += cast<double>(pair.rolling.moment) * (sign * substeps);
+    });
+  });
 }
 
 void Gauges::measure_sleepers(const Islands& islands, const Population& population, double now) {

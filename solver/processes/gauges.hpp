@@ -41,6 +41,9 @@ class Gauges {
   void load(ByteReader& in);
 
  private:
+  /// Calls `visit(its place, its tag, 1 for a or -1 for b)` for each that has a gauge.
+  template <class Visit>
+  void for_each_side(Tag a, Tag b, Visit visit) const;
   void add(const Touch& touch, const Population& population, std::vector<Screw<double>>& sums) const;
   [[nodiscard]] bool may_be_at_work(Tag tag) const { return may_be_at_work_[tag.index() % may_be_at_work_.size()]; }
   void note_at_work(WallKey wall) { may_be_at_work_[index_of(wall) % may_be_at_work_.size()] = true; }

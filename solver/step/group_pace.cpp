@@ -53,7 +53,7 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   const float gliding = !group.driven && 2 * group.gliders > group.pressed ? group.gliding / count : 0;
   const float rattling = small ? 0 : group.rattling / static_cast<float>(group.bodies);
   const float by_round = std::max({std::min(sudden, tuning::greatest_tightening), gliding, rattling});
-  const float leeway = std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
+  const float leeway = group.confined ? 1 : std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
   const float by_overlap =
       strain_of(group.overlap, count * count / (count + tuning::small_group), tuning::worst_overlap * leeway) / leeway;
 

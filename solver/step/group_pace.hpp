@@ -41,6 +41,7 @@ struct GroupRound {
   bool may_touch = false;       ///< Whether any has a contact, or is near a resting body.
   bool driven = false;          ///< Whether any is kinematic. The group then has no energy to keep.
   bool waits = false;           ///< Whether it has joined a waiting body, so that its round does not count.
+  bool confined = false;        ///< See confinement.hpp.
 
   float impulses = 0, greatest_impulse = 0;  ///< Of the net impulses on its bodies.
   float gliding = 0;                         ///< The sum of those strains.

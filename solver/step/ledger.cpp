@@ -55,7 +55,7 @@ void Ledger::add(const Piece& round, bool last) {
 }
 
 std::uint32_t& Ledger::head_of(Tag a, Tag b) {
-  for (std::size_t i = pair_key(a, b) * 0x9E3779B97F4A7C15U >> 32U;; ++i) {
+  for (std::size_t i = hash_of_pair(a, b);; ++i) {
     std::uint32_t& head = heads_[i & (heads_.size() - 1)];
     if (head == none || (entries_[head].touch.a == a && entries_[head].touch.b == b)) return head;
   }
@@ -197,7 +197,7 @@ void Ledger::write(Piece& end) {
     book_impulse(state, entry.place, touch.force, touch.force);
     if (touch.speed == 0) continue;
     state.impact_impulses.push_back(
-        {touch.a.word(), touch.b.word(), touch.number / max_points, 0, entry.place.point, touch.speed, {}, {}});
+        {touch.a.word(), touch.b.word(), touch.number / max_points, entry.place.point, touch.speed, {}, {}});
   }
 }
 

@@ -26,6 +26,20 @@ void strain_by_bounces(const Piece& round, std::span<BodyStrain<float>> strains)
 
 }  // namespace
 
+void Needs::begin_round() {
+  groups_.forget();
+  confinement_.forget();
+}
+
+void Needs::describe_groups(Piece& round, Pace pace) {
+  if (round.state.expects_blows()) {
+    groups_.find(round);
+    round.groups = groups_.by_body();
+  }
+  // The usual springs are too soft to pump up much pressure.
+  if (pace.is_stiffened()) round.confined = confinement_.by_body(round, groups_);
+}
+
 bool Needs::carry_waiting(const Piece& round, std::span<const std::uint32_t> neighbours) {
   BodyTable& bodies = round.population.bodies;
   meetings_.clear();
@@ -89,7 +103,7 @@ bool Needs::measure(const Piece& round) {
       strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
   });
   if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
-  if (rattling_.measure(round) > 1) return true;
+  if (rattling_.measure(round)) return true;
   // A body on its own is held to the least overlap.
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
   for (std::uint32_t body = 0; body < state.body_count; ++body) {
@@ -150,7 +164,8 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
   });
 }
 
-void Needs::sum_up_overlaps(const Piece& round) {
+void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
+  const float blow_share = pace.is_stiffened() ? tuning::confined_sinking : 0;
   const auto per_tolerance = static_cast<float>(1 / round.settings.overlap_tolerance);
   const auto is_bullet = [&](std::uint32_t body) {
     return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
@@ -160,13 +175,15 @@ void Needs::sum_up_overlaps(const Piece& round) {
     const bool has_bullets = group.ignores_bullets() && group.sudden.worst > tuning::greatest_crowd_deflection;
     const float greatest =
         std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
+    group.confined = group.pressed >= tuning::least_crowd && confinement_.holds(first, round, groups_);
     Strains overlap = group.overlap;
     for (std::uint32_t body = first; body < end; ++body) {
       Squeeze& squeeze = round.state.squeezes[body];
       // A bullet is yet to be clamped, so it will not end where the solver has put it.
       if (has_bullets && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner)))) squeeze = {};
       const float load = squeeze.impulse * static_cast<float>(round.substeps);
-      overlap.add(squeeze.overlap * per_tolerance * (load > greatest ? greatest / load : 1));
+      const float counted = group.confined ? std::max(squeeze.overlap, squeeze.blow * blow_share) : squeeze.overlap;
+      overlap.add(counted * per_tolerance * (load > greatest ? greatest / load : 1));
     }
     group.overlap = overlap;
   }
@@ -205,7 +222,7 @@ Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, b
   groups_.find(round);
   choose_groups(round, paces, pace);
   sum_up(round, paces);
-  sum_up_overlaps(round);
+  sum_up_overlaps(round, pace);
   if (round.softens) discount_jams(round);
 
   Verdict verdict;

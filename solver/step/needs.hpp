@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "solver/step/confinement.hpp"
 #include "solver/step/group_pace.hpp"
 #include "solver/step/groups.hpp"
 #include "solver/step/rattling.hpp"
@@ -13,7 +14,10 @@ namespace throng::detail {
 
 class Needs {
  public:
-  [[nodiscard]] RoundGroups& groups() { return groups_; }
+  /// Call it when there are new pairs.
+  void begin_round();
+  /// Call it when there are contacts. Gives the round what its solve must know of the groups.
+  void describe_groups(Piece& round, Pace pace);
 
   /// A crowd that may meet only a few waiting bodies takes them into its own round, which must then begin again.
   /// Returns whether any did. `neighbours` are from `BroadPhase::find_waiting`.
@@ -56,7 +60,7 @@ class Needs {
   bool measure(const Piece& round);
   void choose_groups(const Piece& round, const Paces& paces, Pace pace);
   void sum_up(const Piece& round, const Paces& paces);
-  void sum_up_overlaps(const Piece& round);
+  void sum_up_overlaps(const Piece& round, Pace pace);
   void discount_jams(const Piece& round);
 
   static constexpr std::uint32_t not_judged = UINT32_MAX;
@@ -64,6 +68,7 @@ class Needs {
   BodyStrain<float>* strains_ = nullptr;  ///< In the machine's scratch memory.
   Rattling rattling_;
   RoundGroups groups_;
+  Confinement confinement_;
   Column<Meeting> meetings_;
   Column<std::uint32_t> joiners_;
   Column<Stretch> judged_;  ///< The bodies of the groups that were chosen.

@@ -27,6 +27,9 @@ struct Pace {
   std::uint8_t level = 0;  ///< The step has 2 to this power rounds.
   std::uint8_t rung = 0;   ///< The substep is the usual one over √2 to this power.
 
+  /// Whether the substep is shorter than its rounds alone make it.
+  [[nodiscard]] bool is_stiffened() const { return rung > 2 * level; }
+
   friend auto operator<=>(const Pace&, const Pace&) = default;
 };
 

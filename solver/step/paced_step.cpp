@@ -161,7 +161,7 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
 
   // Collision detection.
   find_pairs(world_, round);
-  needs_.groups().forget();
+  needs_.begin_round();
   if (wake_touched_sleepers(world_, round)) {
     admit_woken();
     return false;
@@ -175,11 +175,8 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
   made_contacts_ = true;
   make_contacts(world_, round, *method_);
   for (const std::uint32_t body : joiners) round.state.defer(body);
-  if (round.state.expects_blows()) {
-    needs_.groups().find(round);
-    round.groups = needs_.groups().by_body();
-    world_.clock.book(Phase::pace);
-  }
+  needs_.describe_groups(round, pace);
+  world_.clock.book(Phase::pace);
 
   // Masses, and then impacts and a Jacobi pass for each substep: `AveragedSolver::solve`.
   method_->solve(round);
@@ -226,7 +223,7 @@ void PacedStep::keep_round(Piece& round, bool ends_step) {
     integrate(world_, round, *method_,
               {.cache_impulses = true, .spend_forces = ends_step, .advance_timers = true, .advance_pace = true});
   });
-  read_gauges(world_, round.state, round.record_over(1));
+  read_gauges(world_, round.state, round.record_over(round.terms.dt));
   if (whole_step && &round.state == &world_.contacts.state) {
     state_kept_ = true;
   } else {

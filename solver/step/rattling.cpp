@@ -6,11 +6,11 @@
 
 namespace throng::detail {
 
-float Rattling::measure(const Piece& round) {
+bool Rattling::measure(const Piece& round) {
   const BodyTable& bodies = round.population.bodies;
   const SolverState& state = round.state;
   bodies_.clear();
-  if (state.impact_impulses.size() < tuning::least_crowd / 4) return 0;
+  if (state.impact_impulses.size() < tuning::least_crowd / 4) return false;
 
   float sum = 0;
   for (const ImpactImpulse& impact : state.impact_impulses) {
@@ -32,7 +32,7 @@ float Rattling::measure(const Piece& round) {
       sum += strain_of(body);
     }
   }
-  return sum / static_cast<float>(state.body_count);
+  return sum > float{tuning::least_crowd};
 }
 
 }  // namespace throng::detail

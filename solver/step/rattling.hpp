@@ -9,8 +9,8 @@ namespace throng::detail {
 
 class Rattling {
  public:
-  /// Call it after the solve. Returns the mean strain of the round's bodies.
-  float measure(const Piece& round);
+  /// Call it after the solve. Returns whether so many bodies rattle that they could strain a crowd.
+  bool measure(const Piece& round);
 
   [[nodiscard]] float strain_of(std::uint32_t body) const {
     return body < bodies_.size() && bodies_[body].bounces > 1 ? bodies_[body].strain : 0;

@@ -204,11 +204,13 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
   method.begin_piece(piece);
 
+  NarrowPhaseInput input = world.narrow_phase_input(terms);
+  input.midway_normals = world.settings.method == Method::averaged;
   const ContactSources sources{.population = world,
                                .surfaces = world.surfaces,
                                .cache = world.contact_cache,
                                .kernels = *world.machine.kernels,
-                               .input = world.narrow_phase_input(terms),
+                               .input = input,
                                .pairs = pair_sources(world, piece),
                                .substep = terms.substep,
                                .keeps = piece.keeps_manifolds};

@@ -113,7 +113,7 @@ struct Behaviour {
 };
 
 /// The sum of what contacts have done to a named body or plane. The gain between two times, over the time between them,
-/// is the mean load. The couples of rolling and twisting friction are left out.
+/// is the mean load. Rolling and twisting friction count under the averaged method, on bodies that are awake.
 struct Gauge {
   std::string name;
   Vec3d impulse{};          ///< N s

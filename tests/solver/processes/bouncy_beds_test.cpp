@@ -10,10 +10,10 @@ TEST(BouncyBed, ComesToRestHoweverDeep) {
   Lab lab = with_sides(Lab::floor(rough(0.2, 0.94)), square_cell(2 * half));
   fill(lab, {.region = box_between({-half, 0, -half}, {half, 32 * size, half}), .size = {{size, size}}, .dense = true});
   ASSERT_GT(lab.bodies().size(), 300);
-  lab.run_for(0.2);
+  lab.run_for(0.4);
   const Totals totals = lab.totals();
-  EXPECT_LT(totals.kinetic_energy / (totals.mass * g), 0.002 * size);
-  EXPECT_LT(lab.overlap_statistics().mean, lab.settings().overlap_tolerance / 2);
+  EXPECT_LT(totals.kinetic_energy / (totals.mass * g), 0.0005 * size);
+  EXPECT_LT(lab.overlap_statistics().mean, lab.settings().overlap_tolerance / 4);
 }
 
 /// Friction on the walls may lock in some of the landing's pressure, but that must not grow of itself.
@@ -29,7 +29,7 @@ TEST(BouncyBed, KeepsNoGreatPressureFromAHardLandingInATube) {
   lab.run_for(0.3);
   const Totals totals = lab.totals();
   const double thrust_of_a_liquid = totals.potential_energy / (2 * half);
-  EXPECT_LT(length(load_over(lab, "wall", 0.05).force), 3 * thrust_of_a_liquid);
+  EXPECT_LT(length(load_over(lab, "wall", 0.05).force), thrust_of_a_liquid);
 }
 
 TEST(BouncyBed, ALoneBallBouncesOffABodyThatIsWedged) {

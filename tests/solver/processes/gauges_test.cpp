@@ -68,5 +68,16 @@ TEST(Gauge, CountsASleeperUntilItIsHitWithinAStep) {
   EXPECT_NEAR(gauge_named(lab, "floor").impulse.y, -3 * g, 0.05);
 }
 
+TEST(Gauge, TakesTheSpinThatABallLosesToTwistingFriction) {
+  Lab lab = Lab::floor({.rolling_friction = 0.05});
+  lab.set_behaviour(lab.planes()[0], {.name = "floor"});
+  lab.add({.position = {0, 0.5, 0}, .spin = {0, 20, 0}, .mass = 1});
+  lab.run_for(0.2);
+  const double before = lab.totals().angular_momentum.y;
+  const double torque = load_over(lab, "floor", 1).torque.y;
+  EXPECT_NEAR(torque, before - lab.totals().angular_momentum.y, 0.002);
+  EXPECT_NEAR(torque, 0.05 * 0.5 * g, 0.002);
+}
+
 }  // namespace
 }  // namespace throng::test
