@@ -43,7 +43,9 @@ def throng_side(programs: Programs, overlap: Callable[[], float], seconds: float
         return f"{1e6 * report['dt'] / max(report['substeps_taken']['mean'], 1):.3g}"
 
     tolerance = programs.options.tolerance
-    return Side("throng", "defaults" if tolerance is None else f"`overlap_tolerance` {tolerance}", run, overlap, seconds)
+    return Side(
+        "throng", "defaults" if tolerance is None else f"`overlap_tolerance` {tolerance}", run, overlap, seconds
+    )
 
 
 def hopper_sides(programs: Programs) -> tuple[Side, Side]:
