@@ -98,6 +98,7 @@ void ContactTable::add_blocks_to(ReadAhead& ahead, std::size_t most_bytes) const
       [&]<class Block>(int /*layout*/, const ContactList<Block>& list) {
         const std::size_t count = std::min(list.blocks.size(), most_bytes / sizeof(Block));
         ahead.add(list.blocks.data(), count);
+        ahead.add(list.rolling.data(), std::min(count, list.rolling.size()));
         most_bytes -= count * sizeof(Block);
       },
       *this);

@@ -42,6 +42,15 @@ inline std::uint32_t positive_lanes(const Pack& pack) {
   return lanes;
 }
 
+/// Bit i is whether lane i has any component other than zero.
+inline std::uint32_t nonzero_lanes(const Vec3<Pack>& v) {
+  Pack sums;
+#pragma GCC unroll 1  // Unrolled, it is not vectorised.
+  for (int lane = 0; lane < block_size; ++lane)
+    sums[lane] = __builtin_fabsf(v.x[lane]) + __builtin_fabsf(v.y[lane]) + __builtin_fabsf(v.z[lane]);
+  return positive_lanes(sums);
+}
+
 /// Splits an item's index into its block and its lane.
 struct Place {
   std::size_t block;

@@ -7,9 +7,9 @@ namespace throng::detail::tuning {
 inline constexpr int wedging_pairs = 4;
 /// A body with so many pairs, loaded or not, is inside a crowd.
 inline constexpr int caging_pairs = 5;
-/// Of the speed scale, under a load of 1 m/s². A slower bounce would lift a body by 3% of its thickness against its
-/// load.
-inline constexpr float wedged_bounce_speed = 0.25F;
+/// Of the speed scale, under a load of 1 m/s². A slower bounce would lift a body by an eighth of its thickness against
+/// its load. With no such threshold, a chute runs 9% slow.
+inline constexpr float wedged_bounce_speed = 0.5F;
 
 /// Of the speed that loads add to a pair in a substep, times 1 - e. A bounce among loads need be solved no better.
 inline constexpr float loaded_bounce_tolerance = 0.5F;

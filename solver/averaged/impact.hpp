@@ -40,6 +40,12 @@ struct Impact {
 /// next for many waves. Its `speed` is 0 if none hits.
 Impact impact_of(const ContactView& contact, const SolverState& state, const PassTerms& terms);
 
+/// What `impact_of` reads of a body, beyond its prediction.
+[[gnu::always_inline]] inline void prefetch_for_impact(std::uint32_t body, const SolverState& state) {
+  const BodyMotion<Pack>& motion = state.motions[Place(body).block];
+  prefetch_each(motion.start_velocity, motion.velocity_change, motion.kick);
+}
+
 /// The impact's impulse on a, and on b, each about the body's own centre.
 [[gnu::always_inline]] inline std::pair<Wrench<float>, Wrench<float>> wrenches_of(const Impact& impact) {
   Vec3f impulse;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "solver/averaged/impact.hpp"
+#include "solver/averaged/pair_index.hpp"
 
 namespace throng::detail {
 
@@ -28,28 +29,20 @@ class alignas(64) ImpactSearch {
   [[nodiscard]] Column<Impact>& found() { return found_; }
 
  private:
-  /// A pair as one of its bodies sees it. Most round ones can be ruled out by this, without a look at their blocks.
-  struct Neighbour {
-    std::uint32_t body;
-    Vec3f normal;  ///< Away from the neighbour. For a patch it is 0, and the gap is negative.
-    float gap;
-    std::uint32_t place;  ///< The pair's index times the number of layouts, plus its layout.
-  };
-
-  template <class Block>
-  void test(const ContactList<Block>& list, std::size_t index, const Substep& substep);
-  template <class Block>
-  void test_watched(ContactList<Block>& list, const Substep& substep);
-  void scan_for_disturbed(const Substep& substep);
-  void list_neighbours(const ContactTable& contacts);
-  void test_neighbours_of_disturbed(const Substep& substep);
+  void add_watched(ContactTable& contacts);
+  void scan_for_disturbed(const ContactTable& contacts);
+  void add_neighbours_of_disturbed(const Substep& substep);
+  void find_suspects(const Substep& substep);
+  void drop_misses(const Substep& substep);
+  template <class Visit>
+  void for_each_suspect(const ContactTable& contacts, Visit visit);
 
   std::uint32_t first_body_ = 0, body_count_ = 0;
   bool watched_ = false;
   std::size_t disturbances_ = 0;  ///< In this round.
-  Column<std::uint32_t> disturbed_, watched_blocks_;
-  Column<Neighbour> neighbours_;  ///< Those of each body next to each other.
-  Column<std::uint32_t> starts_;  ///< Of each body's `neighbours_`. Empty until there have been many disturbances.
+  Column<std::uint32_t> disturbed_;
+  Column<PairPlace> suspects_;
+  PairIndex index_;  ///< Empty until there have been many disturbances.
   Column<Impact> found_;
 };
 

@@ -1,14 +1,23 @@
 #include "solver/averaged/impacts.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "core/tuning/solver.hpp"
-#include "soa/cached_contacts.hpp"
 #include "solver/averaged/ball_bounces.hpp"
+#include "solver/contacts/touch.hpp"
 
 namespace throng::detail {
+namespace {
+
+constexpr auto name_of = [](const Impact* impact) {
+  return std::pair(pair_key(impact->pair.name_a, impact->pair.name_b), impact->pair.part);
+};
+
+}  // namespace
 
 void Impacts::begin(std::uint32_t body_count, const Machine& machine) {
   solvers_.prepare(machine.workers());
@@ -36,7 +45,7 @@ void Impacts::resolve(SolverState& state, const PassTerms& terms, const Machine&
   bounces_of_body_.resize(state.ground() + 1, {});
   for (wave_ = 1;; ++wave_) {
     find(state, terms, machine);
-    if (entries_.empty()) break;
+    if (distinct_.empty()) break;
     group(state);
     machine.executor.for_each(batch_ends_.size(), [&](std::size_t task, std::size_t worker) {
       const std::size_t first = task == 0 ? 0 : batch_ends_[task - 1];
@@ -72,14 +81,20 @@ void Impacts::find(SolverState& state, const PassTerms& terms, const Machine& ma
   spread_blows(state, terms);
 
   // A pair across two tiles may have been found by both.
-  entries_.clear();
+  std::size_t most = companions_.size();
+  for (const std::size_t tile : watched_tiles_) most += tiles_[tile].found().size();
+  seen_.assign(std::bit_ceil(4 * most), nullptr);
+  distinct_.clear();
   const auto enter = [&](Impact& impact) {
-    entries_.push_back({pair_key(impact.pair.name_a, impact.pair.name_b), impact.pair.part, &impact});
+    for (std::size_t i = hash_of_pair(Tag(impact.pair.name_a), Tag(impact.pair.name_b)) + impact.pair.part;; ++i) {
+      const Impact*& seen = seen_[i & (seen_.size() - 1)];
+      if (seen != nullptr && name_of(seen) != name_of(&impact)) continue;
+      if (std::exchange(seen, &impact) == nullptr) distinct_.push_back(&impact);
+      return;
+    }
   };
   std::ranges::for_each(companions_, enter);
   for_each_found(enter);
-  std::ranges::sort(entries_, {}, &Entry::order);
-  entries_.resize(entries_.size() - std::ranges::unique(entries_, {}, &Entry::order).size());
 }
 
 /// Puts all inelastic contacts of each cluster that takes a blow among the `companions_`, those that hit too.
@@ -109,42 +124,42 @@ void Impacts::spread_blows(const SolverState& state, const PassTerms& terms) {
 
 /// Sorts the impacts into groups that share movable bodies, and cuts those into tasks.
 void Impacts::group(const SolverState& state) {
-  const auto count = static_cast<std::uint32_t>(entries_.size());
+  const auto count = static_cast<std::uint32_t>(distinct_.size());
   groups_.reset(count);
-  sizes_.assign(count, 0);
   for (std::uint32_t i = 0; i < count; ++i) {
-    for (const std::uint32_t body : {entries_[i].impact->pair.a, entries_[i].impact->pair.b}) {
+    for (const std::uint32_t body : {distinct_[i]->pair.a, distinct_[i]->pair.b}) {
       if (!state.movable(body)) continue;
       if (place_of_body_[body] != ImpactSolver::no_place) groups_.join(i, place_of_body_[body]);
       place_of_body_[body] = i;
     }
   }
+  sizes_.assign(count, 0);
   for (std::uint32_t i = 0; i < count; ++i) {
-    Impact& impact = *entries_[i].impact;
+    Impact& impact = *distinct_[i];
     place_of_body_[impact.pair.a] = place_of_body_[impact.pair.b] = ImpactSolver::no_place;
     impact.group = groups_.find(i);
     ++sizes_[impact.group];
   }
-  // Groups that are solved together all take as many passes as the slowest, so those of a size go together.
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t group = entries_[i].impact->group;
-    entries_[i].key = std::uint64_t{sizes_[group]} << 32U | group;
-    entries_[i].part = i;
-  }
-  std::ranges::sort(entries_, {}, &Entry::order);
 
-  impacts_.clear();
+  // Groups that are solved together all take as many passes as the slowest, so those of a size go together.
+  starts_.assign(count + 2, 0);
+  for (const std::uint32_t size : sizes_) starts_[size + 1] += size;
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  places_.resize(count);
+  for (std::uint32_t i = 0; i < count; ++i)
+    places_[i] = std::exchange(starts_[sizes_[i]], starts_[sizes_[i]] + sizes_[i]);
+  impacts_.resize(count);
+  for (Impact* impact : distinct_) impacts_[places_[impact->group]++] = impact;
+
   batch_ends_.clear();
-  std::size_t batch_start = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    impacts_.push_back(entries_[i].impact);
-    const bool last = i + 1 == count;
-    const std::uint32_t group = impacts_[i]->group;
-    const std::uint32_t next = last ? group : entries_[i + 1].impact->group;
-    const bool full = i + 1 - batch_start >= (sizes_[next] == sizes_[group] ? tuning::impacts_per_task : block_size);
-    if (last || (full && next != group)) {
-      batch_ends_.push_back(batch_start = i + 1);
-    }
+  for (std::size_t first = 0, end = 0; end < count;) {
+    const std::uint32_t size = sizes_[impacts_[end]->group];
+    // So that no answer depends on the order of the rows.
+    std::ranges::sort(std::span(&impacts_[end], size), {}, name_of);
+    end += size;
+    const bool more_alike = end < count && sizes_[impacts_[end]->group] == size;
+    if (end == count || end - first >= (more_alike ? tuning::impacts_per_task : block_size))
+      batch_ends_.push_back(first = end);
   }
 }
 

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "kernels/averaged/averaged.hpp"
@@ -52,14 +51,6 @@ class Impacts {
     float when, speed;
   };
 
-  struct Entry {
-    std::uint64_t key;
-    std::uint32_t part;
-    Impact* impact;
-
-    [[nodiscard]] std::pair<std::uint64_t, std::uint32_t> order() const { return {key, part}; }
-  };
-
   template <class Visit>
   void for_each_found(Visit visit);
   bool list_watched_tiles();
@@ -72,8 +63,9 @@ class Impacts {
   std::uint32_t wave_ = 0;
   std::vector<ImpactSearch> tiles_;
   Column<std::size_t> watched_tiles_;
-  Column<Entry> entries_;
-  Column<Impact*> impacts_;              ///< Of this wave, those that share bodies next to each other.
+  Column<const Impact*> seen_;           ///< A hash table of the `distinct_`.
+  Column<Impact*> distinct_;             ///< Of this wave, as they were found.
+  Column<Impact*> impacts_;              ///< The same, with those that share bodies next to each other.
   Column<std::size_t> batch_ends_;       ///< Cuts `impacts_` between groups, into tasks.
   Column<std::uint32_t> place_of_body_;  ///< `no_place` between waves.
   Column<Bounces> bounces_of_body_;      ///< Zero but for the `bounced_bodies_`.
@@ -82,7 +74,8 @@ class Impacts {
   Column<Blow> blows_;
   Column<Impact> companions_;  ///< The contacts of the clusters that take a blow.
   UnionFind groups_;
-  Column<std::uint32_t> sizes_;  ///< Of each group.
+  Column<std::uint32_t> sizes_, places_;  ///< Of each group.
+  Column<std::uint32_t> starts_;          ///< Of the groups of each size, in `impacts_`.
   PerWorker<ImpactSolver> solvers_;
 };
 

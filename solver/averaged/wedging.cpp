@@ -45,7 +45,7 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
 
   struct Hold {
     float load;
-    std::uint16_t pairs, loaded_pairs;
+    std::uint32_t pairs, loaded_pairs;
   };
   std::array<Hold, tile_size + 1> holds{};  // The last stands for other tiles' bodies.
   for_each_pair_lane(contacts, [&](int /*layout*/, const auto& list, std::size_t index) {
@@ -56,7 +56,7 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
       Hold& hold = holds[std::min(body - tile.first, tile.count)];
       hold.load += load;
       ++hold.pairs;
-      if (load > 0) ++hold.loaded_pairs;
+      hold.loaded_pairs += load > 0 ? 1U : 0U;
     }
   });
   for (std::uint32_t i = 0; i < tile.count; ++i) {
@@ -72,15 +72,23 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
 
 void Wedging::apply(SolverState& state, const Tile& tile, float substep) const {
   if (!bouncy_[tile.index]) return;
-  for_each_pair_lane(
-      state.tiles[tile.index], [&]<class Block>(int /*layout*/, ContactList<Block>& list, std::size_t index) {
-        const auto [at, lane] = Place(index);
-        Block& block = list.blocks[at];
-        const auto [least, load] = std::minmax(loads_[block.a[lane]], loads_[block.b[lane]]);
-        if (load <= 0 || least == outside || list.notes[at].restitution[lane] == 0) return;
-        const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(load / substep);
-        block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
-      });
+  const auto apply_to = [&](auto& block, const Pack& restitution) {
+    Pack loads;
+    for (int lane = 0; lane < block_size; ++lane) {
+      const float of_a = loads_[block.a[lane]];
+      const float of_b = loads_[block.b[lane]];
+      loads[lane] = min(of_a, of_b) == outside ? 0 : max(of_a, of_b);
+    }
+    for_each_bit(positive_lanes(loads) & positive_lanes(restitution), [&](int lane) {
+      const float speed = tuning::wedged_bounce_speed * block.grip.speed_scale[lane] * sqrt(loads[lane] / substep);
+      block.phased.impact_limit[lane] = std::min(block.phased.impact_limit[lane], -speed);
+    });
+  };
+  for_each_layout(
+      [&](int /*layout*/, auto& list) {
+        for (std::size_t i = 0; i < blocks_for(list.size); ++i) apply_to(list.blocks[i], list.notes[i].restitution);
+      },
+      state.tiles[tile.index]);
 }
 
 }  // namespace throng::detail

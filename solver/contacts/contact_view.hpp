@@ -12,6 +12,38 @@
 
 namespace throng::detail {
 
+template <class Block>
+[[gnu::always_inline]] inline Grip<float> grip_of(const Block& block, int lane) {
+  return {block.grip.static_friction[lane], block.grip.dynamic_friction[lane], block.grip.speed_scale[lane]};
+}
+
+/// What a round pair keeps through the substeps, in one cache line.
+struct alignas(64) RoundRow {
+  std::uint32_t a, b, name_a, name_b, part;
+  Vec3f normal;
+  float gap, radius_a, radius_b;
+  Grip<float> grip;
+  float restitution, impact_limit;
+
+  [[gnu::always_inline]] static RoundRow of(const ContactList<RoundBlock>& list, std::size_t index) {
+    const auto [at, lane] = Place(index);
+    const RoundBlock& block = list.blocks[at];
+    const PairNotes& notes = list.notes[at];
+    return {.a = block.a[lane],
+            .b = block.b[lane],
+            .name_a = notes.name_a[lane],
+            .name_b = notes.name_b[lane],
+            .part = at < list.parts.size() ? list.parts[at][lane] : 0,
+            .normal = get(block.normal, lane),
+            .gap = block.gap[lane],
+            .radius_a = block.radius_a[lane],
+            .radius_b = block.radius_b[lane],
+            .grip = grip_of(block, lane),
+            .restitution = notes.restitution[lane],
+            .impact_limit = block.phased.impact_limit[lane]};
+  }
+};
+
 struct ContactView {
   struct Point {
     Vec3f offset;  ///< From the first point, in world axes.
@@ -39,13 +71,25 @@ struct ContactView {
     pair.name_a = notes.name_a[lane];
     pair.name_b = notes.name_b[lane];
     if (at < list.parts.size()) pair.part = list.parts[at][lane];
-    pair.grip = {block.grip.static_friction[lane], block.grip.dynamic_friction[lane], block.grip.speed_scale[lane]};
+    pair.grip = grip_of(block, lane);
     pair.restitution = notes.restitution[lane];
     if (!list.rolling.empty()) pair.rolling.moment = get(list.rolling[at].moment, lane);
     if (list.uses.belt) belt = get(list.extras[at].belt, lane);
     normal = get(block.normal, lane);
     impact_limit = block.phased.impact_limit[lane];
     read_points(block, lane);
+  }
+
+  /// Without its impulses. The row is that of this pair of the list.
+  [[gnu::always_inline]] ContactView(const RoundRow& row, const ContactList<RoundBlock>& list, std::size_t index)
+      : pair{row.a, row.b, row.name_a, row.name_b, row.part, row.grip, row.restitution, 0, {}, false},
+        normal(row.normal),
+        arm_a(row.normal * -row.radius_a),
+        arm_b(row.normal * row.radius_b),
+        impact_limit(row.impact_limit),
+        round(true) {
+    if (list.uses.belt) belt = get(list.extras[Place(index).block].belt, Place(index).lane);
+    points[0].gap = row.gap;
   }
 
   /// a's velocity less b's at point i. Given travels and turns instead, how far the two have moved there.
@@ -71,14 +115,14 @@ struct ContactView {
   }
 
  private:
-  void read_points(const RoundBlock& block, int lane) {
+  [[gnu::always_inline]] void read_points(const RoundBlock& block, int lane) {
     arm_a = normal * -block.radius_a[lane];
     arm_b = normal * block.radius_b[lane];
     points[0] = {{}, block.gap[lane], get(block.impulse, lane), get(block.total, lane)};
   }
 
   template <int Points>
-  void read_points(const PatchBlock<Points>& block, int lane) {
+  [[gnu::always_inline]] void read_points(const PatchBlock<Points>& block, int lane) {
     arm_a = get(block.arm_a, lane);
     arm_b = get(block.arm_b, lane);
     const Vec3f first = get(block.tangent, lane);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -28,6 +29,18 @@ void ImpactIndex::build(const Column<ImpactImpulse>& impacts) {
   nexts_.resize(impacts.size());
   for (auto i = static_cast<std::uint32_t>(impacts.size()); i-- > 0;)
     nexts_[i] = std::exchange(firsts_[bucket_of(impacts[i].name_a, impacts[i].name_b)], i);
+}
+
+std::uint32_t ImpactIndex::likely_lanes(const PairNotes& pairs, const Column<ImpactImpulse>& impacts) const {
+  if (impacts.empty()) return 0;
+  IndexPack firsts;
+  std::uint32_t lanes = 0;
+  for (int lane = 0; lane < block_size; ++lane) {
+    firsts[lane] = firsts_[bucket_of(pairs.name_a[lane], pairs.name_b[lane])];
+    lanes |= (firsts[lane] != none ? 1U : 0U) << lane;
+  }
+  for_each_bit(lanes, [&](int lane) { prefetch_each(impacts[firsts[lane]], nexts_[firsts[lane]]); });
+  return lanes;
 }
 
 TouchReader::TouchReader(const SolverState& state, const StepRecord& step, ImpactIndex& scratch)
@@ -93,7 +106,7 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   }
 }
 
-[[gnu::always_inline]] inline void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touches) const {
+void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touches) const {
   const std::span<const ContactView::Point> points(contact.points.begin(), static_cast<std::size_t>(contact.count));
   const auto arrives = [](const ContactView::Point& point) { return point.gap > 0 && point.total != Vec3f{}; };
   if (has_hit(contact.pair) || std::ranges::any_of(points, arrives)) {
@@ -108,30 +121,31 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
   }
 }
 
-bool TouchReader::counts(std::size_t tile, const PairTerms& pair) const {
-  return owns(tile, pair) && !state_.is_deferred(pair.a) && !state_.is_deferred(pair.b);
+void TouchReader::add_to(const ContactView& contact, Touch& touch) const {
+  const ContactView::Point& point = contact.points[0];
+  Vec3f impulse = point.total;
+  float speed = 0;
+  impacts_.for_each_of(contact.pair, state_.impact_impulses, [&](const ImpactImpulse& impact) {
+    impulse += impact.impulse;
+    speed = std::max(speed, impact.speed);
+  });
+  if (speed == 0 && point.gap > 0 && dot(impulse, contact.normal) > 0) speed = approach_speed(contact, 0);
+  touch.force += impulse / static_cast<float>(step_.dt);
+  if (speed > bounce_speed(step_.restitution_threshold, contact.pair.grip.speed_scale))
+    touch.speed = std::max(touch.speed, speed);
 }
 
 void TouchReader::read_tile(std::size_t tile, Column<Touch>& touches) const {
   const std::size_t first = touches.size();
   for_each_contact(state_.tiles[tile], [&](const ContactView& contact) {
-    if (!counts(tile, contact.pair)) return;
-    step_.brief ? read_briefly(contact, touches) : read(contact, touches);
+    if (counts(tile, contact.pair)) read(contact, touches);
   });
   if (state_.tiles[tile].has_parts()) gather_pairs({touches.begin() + first, touches.end()});
 }
 
 TouchLists TouchBuffer::read(const SolverState& state, const StepRecord& step, const Machine& machine,
                              std::span<const Touch> more) {
-  const std::size_t tiles = tiles_for(state.body_count);
-  if (tiles_.size() < tiles) tiles_.resize(tiles);
-  const TouchReader reader(state, step, impacts_);
-  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
-    tiles_[tile.index].clear();
-    reader.read_tile(tile.index, tiles_[tile.index]);
-  });
-  lists_.clear();
-  for (const Column<Touch>& touches : std::span(tiles_).first(tiles)) lists_.push_back(touches.first(touches.size()));
+  read_with(state, step, machine, std::mem_fn(&TouchReader::read_tile));
   lists_.push_back(more);
   return lists_.first(lists_.size());
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <throng/report.hpp>
@@ -19,10 +20,12 @@ struct StepRecord {
   double dt = 0;  ///< 0 before the first step.
   float substep = 1;
   float restitution_threshold = 0;  ///< See `bounce_speed`.
-  /// Whether to spare the cost of what a later piece will tell anyway. A pair that touched from the start then counts
-  /// only for its impulses, with the depth and the place that it began with.
-  bool brief = false;
 };
+
+/// Whether this is the one copy of a pair that counts: that in the tile of a, or of b if a is not dynamic.
+inline bool owns(std::size_t tile, const PairTerms& pair) {
+  return (Tag(pair.name_a).dynamic() ? pair.a : pair.b) / tile_size == tile;
+}
 
 /// Finds the impacts of a pair among a state's, by a hash of its names.
 class ImpactIndex {
@@ -38,6 +41,9 @@ class ImpactIndex {
         visit(impacts[i]);
     }
   }
+
+  /// The pairs of a block that have any, and a few others. It prefetches their first.
+  [[nodiscard]] std::uint32_t likely_lanes(const PairNotes& pairs, const Column<ImpactImpulse>& impacts) const;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
@@ -57,13 +63,47 @@ class TouchReader {
   /// Appends the touching points of the pairs that this tile owns. A pair's points lie next to each other.
   void read_tile(std::size_t tile, Column<Touch>& touches) const;
   /// Whether the tile owns the pair, and its round is kept.
-  [[nodiscard]] bool counts(std::size_t tile, const PairTerms& pair) const;
+  [[gnu::always_inline, nodiscard]] bool counts(std::size_t tile, const PairTerms& pair) const {
+    return owns(tile, pair) && !state_.is_deferred(pair.a) && !state_.is_deferred(pair.b);
+  }
   /// Appends the touching points of one pair.
   void read(const ContactView& contact, Column<Touch>& touches) const;
+  /// Spares the cost of what a later piece will tell anyway. A pair that touched from the start counts only for its
+  /// impulses, with the depth and the place that it began with.
+  void read_briefly(const ContactView& contact, Column<Touch>& touches) const;
+  /// Adds the force of a pair of one point to an earlier touch of it, and its speed if it collided harder.
+  void add_to(const ContactView& contact, Touch& touch) const;
+
+  /// Calls `visit(view)` for the pairs that count in this tile, but for most of those that had no impulse. A block
+  /// earlier, `foresee(a, b)` may prefetch what that will need.
+  template <class Foresee, class Visit>
+  void for_each_pushed(std::size_t tile, Foresee foresee, Visit visit) const {
+    const auto visit_list = [&](int /*layout*/, const auto& list) {
+      std::uint32_t lanes = 0;
+      for (std::size_t next = 0; next <= blocks_for(list.size); ++next) {
+        const std::uint32_t next_lanes = next < blocks_for(list.size) ? likely_pushed(list, next) : 0;
+        for_each_bit(next_lanes, [&](int lane) {
+          foresee(Tag(list.notes[next].name_a[lane]), Tag(list.notes[next].name_b[lane]));
+        });
+        for_each_bit(std::exchange(lanes, next_lanes), [&](int lane) {
+          const ContactView contact(list, (next - 1) * block_size + static_cast<std::size_t>(lane));
+          if (counts(tile, contact.pair)) visit(contact);
+        });
+      }
+    };
+    for_each_layout(visit_list, state_.tiles[tile]);
+  }
 
  private:
+  template <class Block>
+  [[nodiscard]] std::uint32_t likely_pushed(const ContactList<Block>& list, std::size_t at) const {
+    if (at + 2 < list.blocks.size()) prefetch_each(list.blocks[at + 2], list.notes[at + 2]);
+    std::uint32_t lanes = impacts_.likely_lanes(list.notes[at], state_.impact_impulses);
+    for (int i = 0; i < Block::point_count; ++i) lanes |= nonzero_lanes(point_of(list.blocks[at], i).total);
+    return lanes & first_lanes(list.size - at * block_size);
+  }
+
   [[nodiscard]] bool has_hit(const PairTerms& pair) const;
-  void read_briefly(const ContactView& contact, Column<Touch>& touches) const;
   [[nodiscard]] float approach_speed(const ContactView& contact, int point) const;
 
   const SolverState& state_;
@@ -80,6 +120,21 @@ class TouchBuffer {
   /// Reads the tiles in parallel, and adds `more`. The result is valid until the next call.
   TouchLists read(const SolverState& state, const StepRecord& step, const Machine& machine,
                   std::span<const Touch> more = {});
+
+  /// The same, where `read_tile(reader, tile, touches)` chooses what to append.
+  template <class ReadTile>
+  TouchLists read_with(const SolverState& state, const StepRecord& step, const Machine& machine, ReadTile read_tile) {
+    const std::size_t tiles = tiles_for(state.body_count);
+    if (tiles_.size() < tiles) tiles_.resize(tiles);
+    const TouchReader reader(state, step, impacts_);
+    machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+      tiles_[tile.index].clear();
+      read_tile(reader, tile.index, tiles_[tile.index]);
+    });
+    lists_.clear();
+    for (const Column<Touch>& touches : std::span(tiles_).first(tiles)) lists_.push_back(touches.first(touches.size()));
+    return lists_.first(lists_.size());
+  }
 
   /// Calls `visit(touch)` for each, one tile at a time, which needs next to no memory.
   template <class Visit>
@@ -120,11 +175,6 @@ class TouchBuffer {
 
 /// Brings the points of each pair together, where its contacts have different layouts.
 void gather_pairs(std::span<Touch> touches);
-
-/// Whether this is the one copy of a pair that counts: that in the tile of a, or of b if a is not dynamic.
-inline bool owns(std::size_t tile, const PairTerms& pair) {
-  return (Tag(pair.name_a).dynamic() ? pair.a : pair.b) / tile_size == tile;
-}
 
 /// Whether neither body has been removed.
 bool still_exists(const Touch& touch, const BodyTable& bodies);

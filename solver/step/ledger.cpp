@@ -34,8 +34,8 @@ void Ledger::clear() {
 }
 
 template <class Visit>
-void Ledger::for_each_entry(const Piece& piece, const StepRecord& record, bool last, Visit visit) {
-  for (const std::span<const Touch> touches : touches_.read(piece.state, record, piece.machine)) {
+void Ledger::for_each_entry(const Piece& piece, TouchLists lists, bool last, Visit visit) {
+  for (const std::span<const Touch> touches : lists) {
     for (const Touch& touch : touches) {
       const Vec3d centre = position_of(touch.a, piece.population.bodies);
       visit(Entry{touch, centre, centre - position_of(touch.b, piece.population.bodies), pieces_, last});
@@ -45,13 +45,34 @@ void Ledger::for_each_entry(const Piece& piece, const StepRecord& record, bool l
 }
 
 void Ledger::read(const Piece& piece) {
-  for_each_entry(piece, piece.record_over(1), false, [&](const Entry& entry) { pending_.push_back(entry); });
+  for_each_entry(piece, touches_.read(piece.state, piece.record_over(1), piece.machine), false,
+                 [&](const Entry& entry) { pending_.push_back(entry); });
 }
 
 void Ledger::add(const Piece& round, bool last) {
-  StepRecord record = round.record_over(1);
-  record.brief = !last;
-  for_each_entry(round, record, last, [&](const Entry& entry) { enter(entry); });
+  const TouchLists lists = last ? touches_.read(round.state, round.record_over(1), round.machine) : add_known(round);
+  for_each_entry(round, lists, last, [&](const Entry& entry) { enter(entry); });
+}
+
+/// Only one tile owns a pair, so no two threads write to an entry.
+TouchLists Ledger::add_known(const Piece& round) {
+  const auto foresee = [&](Tag a, Tag b) {
+    const std::uint32_t head = heads_[hash_of_pair(a, b) & (heads_.size() - 1)];
+    prefetch(entries_.data() + (head == none ? 0 : head));
+  };
+  const auto read_tile = [&](const TouchReader& reader, std::size_t tile, Column<Touch>& others) {
+    reader.for_each_pushed(tile, foresee, [&](const ContactView& contact) {
+      const Tag a(contact.pair.name_a);
+      const Tag b(contact.pair.name_b);
+      if (const std::uint32_t known = is_round(a.kind(), b.kind()) ? head_of(a, b) : none; known != none) {
+        reader.add_to(contact, entries_[known].touch);
+      } else {
+        reader.read_briefly(contact, others);
+      }
+    });
+    if (round.state.tiles[tile].has_parts()) gather_pairs({others.begin(), others.end()});
+  };
+  return touches_.read_with(round.state, round.record_over(1), round.machine, read_tile);
 }
 
 std::uint32_t& Ledger::head_of(Tag a, Tag b) {

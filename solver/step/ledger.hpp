@@ -32,8 +32,8 @@ class Ledger {
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
 
-  struct Entry {
-    /// The latest, with the greatest `speed` of all, and the `force` that gives all their impulse in 1 s.
+  struct alignas(64) Entry {
+    /// One of its touches, with the greatest `speed` of all, and the `force` that gives all their impulse in 1 s.
     Touch touch;
     Vec3d centre, apart;  ///< Where a was then, and its place relative to b.
     std::uint32_t piece;
@@ -47,7 +47,9 @@ class Ledger {
   std::uint32_t& head_of(Tag a, Tag b);
   void make_room(std::size_t more);
   template <class Visit>
-  void for_each_entry(const Piece& piece, const StepRecord& record, bool last, Visit visit);
+  void for_each_entry(const Piece& piece, TouchLists lists, bool last, Visit visit);
+  /// Adds the impulses of the round pairs that have an entry, and returns the other touches.
+  TouchLists add_known(const Piece& round);
   void enter(const Entry& entry);
   void merge(const Entry& entry, Entry& into);
   void find_nearest(const ContactView& contact, PointPlace place);
