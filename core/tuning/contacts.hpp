@@ -54,5 +54,7 @@ inline constexpr float reported_slip_speed = 1e-3F;
 inline constexpr float reported_cone_share = 0.99F;
 /// Of its arm. A pair's points in two pieces of a step are reported as one if they are nearer than this.
 inline constexpr float merged_point_distance = 0.25F;
+/// Of its size. A body has left a point behind if that lies further outside it than an overlap would explain.
+inline constexpr double left_behind = 0.1;
 
 }  // namespace throng::detail::tuning

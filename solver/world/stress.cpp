@@ -1,11 +1,13 @@
 // By the divergence theorem, the stress in a body at rest has the mean (1 / V) sum of f_i r_j, over the forces f on its
 // surface and their arms r.
+#include <optional>
 #include <variant>
 
 #include <throng/stress.hpp>
 
 #include "core/algebra.hpp"
 #include "core/float_mode.hpp"
+#include "core/tuning/contacts.hpp"
 #include "solver/bodies/periodic_cell.hpp"
 #include "solver/shapes/shape_summary.hpp"
 
@@ -32,11 +34,29 @@ double solid_volume(const Shape& shape) {
   return volume;
 }
 
-/// What holds scenery in place is not among its contacts, so their sum would mean nothing.
-Sym3<double> mean_stress(const Sym3<double>& impulse_moment, const BodyDefinition& body, double dt) {
-  const double volume = body.motion == Motion::dynamic ? solid_volume(body.shape) : 0;
-  return volume * dt > 0 ? impulse_moment * (1 / (volume * dt)) : Sym3<double>{};
-}
+/// What a body's stress needs of its shape: a box grown by a radius, which holds it.
+struct Bulk {
+  Vec3d half;
+  double radius = 0, volume = 0;
+
+  /// What holds scenery in place is not among its contacts, so their sum would mean nothing. It gets no volume.
+  explicit Bulk(const BodyDefinition& body) {
+    if (body.motion != Motion::dynamic) return;
+    const ShapeSummary shape = std::visit(Summarize{Subject("body")}, body.shape);
+    half = shape.half;
+    radius = shape.radius;
+    volume = solid_volume(body.shape);
+  }
+
+  /// A point lies where the pair touched, which a fast body may have left far behind by the end of the step. Its arm is
+  /// then taken along the normal, as a ball's always is. The normal points into the body.
+  [[nodiscard]] Vec3d arm_to(const Vec3d& offset, const Quatd& orientation, const Vec3d& normal) const {
+    const Quatd to_body = conjugate(orientation);
+    const double beyond = largest(abs(rotate(to_body, offset)) - half) - radius;
+    if (largest(half) > 0 && beyond < tuning::left_behind * (smallest(half) + radius)) return offset;
+    return normal * -(dot(abs(rotate(to_body, normal)), half) + radius);
+  }
+};
 
 }  // namespace
 }  // namespace detail
@@ -47,21 +67,23 @@ std::vector<BodyStress> body_stresses(const World& world) {
   const detail::PeriodicCell cell(world.settings().periodic);
   const BodyColumns bodies = world.bodies();
   std::vector<BodyStress> sums(bodies.size());
+  std::vector<std::optional<detail::Bulk>> bulks(bodies.size());
   ContactPair last_pair;
   for (const Contact& contact : world.contacts()) {
-    const auto add = [&](BodyId id, const Vec3d& impulse) {
+    const auto add = [&](BodyId id, double sign) {
       const std::size_t row = world.row(id);
-      const Vec3d arm = cell.nearest(contact.point - bodies.positions[row]);
-      sums[row].stress = sums[row].stress + detail::symmetric_product(impulse, arm);
       if (contact != last_pair) ++sums[row].contacts;
+      if (!bulks[row]) bulks[row].emplace(world.definition(id));
+      const detail::Bulk& bulk = *bulks[row];
+      if (bulk.volume * world.last_dt() == 0) return;
+      const Vec3d arm = bulk.arm_to(cell.nearest(contact.point - bodies.positions[row]),
+                                    detail::cast<double>(bodies.orientations[row]), contact.normal * sign);
+      const Vec3d force = contact.impulse * (sign / world.last_dt());
+      sums[row].stress = sums[row].stress + detail::symmetric_product(force / bulk.volume, arm);
     };
-    add(contact.a, contact.impulse);
-    if (!contact.plane) add(contact.b, -contact.impulse);
+    add(contact.a, 1);
+    if (!contact.plane) add(contact.b, -1);
     last_pair = contact;
-  }
-  for (std::size_t row = 0; row < sums.size(); ++row) {
-    if (sums[row].contacts == 0) continue;
-    sums[row].stress = detail::mean_stress(sums[row].stress, world.definition(bodies.ids[row]), world.last_dt());
   }
   return sums;
 }

@@ -21,6 +21,7 @@ struct BodyStress {
 
 /// The mean stress in each body over the last step, sleeping ones too, by the rows of `World::bodies`.
 /// It is the Love-Weber sum over the body's contacts: the symmetric part of force times arm, over the body's volume.
+/// Where a body has flown on since it touched, the arm is taken along the normal.
 [[nodiscard]] std::vector<BodyStress> body_stresses(const World& world);
 
 THRONG_END_EXPORT

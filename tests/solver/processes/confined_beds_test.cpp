@@ -5,9 +5,8 @@
 namespace throng::test {
 namespace {
 
-/// Grains fall up to 100 diameters in a rough tube, and make a bed 45 deep. From the like start, LIGGGHTS 3.8.0 with
-/// beads of 100 MPa leaves up to a liquid's thrust on the walls, under half of the weight on the floor, and 0.52 to
-/// 0.54 of the space filled.
+/// Grains fall up to 100 diameters in a rough tube, and make a bed 45 deep. By Janssen's argument the walls then bear
+/// most of the weight, with less than a liquid's thrust. Rough balls fill under 0.56 of so narrow a tube.
 class ConfinedBed : public testing::TestWithParam<std::pair<double, double>> {};
 
 TEST_P(ConfinedBed, IsNeitherCrushedNorLockedByItsLanding) {

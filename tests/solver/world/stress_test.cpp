@@ -47,6 +47,31 @@ TEST(Stress, OutlastsSleepAnotherStepLengthAndACheckpoint) {
   expect_weight_above(restored, column);
 }
 
+/// Two bodies 0.1 m thick meet at 2 m/s early in a step, while both drift sideways by five times that thickness.
+BodyStress stress_of_a_blow_in_flight(const Shape& shape) {
+  World world({.gravity = {}, .threads = 1});
+  const MaterialId elastic = world.add_material({.name = "elastic", .surface = {.restitution = 1}});
+  const auto add = [&](double x, double speed) {
+    return world.add(
+        {.shape = shape, .position = {x, 0, 0}, .velocity = {speed, 30, 0}, .mass = 1, .material = elastic});
+  };
+  const BodyId left = add(-0.052, 1);
+  add(0.052, -1);
+  world.step(1.0 / 60);
+  return stress_in(world, left);
+}
+
+TEST(Stress, OfABlowDoesNotGrowWithThePairsDrift) {
+  // Each gets 2 N s in 1/60 s, at 0.05 m from its centre.
+  const double moment = 2 * 60 * 0.05;
+  const Sym3<double> ball = stress_of_a_blow_in_flight(Sphere{0.05}).stress;
+  EXPECT_NEAR(ball.xx * (std::numbers::pi / 6 * 1e-3) / -moment, 1, 0.02);
+  EXPECT_NEAR(ball.xy / ball.xx, 0, 0.01);
+  const Sym3<double> cube = stress_of_a_blow_in_flight(Box{{0.05, 0.05, 0.05}}).stress;
+  EXPECT_NEAR(cube.xx * 1e-3 / -moment, 1, 0.02);
+  EXPECT_NEAR(cube.xy / cube.xx, 0, 0.01);
+}
+
 TEST(Stress, FrictionShearsABlockOnASlope) {
   World world({.gravity = {0, -10, 2}, .threads = 1});
   world.add_plane({});
