@@ -174,7 +174,8 @@ struct BodyAndLeaf {
   int test_count = 0;
   for_each_bit(other_leaves, [&](int other_leaf) {
     const Leaf& other = others[other_leaf];
-    const Vec3f shift = shifts.item[other_leaf] = shift_between(own.origin, other.origin, tiles.drift, tiles.shift);
+    const Vec3f shift = shift_between(own.origin, other.origin, tiles.drift, tiles.shift);
+    shifts.item[other_leaf] = {shift.x, shift.y, shift.z};  // Copied whole, it would wait for its parts to be stored.
     const AlignedBox<Floats> box{broadcast(other.box.centre) - broadcast(shift), broadcast(other.box.half) + padding};
     test_count += static_cast<int>(
         compress(lane_indices(other_leaf * block_size), overlapping(own.boxes, box), &tests[test_count]));

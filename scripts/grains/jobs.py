@@ -65,20 +65,8 @@ def angle_of_repose(grains: Sequence[Grain]) -> float:
     return -math.degrees(math.atan(slope([(x, y) for y, x in tops.values()])))
 
 
-def quarter(scene: Json) -> Json:
-    """Of the heap's scene. Smooth walls on its two planes of symmetry stand for the rest."""
-    region = scene["fill"]["region"]
-    region["min"][0], region["max"][2] = 0, region["max"][2] / 2
-    scene["fill"]["count"] //= 4
-    scene["materials"]["mirror"] = {"friction": 0}
-    scene["pairs"].append({"a": "grain", "b": "mirror", "friction": 0, "rolling_friction": 0, "restitution": 0.9})
-    scene["planes"].append({"normal": [1, 0, 0], "material": "mirror"})
-    scene["planes"].append({"normal": [0, 0, -1], "offset": -region["max"][2], "material": "mirror"})
-    return scene
-
-
 def heap(programs: Programs) -> Result:
-    scene = quarter(example("heap"))
+    scene = example("heap")
     angles = [(time, angle_of_repose(grains)) for time, grains in states(programs, scene, 0.5, walls=1)]
     zhou = 19.7
     return Result(

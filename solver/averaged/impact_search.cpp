@@ -18,6 +18,11 @@ bool has_body(const Block& block, std::uint32_t body) {
   return count > 0;
 }
 
+template <class Block>
+[[gnu::always_inline]] inline void prefetch_for_test(const Block& block) {
+  prefetch_each(block.a, block.b, block.normal, point_of(block, 0).gap, block.grip.speed_scale, block.phased);
+}
+
 [[gnu::always_inline]] inline bool hits(const ContactView& contact, const ImpactSearch::Substep& substep) {
   const Prediction<float>& a = substep.state.predictions[contact.pair.a];
   const Prediction<float>& b = substep.state.predictions[contact.pair.b];
@@ -42,6 +47,8 @@ void ImpactSearch::add_watched(ContactTable& contacts) {
   for_each_layout(
       [&](int layout, auto& list) {
         for (std::size_t block = 0; block < blocks_for(list.size); ++block) {
+          if (list.watched[block] == 0) continue;
+          if (layout != 0 || index_.empty()) prefetch_for_test(list.blocks[block]);
           for_each_bit(std::exchange(list.watched[block], 0), [&](int lane) {
             suspects_.push_back({layout, block * block_size + static_cast<std::size_t>(lane)});
           });

@@ -14,7 +14,8 @@ bool Confinement::Bed::is_held_by(const Walls& walls, double width) const {
 
 void Confinement::choose_crowds(const RoundGroups& groups) {
   bed_of_group_.assign(groups.count(), 0);
-  for (const std::uint32_t group : groups.by_body()) ++bed_of_group_[group];
+  groups.for_each_run(
+      [&](std::uint32_t group, std::uint32_t first, std::uint32_t end) { bed_of_group_[group] += end - first; });
   std::uint32_t beds = 0;
   for (std::uint32_t& size_then_bed : bed_of_group_)
     size_then_bed = size_then_bed < tuning::least_crowd ? no_bed : beds++;
@@ -23,16 +24,19 @@ void Confinement::choose_crowds(const RoundGroups& groups) {
 
 void Confinement::add_bodies(const Piece& round, const RoundGroups& groups, const Frame<double>& frame) {
   const BodyTable& bodies = round.population.bodies;
-  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
-    const std::uint32_t row = bodies.first_awake() + body;
-    if (bed_of_group_[groups.of(body)] == no_bed || !bodies.tag[row].dynamic()) continue;
-    Bed& bed = beds_[bed_of_group_[groups.of(body)]];
-    const Vec3d centre = frame.to_local(get(bodies.position, row));
-    const double size = bodies.colliders[row].size;
-    bed.volume += 8 * size * size * size;
-    bed.low = min(bed.low, centre - Vec3d{size, size, size});
-    bed.high = max(bed.high, centre + Vec3d{size, size, size});
-  }
+  groups.for_each_run([&](std::uint32_t group, std::uint32_t first, std::uint32_t end) {
+    if (bed_of_group_[group] == no_bed) return;
+    Bed bed = beds_[bed_of_group_[group]];  // A copy can stay in registers.
+    for (std::uint32_t row = bodies.first_awake() + first; row < bodies.first_awake() + end; ++row) {
+      if (!bodies.tag[row].dynamic()) continue;
+      const Vec3d centre = frame.to_local(get(bodies.position, row));
+      const double size = bodies.colliders[row].size;
+      bed.volume += 8 * size * size * size;
+      bed.y = {min(bed.y.low, centre.y - size), max(bed.y.high, centre.y + size)};
+      bed.z = {min(bed.z.low, centre.z - size), max(bed.z.high, centre.z + size)};
+    }
+    beds_[bed_of_group_[group]] = bed;
+  });
 }
 
 void Confinement::add_walls(const Piece& round, const RoundGroups& groups, const Frame<float>& frame) {
@@ -64,7 +68,7 @@ void Confinement::find(const Piece& round, RoundGroups& groups) {
   const Frame<float> frame = contact_basis(round.terms.gravity / gravity);
   add_bodies(round, groups, {cast<double>(frame.x), cast<double>(frame.y), cast<double>(frame.z)});
   const auto is_narrow = [](const Bed& bed) {
-    return bed.aspect(std::min(bed.high.y - bed.low.y, bed.high.z - bed.low.z)) > tuning::confined_aspect;
+    return bed.aspect(std::min(bed.y.width(), bed.z.width())) > tuning::confined_aspect;
   };
   if (std::ranges::none_of(beds_, is_narrow)) return;
 
@@ -72,8 +76,7 @@ void Confinement::find(const Piece& round, RoundGroups& groups) {
   for (std::uint32_t& place : bed_of_group_) {
     if (place == no_bed) continue;
     const Bed& bed = beds_[place];
-    if (!bed.is_held_by(bed.across_y, bed.high.y - bed.low.y) && !bed.is_held_by(bed.across_z, bed.high.z - bed.low.z))
-      place = no_bed;
+    if (!bed.is_held_by(bed.across_y, bed.y.width()) && !bed.is_held_by(bed.across_z, bed.z.width())) place = no_bed;
   }
   if (std::ranges::count(bed_of_group_, no_bed) == groups.count()) return;
   for (const std::uint32_t group : groups.by_body()) confined_.push_back(bed_of_group_[group] != no_bed);

@@ -35,14 +35,20 @@ class Confinement {
     float friction = 0;  ///< The sum of their coefficients, each times that square.
   };
 
+  struct Extent {
+    double low = unlimited, high = -unlimited;
+
+    [[nodiscard]] double width() const { return high - low; }
+  };
+
   /// The dynamic bodies of a crowd, in a frame whose x is along gravity.
   struct Bed {
     double volume = 0;  ///< The sum of the cubes of their thicknesses, which is about what they fill once settled.
-    Vec3d low{unlimited, unlimited, unlimited}, high = -low;
+    Extent y, z;
     Walls across_y, across_z;
 
     /// Its depth once settled, over `width`.
-    [[nodiscard]] double aspect(double width) const { return volume / (width * (high.y - low.y) * (high.z - low.z)); }
+    [[nodiscard]] double aspect(double width) const { return volume / (width * y.width() * z.width()); }
     [[nodiscard]] bool is_held_by(const Walls& walls, double width) const;
   };
 

@@ -22,6 +22,15 @@ class RoundGroups {
   /// Whether a body has a candidate pair with a static or sleeping one. Planes, meshes and fields do not count.
   [[nodiscard]] bool is_near_resting(std::uint32_t body) const { return near_resting_[body]; }
 
+  /// Calls `visit(group, first, end)` for each run of neighbouring bodies that are of one group.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    for (std::uint32_t first = 0, end = 0; first < group_of_.size(); first = end) {
+      while (end < group_of_.size() && group_of_[end] == group_of_[first]) ++end;
+      visit(group_of_[first], first, end);
+    }
+  }
+
  private:
   void find_near_resting(const Piece& round);
 

@@ -103,7 +103,7 @@ bool Needs::measure(const Piece& round) {
       strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
   });
   if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
-  if (rattling_.measure(round)) return true;
+  if (rattling_.measure(round, groups_)) return true;
   // A body on its own is held to the least overlap.
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
   for (std::uint32_t body = 0; body < state.body_count; ++body) {
@@ -134,10 +134,9 @@ void Needs::choose_groups(const Piece& round, const Paces& paces, Pace pace) {
   }
   rounds_.assign(count, {});
   judged_.clear();
-  for (std::uint32_t first = 0, end = 0; first < groups.size(); first = end) {
-    while (end < groups.size() && groups[end] == groups[first]) ++end;
-    if (places_[groups[first]] != not_judged) judged_.push_back({first, end, places_[groups[first]]});
-  }
+  groups_.for_each_run([&](std::uint32_t group, std::uint32_t first, std::uint32_t end) {
+    if (places_[group] != not_judged) judged_.push_back({first, end, places_[group]});
+  });
 }
 
 void Needs::sum_up(const Piece& round, const Paces& paces) {

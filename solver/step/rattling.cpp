@@ -6,7 +6,7 @@
 
 namespace throng::detail {
 
-bool Rattling::measure(const Piece& round) {
+bool Rattling::measure(const Piece& round, RoundGroups& groups) {
   const BodyTable& bodies = round.population.bodies;
   const SolverState& state = round.state;
   bodies_.clear();
@@ -32,7 +32,12 @@ bool Rattling::measure(const Piece& round) {
       sum += strain_of(body);
     }
   }
-  return sum > float{tuning::least_crowd};
+  if (sum <= float{tuning::least_crowd}) return false;
+
+  groups.find(round);
+  sums_.assign(groups.count(), 0);
+  for (std::uint32_t body = 0; body < state.body_count; ++body) sums_[groups.of(body)] += strain_of(body);
+  return std::ranges::max(sums_) > float{tuning::least_crowd};
 }
 
 }  // namespace throng::detail
