@@ -58,7 +58,7 @@ void Ledger::add(const Piece& round, bool last) {
 TouchLists Ledger::add_known(const Piece& round) {
   const auto foresee = [&](Tag a, Tag b) {
     const std::uint32_t head = heads_[hash_of_pair(a, b) & (heads_.size() - 1)];
-    prefetch(entries_.data() + (head == none ? 0 : head));
+    if (head != none) prefetch(&entries_[head]);
   };
   const auto read_tile = [&](const TouchReader& reader, std::size_t tile, Column<Touch>& others) {
     reader.for_each_pushed(tile, foresee, [&](const ContactView& contact) {
