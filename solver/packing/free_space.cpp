@@ -118,8 +118,8 @@ void FreeSpace::find_solid_meshes(const PeriodicCell& world_cell) {
     if (shape == nullptr || !shape->closed()) continue;
     for (const Vec3d& shift : world_cell.shifts()) {
       const ClosedMesh mesh(*shape, Placement::of(body.position + shift - middle_, body.orientation), world_->isa());
-      if (!PeriodicCell::has_image(world_cell.periods_for(mesh.bounds().size()), shift)) continue;
-      if (mesh.bounds().overlaps({-half_, half_}) && !holds_region(mesh)) solid_meshes_.push_back(mesh);
+      const bool exists = PeriodicCell::has_image(world_cell.periods_for(mesh.bounds().size()), shift);
+      if (exists && mesh.bounds().overlaps({-half_, half_}) && !holds_region(mesh)) solid_meshes_.push_back(mesh);
     }
   }
 }
