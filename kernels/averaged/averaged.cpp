@@ -175,6 +175,17 @@ void solve_rolling(const BlockRun<Block>& run, std::size_t i, int lane, const Ve
                           : rolling_moment(rolling, spin, load_now));
 }
 
+/// Makes a's velocity relative to a support that turns, or to a belt.
+template <class Block>
+void take_off_surface_velocity(const BlockRun<Block>& run, std::size_t i, int lane, Prediction<Floats>& a,
+                               const Prediction<Floats>& b, float substep) {
+  if (run.uses.turning_support) {
+    a.velocity -=
+        carried_velocity(load(run.rolling[i].support_spin, lane), load(run.blocks[i].normal, lane), a, b, substep);
+  }
+  if (run.uses.belt) a.velocity -= load(run.extras[i].belt, lane);
+}
+
 /// A pair's points depend on each other, in a chain of instructions too long for the processor to see past. So each
 /// stage of the pass is taken for this many blocks before the next.
 constexpr std::size_t blocks_at_once_for(int points) { return points == 1 ? 8 : 4; }
@@ -210,11 +221,7 @@ template <bool Friction, class Block>
       Prediction<Floats> a = gather(predictions, block.a, lane);
       const Prediction<Floats> b = gather(predictions, block.b, lane);
       if (run.rolling != nullptr) {
-        if (run.uses.turning_support) {
-          a.velocity -=
-              carried_velocity(load(run.rolling[i].support_spin, lane), load(block.normal, lane), a, b, terms.substep);
-        }
-        if (run.uses.belt) a.velocity -= load(run.extras[i].belt, lane);
+        take_off_surface_velocity(run, i, lane, a, b, terms.substep);
         pairs.spin = a.spin - b.spin;
       }
       pairs.motion = relative_motion(block, lane, a, b);
