@@ -71,7 +71,8 @@ def hopper_sides(programs: Programs, tolerance: float) -> tuple[Side, Side]:
 
     def run(length: float) -> float:
         programs.peer("liggghts", liggghts.hopper_script(folder, grains, solid, length))
-        grains[:] = read_dump(folder / "last.dump")
+        # LIGGGHTS drops those that have left its cell only now and then.
+        grains[:] = [g for g in read_dump(folder / "last.dump") if g.position[1] > liggghts.HOPPER_CELL.low[1]]
         return solid.step
 
     theirs = Side(f"LIGGGHTS at {solid.modulus / 1e6:.0f} MPa", run, lambda: overlap(grains), trial.seconds)
