@@ -68,7 +68,12 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
   if (is_scenery(summary.kind) && body.motion == Motion::dynamic) {
     subject.fail("motion must be static or kinematic for a mesh or field: a moving part can be a hull or a compound");
   }
-  BodyRecord record{std::visit(ToRecord{}, body.shape), body.motion, 0, {}};
+  BodyRecord record{.shape = std::visit(ToRecord{}, body.shape),
+                    .motion = body.motion,
+                    .sensor = body.sensor,
+                    .keep_awake = body.keep_awake,
+                    .filter = body.filter,
+                    .user_data = body.user_data};
   check_state(subject, record, {body.position, body.orientation, body.velocity, body.spin});
   subject.finite("force", body.force);
   subject.finite("torque", body.torque);
@@ -123,7 +128,7 @@ void write_body(Population& population, std::uint32_t row, const BodyDefinition&
 
   bodies.tag[row] = {summary.kind, bodies.id[row].index, dynamic};
   bodies.material[row] = body.material;
-  bodies.layers[row] = {body.filter.layers, body.filter.mask};
+  bodies.layers[row] = body.sensor ? Layers{} : Layers{body.filter.layers, body.filter.mask};
   set(bodies.half, row, cast<float>(summary.half));
   bodies.radius[row] = static_cast<float>(summary.radius);
   bodies.set_form(row, summary.geometry);
@@ -141,7 +146,7 @@ void write_body(Population& population, std::uint32_t row, const BodyDefinition&
   }
   population.has_frames |= summary.kind != ShapeKind::sphere;
   population.has_fields |= summary.kind == ShapeKind::field;
-  population.has_filters |= body.filter != CollisionFilter{};
+  population.has_filters |= body.filter != CollisionFilter{} || body.sensor;
 }
 
 BodyState read_state(const BodyTable& bodies, std::uint32_t row) {
@@ -160,7 +165,10 @@ BodyDefinition read_body(const Population& population, std::uint32_t row, const 
                       .mass = record.mass,
                       .material = bodies.material[row],
                       .motion = record.motion,
-                      .filter = {bodies.layers[row].own, bodies.layers[row].mask}};
+                      .filter = record.filter,
+                      .keep_awake = record.keep_awake,
+                      .sensor = record.sensor,
+                      .user_data = record.user_data};
   if (!is_particle(record)) body.inertia = record.inertia;
   if (bodies.has_loads()) {
     body.force = cast<double>(get(bodies.loads.steady.linear, row));

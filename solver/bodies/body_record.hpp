@@ -17,10 +17,14 @@ namespace throng::detail {
 struct BodyRecord {
   using Form = std::variant<Sphere, Box, Capsule, Particle, const Geometry*>;
 
-  [[no_unique_address]] Form shape;  // So that `motion` can lie in its padding.
+  [[no_unique_address]] Form shape;  // So that the flags can lie in its padding.
   Motion motion;
-  double mass;
-  Vec3d inertia;
+  bool sensor = false;  ///< Its row then has no layers and no mask, so that nothing meets it.
+  bool keep_awake = false;
+  double mass = 0;
+  Vec3d inertia{};
+  CollisionFilter filter{};
+  std::uint64_t user_data = 0;
 
   /// Null for a simple shape.
   [[nodiscard]] const Geometry* geometry() const {

@@ -64,6 +64,7 @@ BodyDefinition read_definition(ByteReader& in, std::span<const StoredShape> shap
   BodyDefinition body{.shape = read_shape(in, shapes)};
   in.choice(body.motion, Motion::fixed);
   in(body.mass.emplace(), body.inertia.emplace(), body.material, body.filter.layers, body.filter.mask);
+  if (in.version() >= 2) in(body.sensor, body.keep_awake, body.user_data);
   if (std::holds_alternative<Particle>(body.shape)) body.inertia.reset();
   return body;
 }
@@ -103,7 +104,8 @@ void write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& sha
     std::visit([&](const auto& shape) { write_form(out, shape); }, record.shape);
     if (record.geometry() != nullptr) out(shapes.index_of(record.geometry()));
     out.choice(record.motion, Motion::fixed);
-    out(record.mass, record.inertia, bodies.material[row], bodies.layers[row].own, bodies.layers[row].mask);
+    out(record.mass, record.inertia, bodies.material[row], record.filter.layers, record.filter.mask);
+    out(record.sensor, record.keep_awake, record.user_data);
     state_fields(out, bodies, row);
   }
 }

@@ -21,6 +21,14 @@ struct BodyId {
   friend auto operator<=>(const BodyId&, const BodyId&) = default;
 };
 
+/// Names a joint, as a `BodyId` names a body.
+struct JointId {
+  std::uint32_t index = UINT32_MAX;
+  std::uint32_t generation = 0;
+
+  friend auto operator<=>(const JointId&, const JointId&) = default;
+};
+
 /// Names a plane. Indices count from 0 in the order of adding, and are not used again.
 struct PlaneId {
   std::uint32_t index = UINT32_MAX;

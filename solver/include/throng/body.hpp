@@ -45,6 +45,14 @@ struct Damping {
   double angular = 0;
 };
 
+/// The world's axes along and about which a dynamic body cannot move. Only the averaged method has them.
+struct Locks {
+  bool x = false, y = false, z = false;
+  bool spin_x = false, spin_y = false, spin_z = false;
+
+  friend bool operator==(const Locks&, const Locks&) = default;
+};
+
 struct BodyDefinition {
   Shape shape{};
   Vec3d position{};                ///< m, of the centre of mass, or of the origin of a mesh or field
@@ -59,6 +67,14 @@ struct BodyDefinition {
   Vec3d torque{};                   ///< N m, steady, in world axes
   Damping damping{};
   CollisionFilter filter{};
+  double gravity_scale = 1;
+  Locks locks{};
+  /// Whether it starts asleep, as after `World::put_to_sleep`. It must be dynamic and have no velocity or spin.
+  bool asleep = false;
+  bool keep_awake = false;  ///< Whether it never sleeps, nor does what it touches or is jointed to.
+  /// A sensor collides with nothing, and queries pass through it. It reports the bodies that enter and leave it.
+  bool sensor = false;
+  std::uint64_t user_data = 0;
 };
 
 /// A half-space. Bodies stay where dot(normal, x) >= offset.
@@ -67,6 +83,11 @@ struct PlaneDefinition {
   double offset = 0;
   std::optional<MaterialId> material{};  ///< Without it, the plane acts as the material that touches it.
   CollisionFilter filter{};
+};
+
+struct Pose {
+  Vec3d position{};
+  Quatd orientation{};  ///< Any length but zero.
 };
 
 /// Where a body is and how it moves.

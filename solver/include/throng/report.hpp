@@ -8,6 +8,7 @@
 
 #include <throng/export.hpp>
 #include <throng/ids.hpp>
+#include <throng/joints.hpp>
 #include <throng/math.hpp>
 
 namespace throng {
@@ -41,11 +42,23 @@ struct Hit : ContactPair {
   Vec3d impulse{};   ///< N s that acted on `a` over the step, at all of the pair's points
 };
 
+struct SensorPair {
+  BodyId sensor{};
+  BodyId body{};
+
+  friend auto operator<=>(const SensorPair&, const SensorPair&) = default;
+};
+
 /// What changed in the last step, each list sorted by pair. Falling asleep and waking are not changes.
 struct Events {
   std::span<const ContactPair> began;
   std::span<const ContactPair> ended;  ///< Includes the pairs of removed bodies, whose ids are stale.
   std::span<const Hit> hits;
+
+  // These do not need `WorldSettings::events`.
+  std::span<const BrokenJoint> broken{};  ///< Sorted by id.
+  /// A body that passed right through a sensor is in both. `left` includes removed bodies and sensors.
+  std::span<const SensorPair> entered{}, left{};
 };
 
 /// Sums over the dynamic bodies.

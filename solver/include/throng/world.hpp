@@ -12,6 +12,7 @@
 #include <throng/body.hpp>
 #include <throng/error.hpp>
 #include <throng/export.hpp>
+#include <throng/joints.hpp>
 #include <throng/material.hpp>
 #include <throng/processes.hpp>
 #include <throng/queries.hpp>
@@ -85,6 +86,7 @@ class World {
 
   BodyId add(const BodyDefinition& body);
   std::vector<BodyId> add(std::span<const BodyDefinition> bodies);
+  /// Removes its joints too.
   void remove(BodyId id);
   void remove(std::span<const BodyId> ids);
 
@@ -98,6 +100,7 @@ class World {
   /// A definition that would make the body as it is now, with `mass` and `inertia` filled in.
   [[nodiscard]] BodyDefinition definition(BodyId id) const;
   [[nodiscard]] bool asleep(BodyId id) const;
+  [[nodiscard]] std::uint64_t user_data(BodyId id) const;
   /// Where the points of a `PointSet` are now, in the order in which they were given.
   [[nodiscard]] std::vector<Vec3d> points(BodyId id) const;
 
@@ -111,6 +114,39 @@ class World {
   /// Changes anything about a body, and keeps its id. Start from `definition(id)`.
   void redefine(BodyId id, const BodyDefinition& body);
   void wake(BodyId id);
+  /// The next step moves a kinematic body to this pose at a steady speed, and leaves it standing there.
+  void set_target(BodyId id, const Pose& target);
+  void set_targets(std::span<const BodyId> ids, std::span<const Pose> targets);
+
+  // These wake nothing.
+
+  /// Stops dynamic bodies, and all that are jointed to them, and lets them sleep until something touches them.
+  void put_to_sleep(BodyId id);
+  void put_to_sleep(std::span<const BodyId> ids);
+  void set_user_data(BodyId id, std::uint64_t data);
+
+  // Joints. Only the averaged method with fixed stepping has them. Adding, changing or removing one wakes its bodies.
+
+  JointId add_joint(const JointDefinition& joint);
+  std::vector<JointId> add_joints(std::span<const JointDefinition> joints);
+  void remove_joint(JointId id);
+  void remove_joints(std::span<const JointId> ids);
+  [[nodiscard]] bool has_joint(JointId id) const;
+  [[nodiscard]] JointColumns joints() const;
+  /// Sorted by id.
+  [[nodiscard]] std::vector<JointId> joints_of(BodyId id) const;
+  /// What it was given, with its anchors and its axis where they are now.
+  [[nodiscard]] JointDefinition joint(JointId id) const;
+  [[nodiscard]] JointState joint_state(JointId id) const;
+  /// Changes all but its kind, bodies, anchors and axis, which are not read. Start from `joint(id)`.
+  void adjust_joint(JointId id, const JointDefinition& joint);
+  void set_motor(JointId id, const Motor& motor);
+  void set_motors(std::span<const JointId> ids, std::span<const Motor> motors);
+
+  /// Whether two bodies may collide, if their layers and joints let them. Any pair may until it is told not to.
+  void set_collision(BodyId a, BodyId b, bool collide);
+  /// False if `set_collision` or a joint keeps them from it. Layers do not count.
+  [[nodiscard]] bool may_collide(BodyId a, BodyId b) const;
 
   // Forces. They move dynamic bodies only.
 
@@ -173,11 +209,17 @@ class World {
   /// The points that touched in the last step, and those of sleeping bodies, sorted by pair.
   /// The list is built on the first call after a step or a removal, and names no body that has been removed.
   [[nodiscard]] std::span<const Contact> contacts() const;
+  /// Those of them that one body has. It costs what it returns, whatever else is in the world.
+  [[nodiscard]] std::vector<Contact> contacts(BodyId id) const;
+  /// The bodies that the last step moved, in no set order. Those that it left asleep or standing cost nothing.
+  [[nodiscard]] std::span<const BodyId> moved_bodies() const;
+  /// The bodies that were in a sensor at the end of the last step, sorted by id.
+  [[nodiscard]] std::vector<BodyId> bodies_in(BodyId sensor) const;
   /// The number of pairs in `contacts()`, found without building the list.
   [[nodiscard]] std::size_t touching_pairs() const;
   /// How deep the pairs that touch overlap, sleeping ones too. It takes as long as `touching_pairs`.
   [[nodiscard]] OverlapStatistics overlap_statistics() const;
-  /// Empty unless `WorldSettings::events` is set.
+  /// Those of contacts are empty unless `WorldSettings::events` is set.
   [[nodiscard]] Events events() const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] StepStatistics statistics() const;
