@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <throng/io.hpp>
@@ -36,14 +37,24 @@ class SceneBuilder {
   std::function<std::string()> describe_script;
 
   /// Bodies reach the world in batches, so that a large scene never holds all its definitions at once.
-  void add(const BodyDefinition& body) {
+  /// Gives the id that the body will have, in a world from which none has been removed.
+  BodyId add(const BodyDefinition& body) {
+    const BodyId id{static_cast<std::uint32_t>(world_->bodies().size() + waiting_.size())};
     waiting_.push_back(body);
     if (waiting_.size() == batch_size) flush();
+    return id;
   }
+
+  void add_joint(const JointDefinition& joint) { waiting_joints_.push_back(joint); }
+  void keep_from_colliding(BodyId a, BodyId b) { waiting_pairs_.emplace_back(a, b); }
 
   void flush() {
     world_->add(waiting_);
+    if (!waiting_joints_.empty()) world_->add_joints(waiting_joints_);
+    for (const auto& [a, b] : waiting_pairs_) world_->set_collision(a, b, false);
     waiting_.clear();
+    waiting_joints_.clear();
+    waiting_pairs_.clear();
   }
 
   void add_floor() { world_->add_plane({.normal = {0, 1, 0}}); }
@@ -78,6 +89,8 @@ class SceneBuilder {
   World* world_;
   Random random_;
   std::vector<BodyDefinition> waiting_;
+  std::vector<JointDefinition> waiting_joints_;
+  std::vector<std::pair<BodyId, BodyId>> waiting_pairs_;
 };
 
 /// The place of item `index` of `count`, `pitch` apart and centred on 0.
@@ -120,6 +133,9 @@ void build_hopper(SceneBuilder& scene, std::size_t bodies);
 void build_drum(SceneBuilder& scene, std::size_t bodies);
 void build_box_drum(SceneBuilder& scene, std::size_t bodies);
 void build_particles(SceneBuilder& scene, std::size_t bodies);
+void build_ragdolls(SceneBuilder& scene, std::size_t bodies);
+void build_net(SceneBuilder& scene, std::size_t bodies);
+void build_bridge(SceneBuilder& scene, std::size_t bodies);
 
 /// Each gives the scene the script that `description` tells of, or returns false if that is another scene's.
 bool resume_fleet(io::Scene& scene, const std::string& description);

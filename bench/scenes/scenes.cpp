@@ -33,6 +33,9 @@ constexpr auto scenes = std::to_array<BuiltInScene>({
     {"drum", "Spheres tumble in a turning drum, which is a distance field", 10'000, build_drum},
     {"box_drum", "Boxes tumble in that drum", 10'000, build_box_drum},
     {"particles", "Particles rain on distance fields", 10'000, build_particles},
+    {"ragdolls", "Ragdolls of 14 bones rain on a terrain mesh", 14'000, build_ragdolls},
+    {"net", "A grid of spheres on ball joints hangs from its top row", 10'000, build_net},
+    {"bridge", "Heavy cubes drop on bridges of hinged planks", 4'000, build_bridge},
 });
 
 }  // namespace

@@ -180,8 +180,9 @@ TEST_F(Command, InfoListsWhatCanRun) {
     EXPECT_EQ(report("run tower --steps 1 --isa " + isa).at("isa").get<std::string>(), isa);
   }
   const std::string text = call("info").output;
-  std::map<std::string, int> scenery{{"rocks", 1},  {"debris", 1}, {"level", 1 + 30 / 4}, {"terrain", 1},
-                                     {"hopper", 1}, {"drum", 1},   {"box_drum", 1},       {"particles", 1}};
+  std::map<std::string, int> scenery{{"rocks", 1},    {"debris", 1},    {"level", 1 + 30 / 4},
+                                     {"terrain", 1},  {"hopper", 1},    {"drum", 1},
+                                     {"box_drum", 1}, {"particles", 1}, {"ragdolls", 1}};
   for (const std::string& scene : info.at("scenes").get<std::vector<std::string>>()) {
     EXPECT_THAT(text, HasSubstr(scene));
     EXPECT_EQ(report("run " + scene + " --bodies 30 --steps 0").at("bodies").get<int>(), 30 + scenery[scene]) << scene;

@@ -76,7 +76,10 @@ TEST(BuiltInScenes, HaveExactlyTheBodiesAskedForBesideAMeshOrField) {
     for (const std::size_t bodies : {1U, 2U, 56U, 501U}) {
       std::vector<BodyDefinition> made = bodies_of(make_scene(scene, bodies).world);
       EXPECT_LE(std::erase_if(made, is_scenery_body), 1U) << scene.name;
-      const auto is_static = [](const BodyDefinition& body) { return body.motion == Motion::fixed; };
+      // The net's top row counts among its bodies.
+      const auto is_static = [&](const BodyDefinition& body) {
+        return body.motion == Motion::fixed && scene.name != "net";
+      };
       EXPECT_EQ(std::erase_if(made, is_static), scene.name == "level" ? bodies / 4 : 0) << scene.name;
       EXPECT_EQ(made.size(), bodies) << scene.name;
     }
@@ -101,7 +104,7 @@ TEST(BuiltInScenes, EveryStackedCubeIsFullySupported) {
 }
 
 TEST(BuiltInScenes, TheSeedAloneDecidesTheState) {
-  for (const char* name : {"spheres", "boxes", "mixed", "gas", "hopper", "drum", "particles"}) {
+  for (const char* name : {"spheres", "boxes", "mixed", "gas", "hopper", "drum", "particles", "ragdolls", "bridge"}) {
     EXPECT_EQ(make(name, 100, 7).hash(), make(name, 100, 7).hash());
     EXPECT_NE(make(name, 100, 7).hash(), make(name, 100, 8).hash());
   }
@@ -145,6 +148,40 @@ TEST(BuiltInScenes, TheLevelStartsClearOfItsStaticsAndExplodesEachSecond) {
     EXPECT_EQ(scene.world.hash() != before, step == 60);
     scene.world.step(scene.dt);
   }
+}
+
+TEST(BuiltInScenes, ARagdollIsAFigureOfHumanMassWhoseBonesStartClear) {
+  const World world = make("ragdolls", 14 * 9);
+  EXPECT_NEAR(world.totals().mass / 9, 71, 1);
+  EXPECT_EQ(std::ranges::count(world.joints().kinds, JointKind::ball), 9 * 9);
+  EXPECT_EQ(std::ranges::count(world.joints().kinds, JointKind::hinge), 4 * 9);
+  for (const BodyId id : world.bodies().ids) {
+    const BodyDefinition bone = world.definition(id);
+    if (is_scenery_body(bone)) continue;
+    for (const Overlap& overlap : world.overlaps({bone.shape, bone.position, bone.orientation})) {
+      const BodyId other = overlap.body;
+      EXPECT_TRUE(other == id || !world.may_collide(id, other)) << id.index << " and " << other.index;
+    }
+  }
+}
+
+TEST(BuiltInScenes, TheNetJoinsAllNeighboursButThoseOfItsTopRow) {
+  const World world = make("net", 100);
+  EXPECT_EQ(world.joints().size(), 2 * 10 * 9 - 9);
+  for (const JointId id : world.joints().ids) {
+    const JointDefinition joint = world.joint(id);
+    const Vec3d a = world.state(joint.a).position;
+    const Vec3d b = world.state(joint.b).position;
+    EXPECT_EQ(length(a - b), 1);
+    EXPECT_LT(length(joint.anchor - (a + b) / 2), 1e-6);
+  }
+}
+
+TEST(BuiltInScenes, ABridgeCatchesItsCubes) {
+  World world = make("bridge", 10);
+  EXPECT_EQ(world.joints().size(), 8 + 1);
+  for (int step = 0; step < 90; ++step) world.step(1.0 / 60);
+  for (const BodyDefinition& body : bodies_of(world)) EXPECT_GT(body.position.y, 5);
 }
 
 TEST(BuiltInScenes, MixedHasEqualSharesOfThreeShapes) {
