@@ -12,8 +12,8 @@ from pathlib import Path
 # From the bottom up: a file may include its own layer and those before it. Subfolders share their parent's layer.
 LAYERS = """
     core soa
-    kernels/: include dispatch common bodies broad_phase collision averaged methods queries thrusters public
-    solver/:  include support shapes bodies casts broad_phase queries contacts narrow_phase continuous sleep reports
+    kernels/: include dispatch common bodies broad_phase collision averaged joints methods queries thrusters public
+    solver/:  include support shapes bodies casts broad_phase queries contacts joints narrow_phase continuous sleep reports
     solver/:  thrusters packing processes averaged methods step checkpoint world geometry io
     bench/:   common scenes benchmarks command viewer peers validation
     tests

@@ -4,7 +4,10 @@ set(baseline_sources dispatch/dispatch.cpp public/public_kernels.cpp)
 list(REMOVE_ITEM kernel_sources ${baseline_sources})
 
 # A register's worth of vectors goes through memory in every call that is not inlined, and GCC's usual limits stop early.
-set(deeply_inlined averaged/averaged.cpp bodies/integration.cpp broad_phase/broad_phase.cpp methods/classic/classic.cpp)
+set(deeply_inlined
+  averaged/averaged.cpp bodies/integration.cpp broad_phase/broad_phase.cpp joints/joints.cpp joints/links.cpp
+  methods/classic/classic.cpp
+)
 foreach(source IN LISTS deeply_inlined)
   if(NOT source IN_LIST kernel_sources)
     message(FATAL_ERROR "kernels/${source} has moved: name its new place here, or it loses its inlining and its speed")

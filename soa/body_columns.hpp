@@ -67,6 +67,7 @@ struct LoadFields {
   Wrench<Of<float>> next_step, steady;       ///< In world axes.
   Wrench<Of<float>> steady_in_body, thrust;  ///< In body axes.
   Of<float> linear_damping, angular_damping;
+  Of<float> gravity_scale;
 };
 
 /// A run of rows, as a kernel sees it. Every column may be read up to the end of the run's last block.

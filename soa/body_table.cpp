@@ -79,6 +79,7 @@ void zip_loads(Visit visit, Fields&... f) {
   zip(visit, f.thrust...);
   visit(f.linear_damping...);
   visit(f.angular_damping...);
+  visit(f.gravity_scale...);
 }
 
 }  // namespace
@@ -117,6 +118,7 @@ void BodyTable::resize_columns(std::size_t rows) {
 void BodyTable::enable_loads() {
   if (has_loads_) return;
   zip_loads([&](Column<float>& column) { column.assign(id.size(), 0); }, loads);
+  loads.gravity_scale.assign(id.size(), 1);
   has_loads_ = true;
   page_copies.clear();
   resize_columns(id.size());

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include <throng/columns.hpp>
 #include <throng/ids.hpp>
 
 #include "core/bytes.hpp"
@@ -51,6 +52,11 @@ void set(Quat<Column<T>>& column, std::size_t row, const Quat<T>& value) {
   column.x[row] = value.x;
   column.y[row] = value.y;
   column.z[row] = value.z;
+}
+
+template <class T>
+Vec3Span<const T> span_of(const Vec3<Column<T>>& column, std::size_t size) {
+  return {column.x.first(size), column.y.first(size), column.z.first(size)};
 }
 
 /// A rollback point's copy of some rows.
@@ -118,7 +124,7 @@ class BodyTable : public BodyFields<Column> {
   }
 
   [[nodiscard]] bool has_loads() const { return has_loads_; }
-  /// Makes the columns of `loads`, all zero, unless they exist.
+  /// Makes the columns of `loads`, as they are for a body that has none, unless they exist.
   void enable_loads();
   [[nodiscard]] bool has_sleep_timers() const { return has_sleep_timers_; }
   /// Makes the columns of `sleep_timers`, all zero, unless they exist.
@@ -132,6 +138,10 @@ class BodyTable : public BodyFields<Column> {
   [[nodiscard]] float size_of(std::size_t row) const;
   /// No row has ever had a smaller size.
   [[nodiscard]] float least_size() const { return least_size_; }
+  /// Whether it turns as easily about every axis.
+  [[nodiscard]] bool is_isotropic(std::size_t row) const {
+    return inverse_inertia.x[row] == inverse_inertia.y[row] && inverse_inertia.y[row] == inverse_inertia.z[row];
+  }
   /// Turns the axes of `inverse_inertia` into the body's.
   [[nodiscard]] Quatf principal_axes(std::size_t row) const {
     return has_forms_ ? get(forms.principal_axes, row) : Quatf{};

@@ -69,9 +69,9 @@ struct Squeeze {
 template <class T>
 struct ImpulseSum {
   Vec3<T> linear;
-  T unused;
+  T joints;  ///< The body's number of them. With any it is never in free flight, even while they add up to nothing.
   Vec3<T> angular;
-  T also_unused;
+  T unused;
 };
 
 /// Finds the byte offset of each body's `ImpulseSum`, in a tile of `count` bodies from `first` on. Other tiles' bodies

@@ -287,7 +287,7 @@ void pass_over_batch(const TileBodies& bodies, std::size_t first, int lane, bool
     const ImpulseSum<Floats> sum = load_rows(bodies.sums + first + lane);
     push.linear += sum.linear * body.inverse_mass;
     push.angular += body.inverse_inertia * sum.angular;
-    ahead = select(largest(abs(sum.linear)) > 0.0F, Floats(0), ahead);
+    ahead = select(largest(abs(sum.linear)) + sum.joints > 0.0F, Floats(0), ahead);
   }
   const auto damped_push = [&] {
     if (bodies.decays == nullptr) return push;

@@ -69,6 +69,12 @@ template <class Base>
           narrow(v.z + row, [&](int) { return base.z; })};
 }
 
+/// Turns a body's principal axes of inertia into world axes.
+inline Quat<Floats> principal_orientation(const BodyRun& run, std::uint32_t row) {
+  const Quat<Floats> orientation = read(run.bodies.orientation, row);
+  return run.has_forms ? orientation * read(run.forms.principal_axes, row) : orientation;
+}
+
 /// See `ColliderFrame::reach`.
 inline Floats reach_at(const BodyRun& run, std::uint32_t row) {
   return run.has_forms ? read(run.forms.reach, row) : length(read(run.bodies.half, row));

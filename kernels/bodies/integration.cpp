@@ -47,12 +47,6 @@ Floats decay_over(Floats x) {
   return growth / (1.0F + growth);
 }
 
-/// Turns a body's principal axes of inertia into world axes.
-Quat<Floats> principal_orientation(const BodyRun& run, std::uint32_t row) {
-  const Quat<Floats> orientation = read(run.bodies.orientation, row);
-  return run.has_forms ? orientation * read(run.forms.principal_axes, row) : orientation;
-}
-
 Sym3<Floats> inverse_inertia(const BodyRun& run, std::uint32_t row) {
   return to_world(frame_of(principal_orientation(run, row)), read(run.bodies.inverse_inertia, row));
 }
@@ -64,7 +58,8 @@ Sym3<Floats> inverse_inertia(const BodyRun& run, std::uint32_t row) {
   const Vec3<Floats> gravity = select(inverse_mass > 0.0F, broadcast(terms.gravity), {});
   if (!run.has_loads) return {gravity, {}};
   const Wrench<Floats> loads = applied_loads(run, row, static_cast<float>(terms.dt));
-  return {gravity + loads.linear * inverse_mass, inverse_inertia(run, row) * loads.angular};
+  return {gravity * read(run.loads.gravity_scale, row) + loads.linear * inverse_mass,
+          inverse_inertia(run, row) * loads.angular};
 }
 
 /// A rod's spin about its length, which can be enormous, moves neither its ends nor the space that it fills. Turning

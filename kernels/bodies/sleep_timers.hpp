@@ -58,7 +58,8 @@ inline Bools gives_way(const Vec3<Floats>& change, const Vec3<Floats>& push) {
     const Vec3<Floats> travel = read(run.sleep_timers.calm_travel, row) + velocity * dt;
     Bools calm = speed < tuning::rattling_speed * scale;
     if (run.has_loads) {
-      const Vec3<Floats> push = (motion.kick - broadcast(terms.gravity) * terms.substep) * substeps;
+      const Vec3<Floats> gravity = broadcast(terms.gravity) * read(run.loads.gravity_scale, row);
+      const Vec3<Floats> push = (motion.kick - gravity * terms.substep) * substeps;
       calm =
           calm && !gives_way(change, push) && !gives_way(motion.spin - motion.start_spin, motion.spin_kick * substeps);
     }

@@ -10,7 +10,9 @@ extern const ClassicKernels classic_kernels;
 extern const FieldKernels field_kernels;
 extern const FilingKernels filing_kernels;
 extern const IntegrationKernels integration_kernels;
+extern const JointKernels joint_kernels;
 extern const KeepingKernels keeping_kernels;
+extern const LinkKernels link_kernels;
 extern const MeshKernels mesh_kernels;
 extern const NarrowPhaseKernels narrow_phase_kernels;
 extern const OneShotKernels one_shot_kernels;
@@ -28,7 +30,9 @@ extern constinit const KernelTable kernel_table{
     .fields = field_kernels,
     .filing = filing_kernels,
     .integration = integration_kernels,
+    .joints = joint_kernels,
     .keeping = keeping_kernels,
+    .links = link_kernels,
     .meshes = mesh_kernels,
     .narrow_phase = narrow_phase_kernels,
     .one_shot = one_shot_kernels,

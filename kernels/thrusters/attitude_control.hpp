@@ -14,7 +14,7 @@ Vec3<F> torque_for(const Vec3<F>& angular_acceleration, const Sym3<F>& inertia, 
 
 /// The rotation vector of the shorter way round. It is exact for small angles and at worst 5% short, for half a turn.
 template <Lanes F>
-Vec3<F> rotation_vector(const Quat<F>& q) {
+Vec3<F> rough_rotation_vector(const Quat<F>& q) {
   // An angle is a little over 3 sin / (2 + cos), and q holds the sine and cosine of half the turn.
   return Vec3<F>{q.x, q.y, q.z} * (copysign(F(6), q.w) / (F(2) + abs(q.w)));
 }
@@ -44,7 +44,7 @@ Vec3<F> torque_to_turn(const Quat<F>& turn, const Vec3<F>& spin, const Sym3<F>& 
   // The greatest share of its limit that a torque takes about any axis.
   const auto effort = [&](const Vec3<F>& torque) { return largest(times(abs(torque), per_limit)); };
 
-  const Vec3<F> error = along_usable_axes(rotation_vector(turn), limits);
+  const Vec3<F> error = along_usable_axes(rough_rotation_vector(turn), limits);
   const F angle = length(error);
   const Vec3<F> axis = error * select(angle > F(tuning::autopilot_arrived), F(1) / angle, F(0));
 

@@ -19,8 +19,9 @@ void stop_springing_back(ContactTable& contacts, std::span<const bool> confined)
 
 }  // namespace
 
-void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_attitudes) {
+void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_attitudes, JointSolver* links) {
   state_ = &state;
+  links_ = links;
   buffers_.resize(state, machine);
   masses_ = machine.scratch<SplitMass<float>>(state.predictions.size());
   masses_[state.ground()] = {};
@@ -41,6 +42,7 @@ void AveragedSolver::seal(const Tile& tile, const Machine& machine) {
                                          &masses_[tile.first]);
   impacts_.reset(tile);
   wedging_.measure(*state_, tile);
+  if (links_ != nullptr) links_->seal(tile);
 }
 
 template <class Row>
@@ -60,10 +62,24 @@ ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, c
   return ahead;
 }
 
+ImpulseSum<float>* AveragedSolver::sums_of(const Tile& tile, std::size_t worker) {
+  return has_links(tile) ? links_->contact_sums(tile) : buffers_.sums[worker].data();
+}
+
+template <class Pass>
+void AveragedSolver::pass_over_links(const Machine& machine, const Pass& pass) {
+  machine.for_each_tile(state_->body_count, [&](const Tile& tile, std::size_t worker) {
+    if (!links_->has_links(tile)) return;
+    links_->add_sums(tile);
+    pass(tile, worker);
+  });
+}
+
 TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, int free_substeps) {
   TileBodies bodies = buffers_.bodies_of(*state_, tile, worker);
   bodies.exact_flight = true;
-  bodies.pair_counts = state_->tiles[tile.index].pair_weights().counts;
+  bodies.sums = sums_of(tile, worker);
+  bodies.pair_counts = has_links(tile) ? links_->ties(tile) : state_->tiles[tile.index].pair_weights().counts;
   bodies.free_substeps = free_substeps;
   return bodies;
 }
@@ -71,6 +87,10 @@ TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, int f
 /// Effective masses, the warm start, and the shifts that remove overlap.
 void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine) {
   const bool has_clusters = impacts_.clusters().find(*state_, terms.groups, machine, masses_);
+  // A cluster would take a blow as if its joints were not there.
+  for (std::uint32_t body = 0; has_clusters && links_ != nullptr && body < state_->body_count; ++body) {
+    if (links_->is_jointed(body) && state_->movable(body)) masses_[body].company = tuning::greatest_cluster + 1;
+  }
   const AveragedKernels& kernels = machine.kernels->averaged;
   machine.for_each_tile(state_->body_count, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
     const Preparation preparation{.masses = masses_,
@@ -81,12 +101,17 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
                                   .restitution_threshold = terms.restitution_threshold,
                                   .has_clusters = has_clusters};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
-    kernels.prepare(state_->tiles[tile.index].runs(), preparation, buffers_.sums[worker].data(), ahead);
+    kernels.prepare(state_->tiles[tile.index].runs(), preparation, sums_of(tile, worker), ahead);
     if (terms.restitution_threshold < 0) wedging_.apply(*state_, tile, terms.substep);
     if (!terms.confined.empty()) stop_springing_back(state_->tiles[tile.index], terms.confined);
     kernels.shift_bodies(state_->motions_of(tile), preparation.shifts, tile.count);
-    kernels.predict(bodies_of(tile, worker, 0));
+    has_links(tile) ? links_->show(tile, 0) : kernels.predict(bodies_of(tile, worker, 0));
   });
+  if (links_ != nullptr) {
+    links_->warm_start(terms.damping);
+    pass_over_links(machine,
+                    [&](const Tile& tile, std::size_t worker) { kernels.predict(bodies_of(tile, worker, 0)); });
+  }
   buffers_.publish(*state_, 0);
 }
 
@@ -102,9 +127,44 @@ void AveragedSolver::finish(const Tile& tile, const SolveTerms& terms, const Pas
   kernels.finish(contacts);
 }
 
+void AveragedSolver::take_substep(int substep, const SolveTerms& terms, const PassTerms& pass, const Machine& machine,
+                                  PhaseClock& clock) {
+  const AveragedKernels& kernels = machine.kernels->averaged;
+  const bool is_last = substep == terms.substeps;
+  const float start = terms.substep * static_cast<float>(substep - 1);
+  const float end = terms.substep * static_cast<float>(substep);
+  const auto body_pass = [&](const Tile& tile, std::size_t worker) {
+    kernels.body_pass(bodies_of(tile, worker, is_last ? substep : 0), terms.substep, end);
+  };
+
+  const Direction direction = substep % 2 == 1 ? Direction::forwards : Direction::backwards;
+  machine.for_each_tile(state_->body_count, direction, [&](const Tile& tile, std::size_t worker) {
+    const ContactRuns contacts = state_->tiles[tile.index].runs();
+    ReadAhead ahead = read_ahead_of(tile, direction, state_->predictions.data());
+    impacts_.watch(tile,
+                   kernels.contact_pass(contacts, pass, state_->predictions.data(), sums_of(tile, worker), ahead));
+    has_links(tile) ? links_->show(tile, start) : body_pass(tile, worker);
+    if (is_last) finish(tile, terms, pass, kernels);
+  });
+
+  if (links_ != nullptr) {
+    clock.book(Phase::passes);
+    links_->sweep(substep, is_last,
+                  {.substep = terms.substep,
+                   .softness = pass.softness,
+                   .step_dt = links_->step_dt(),
+                   .overlap_tolerance = terms.overlap_tolerance});
+    clock.book(Phase::joints);
+    pass_over_links(machine, [&](const Tile& tile, std::size_t worker) {
+      body_pass(tile, worker);
+      if (is_last) links_->finish(tile);
+    });
+  }
+  buffers_.publish(*state_, end);
+}
+
 void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, PhaseClock& clock) {
   THRONG_ASSERT(terms.substeps >= 1 && terms.substep > 0);
-  const AveragedKernels& kernels = machine.kernels->averaged;
   const PassTerms pass{terms.substep,
                        soft_contact(terms.substep, std::max(terms.spring_substep, terms.substep), terms.damping),
                        terms.substeps};
@@ -113,19 +173,8 @@ void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, Phas
   clock.book(Phase::masses);
 
   for (int substep = 1; substep <= terms.substeps; ++substep) {
-    impacts_.resolve(*state_, pass, machine, clock);
-
-    const float time = terms.substep * static_cast<float>(substep);
-    const Direction direction = substep % 2 == 1 ? Direction::forwards : Direction::backwards;
-    machine.for_each_tile(state_->body_count, direction, [&](const Tile& tile, std::size_t worker) {
-      const ContactRuns contacts = state_->tiles[tile.index].runs();
-      ReadAhead ahead = read_ahead_of(tile, direction, state_->predictions.data());
-      impacts_.watch(
-          tile, kernels.contact_pass(contacts, pass, state_->predictions.data(), buffers_.sums[worker].data(), ahead));
-      kernels.body_pass(bodies_of(tile, worker, substep == terms.substeps ? substep : 0), terms.substep, time);
-      if (substep == terms.substeps) finish(tile, terms, pass, kernels);
-    });
-    buffers_.publish(*state_, time);
+    impacts_.resolve(*state_, links_, pass, machine, clock);
+    take_substep(substep, terms, pass, machine, clock);
     if (terms.walls != nullptr) terms.walls->steer(*state_, substep);
   }
   clock.book(Phase::passes);

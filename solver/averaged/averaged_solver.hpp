@@ -17,7 +17,8 @@
 //
 // A tile holds every contact of its own bodies. Where a pair spans two tiles, each solves its own copy from the same
 // inputs to the same bits, and keeps the half that is its own. A substep is then one parallel loop: a tile reads the
-// predictions that the last loop wrote, and writes those for the next.
+// predictions that the last loop wrote, and writes those for the next. Only a tile with joints waits for their sweep
+// between its two passes: see solver/joints/joint_solver.hpp.
 #pragma once
 
 #include <cstdint>
@@ -38,6 +39,7 @@ struct SolveTerms {
   int substeps;
   float restitution_threshold;              ///< See `bounce_speed`.
   float least_overlap = 0;                  ///< If positive, the state gets the squeezes that are greater.
+  float overlap_tolerance = 0;              ///< What the strains of joints are scaled to.
   float damping = 1;                        ///< See `soft_contact`.
   std::span<const std::uint32_t> groups{};  ///< By body, if known. See `Clusters::find`.
   std::span<const bool> confined{};         ///< By body, or empty. Their overlap is left to shifts.
@@ -48,7 +50,7 @@ struct SolveTerms {
 /// and contacts and `seal` it; then `solve`.
 class AveragedSolver {
  public:
-  void begin(SolverState& state, const Machine& machine, bool has_attitudes = false);
+  void begin(SolverState& state, const Machine& machine, bool has_attitudes = false, JointSolver* links = nullptr);
   /// To be filled along with the motions, if `begin` was told so.
   [[nodiscard]] Attitude<float>* attitudes() { return attitudes_.data(); }
   void seal(const Tile& tile, const Machine& machine);
@@ -59,11 +61,19 @@ class AveragedSolver {
   template <class Row>
   [[nodiscard]] ReadAhead read_ahead_of(const Tile& tile, Direction direction, const Row* gathered) const;
 
+  [[nodiscard]] bool has_links(const Tile& tile) const { return links_ != nullptr && links_->has_links(tile); }
+  [[nodiscard]] ImpulseSum<float>* sums_of(const Tile& tile, std::size_t worker);
   [[nodiscard]] TileBodies bodies_of(const Tile& tile, std::size_t worker, int free_substeps);
+  /// Calls `pass(tile, worker)` for each tile that has links, once its sums are complete.
+  template <class Pass>
+  void pass_over_links(const Machine& machine, const Pass& pass);
+  void take_substep(int substep, const SolveTerms& terms, const PassTerms& pass, const Machine& machine,
+                    PhaseClock& clock);
   void prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine);
   void finish(const Tile& tile, const SolveTerms& terms, const PassTerms& pass, const AveragedKernels& kernels);
 
   SolverState* state_ = nullptr;
+  JointSolver* links_ = nullptr;
   PassBuffers buffers_;
   SplitMass<float>* masses_ = nullptr;  ///< In the machine's scratch, from `begin` until the first pass.
 

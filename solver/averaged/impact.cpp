@@ -42,16 +42,6 @@ Vec3f gain_of(std::uint32_t body, const SolverState& state) {
                                              state.of_body(body, &BodyMotion<Pack>::velocity_change));
 }
 
-void push_after(float delay, const Wrench<float>& impulse, std::uint32_t body, SolverState& state) {
-  if (!state.movable(body)) return;
-  const Vec3f velocity = impulse.linear * state.of_body(body, &BodyMotion<Pack>::inverse_mass);
-  const Vec3f spin = state.of_body(body, &BodyMotion<Pack>::inverse_inertia) * impulse.angular;
-  state.add_velocity(body, velocity);
-  state.add_spin(body, spin);
-  state.add_travel(body, velocity * -delay);
-  state.add_turn(body, spin * -delay);
-}
-
 }  // namespace
 
 Impact impact_of(const ContactView& contact, const SolverState& state, const PassTerms& terms) {
@@ -96,6 +86,16 @@ Impact impact_of(const ContactView& contact, const SolverState& state, const Pas
   impact.lag = bounces ? kick * (impact.when - 1) : 0;
   impact.travel_a = a.travel + a.velocity * (impact.when * terms.substep);
   return impact;
+}
+
+void push_after(float delay, const Wrench<float>& impulse, std::uint32_t body, SolverState& state) {
+  if (!state.movable(body)) return;
+  const Vec3f velocity = impulse.linear * state.of_body(body, &BodyMotion<Pack>::inverse_mass);
+  const Vec3f spin = state.of_body(body, &BodyMotion<Pack>::inverse_inertia) * impulse.angular;
+  state.add_velocity(body, velocity);
+  state.add_spin(body, spin);
+  state.add_travel(body, velocity * -delay);
+  state.add_turn(body, spin * -delay);
 }
 
 void apply_impact(const Impact& impact, float substep, SolverState& state) {

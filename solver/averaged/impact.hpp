@@ -57,7 +57,9 @@ Impact impact_of(const ContactView& contact, const SolverState& state, const Pas
   return {{impulse, cross(impact.arm_a, impulse) + moment}, {-impulse, -(cross(impact.arm_b, impulse) + moment)}};
 }
 
-/// Gives its impulses to the bodies. They keep their old velocities until it happens, so their travel is set back.
+/// Gives a body an impulse, `delay` into the substep. It keeps its old velocity until then, so its travel is set back.
+void push_after(float delay, const Wrench<float>& impulse, std::uint32_t body, SolverState& state);
+/// Does that for both of its bodies.
 void apply_impact(const Impact& impact, float substep, SolverState& state);
 
 }  // namespace throng::detail

@@ -38,7 +38,8 @@ void Impacts::for_each_found(Visit visit) {
   }
 }
 
-void Impacts::resolve(SolverState& state, const PassTerms& terms, const Machine& machine, PhaseClock& clock) {
+void Impacts::resolve(SolverState& state, JointSolver* links, const PassTerms& terms, const Machine& machine,
+                      PhaseClock& clock) {
   if (!list_watched_tiles()) return;
   clock.book(Phase::passes);
   place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
@@ -47,6 +48,8 @@ void Impacts::resolve(SolverState& state, const PassTerms& terms, const Machine&
     find(state, terms, machine);
     if (distinct_.empty()) break;
     group(state);
+    const std::span all(impacts_.data(), impacts_.size());
+    cut_into_tasks(links == nullptr ? all.size() : link_impacts_.solve(all, *links, state, terms.substep));
     machine.executor.for_each(batch_ends_.size(), [&](std::size_t task, std::size_t worker) {
       const std::size_t first = task == 0 ? 0 : batch_ends_[task - 1];
       const std::span left = bounce_balls({impacts_.data() + first, batch_ends_[task] - first}, state, terms.substep);
@@ -122,7 +125,7 @@ void Impacts::spread_blows(const SolverState& state, const PassTerms& terms) {
   }
 }
 
-/// Sorts the impacts into groups that share movable bodies, and cuts those into tasks.
+/// Sorts the impacts into groups that share movable bodies.
 void Impacts::group(const SolverState& state) {
   const auto count = static_cast<std::uint32_t>(distinct_.size());
   groups_.reset(count);
@@ -150,7 +153,10 @@ void Impacts::group(const SolverState& state) {
     places_[i] = std::exchange(starts_[sizes_[i]], starts_[sizes_[i]] + sizes_[i]);
   impacts_.resize(count);
   for (Impact* impact : distinct_) impacts_[places_[impact->group]++] = impact;
+}
 
+/// For the first `count` impacts, which are whole groups.
+void Impacts::cut_into_tasks(std::size_t count) {
   batch_ends_.clear();
   for (std::size_t first = 0, end = 0; end < count;) {
     const std::uint32_t size = sizes_[impacts_[end]->group];

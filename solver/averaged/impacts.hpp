@@ -5,7 +5,8 @@
 // cluster takes at once. Other blows are left to the contact pass unless they would sink deep: an avalanche has
 // millions.
 //
-// impact_search.hpp finds them. Those of balls mostly go to ball_bounces.hpp, and the others to impact_solver.hpp.
+// impact_search.hpp finds them. Those of balls mostly go to ball_bounces.hpp, those of jointed bodies to
+// link_impacts.hpp, and the others to impact_solver.hpp.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +18,7 @@
 #include "solver/averaged/clusters.hpp"
 #include "solver/averaged/impact_search.hpp"
 #include "solver/averaged/impact_solver.hpp"
+#include "solver/averaged/link_impacts.hpp"
 #include "solver/support/machine.hpp"
 #include "solver/support/per_worker.hpp"
 #include "solver/support/phase_clock.hpp"
@@ -37,8 +39,9 @@ class Impacts {
   /// Says whether any of a tile's pairs are marked as watched.
   void watch(const Tile& tile, bool watched) { tiles_[tile.index].watch(watched); }
 
-  /// Changes the motions and predictions of the bodies that hit.
-  void resolve(SolverState& state, const PassTerms& terms, const Machine& machine, PhaseClock& clock);
+  /// Changes the motions and predictions of the bodies that hit. `links` may be null.
+  void resolve(SolverState& state, JointSolver* links, const PassTerms& terms, const Machine& machine,
+               PhaseClock& clock);
 
  private:
   /// The waves of this substep in which a body has bounced: how many, and the last.
@@ -57,6 +60,7 @@ class Impacts {
   void find(SolverState& state, const PassTerms& terms, const Machine& machine);
   void spread_blows(const SolverState& state, const PassTerms& terms);
   void group(const SolverState& state);
+  void cut_into_tasks(std::size_t count);
   void follow_up(SolverState& state);
 
   std::size_t tile_count_ = 0;
@@ -77,6 +81,7 @@ class Impacts {
   Column<std::uint32_t> sizes_, places_;  ///< Of each group.
   Column<std::uint32_t> starts_;          ///< Of the groups of each size, in `impacts_`.
   PerWorker<ImpactSolver> solvers_;
+  LinkImpacts link_impacts_;
 };
 
 }  // namespace throng::detail

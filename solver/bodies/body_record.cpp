@@ -5,6 +5,7 @@
 
 #include "core/algebra.hpp"
 #include "kernels/bodies/integration.hpp"
+#include "kernels/joints/joint_math.hpp"
 #include "solver/shapes/shape_summary.hpp"
 
 namespace throng::detail {
@@ -58,6 +59,11 @@ void check_state(const Subject& subject, const BodyRecord& record, const BodySta
   check_spin(subject, record, state.spin);
 }
 
+void check_may_sleep(const Subject& subject, const BodyRecord& record) {
+  if (record.motion != Motion::dynamic) subject.fail("only a dynamic body can be asleep");
+  if (record.keep_awake) subject.fail("it cannot be asleep, since it has keep_awake");
+}
+
 BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials,
                           const PeriodicCell& cell) {
   const ShapeSummary summary = std::visit(Summarize{subject}, body.shape);
@@ -72,6 +78,8 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
                     .motion = body.motion,
                     .sensor = body.sensor,
                     .keep_awake = body.keep_awake,
+                    .drowsy = body.asleep,
+                    .locks = PackedLocks::of(body.locks),
                     .filter = body.filter,
                     .user_data = body.user_data};
   check_state(subject, record, {body.position, body.orientation, body.velocity, body.spin});
@@ -79,6 +87,12 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
   subject.finite("torque", body.torque);
   subject.in_range("damping", body.damping.linear, 0, state_limit);
   subject.in_range("damping", body.damping.angular, 0, state_limit);
+  subject.in_range("gravity_scale", body.gravity_scale, -state_limit, state_limit);
+  if (body.locks != Locks{} && body.motion != Motion::dynamic)
+    subject.fail("locks can be given only for a dynamic body");
+  if (body.asleep) check_may_sleep(subject, record);
+  if (body.asleep && (body.velocity != Vec3d{} || body.spin != Vec3d{}))
+    subject.fail("velocity and spin must be zero for a body that starts asleep");
 
   // Scenery may be of any size, since its mass is never used.
   const bool dynamic = body.motion == Motion::dynamic;
@@ -99,7 +113,8 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
 }
 
 bool needs_loads(const BodyDefinition& body) {
-  return body.force != Vec3d{} || body.torque != Vec3d{} || body.damping.linear > 0 || body.damping.angular > 0;
+  return body.force != Vec3d{} || body.torque != Vec3d{} || body.damping.linear > 0 || body.damping.angular > 0 ||
+         body.gravity_scale != 1;
 }
 
 void write_rotation(BodyTable& bodies, std::uint32_t row, const Quatd& orientation, const Vec3d& spin) {
@@ -114,6 +129,20 @@ void write_rotation(BodyTable& bodies, std::uint32_t row, const Quatd& orientati
   set(bodies.pace.lean, row, {});
   set(bodies.spin, row, saturated(spin));
   set(bodies.angular_momentum, row, saturated(momentum));
+}
+
+void obey_locks(BodyTable& bodies, std::uint32_t row, const BodyRecord& record) {
+  if (record.locks.bits == 0) return;
+  const Locks locks = record.locks.unpacked();
+  const auto only = [](bool x, bool y, bool z) { return Vec3d{x ? 1.0 : 0.0, y ? 1.0 : 0.0, z ? 1.0 : 0.0}; };
+  const BodyState state = read_state(bodies, row);
+  set(bodies.velocity, row, state.velocity - times(state.velocity, only(locks.x, locks.y, locks.z)));
+  const Vec3d locked = only(locks.spin_x, locks.spin_y, locks.spin_z);
+  if (times(state.spin, locked) == Vec3d{}) return;
+  const Sym3<double> response = to_world(frame_of(state.orientation * cast<double>(bodies.principal_axes(row))),
+                                         cast<double>(get(bodies.inverse_inertia, row)));
+  const Vec3d spin = state.spin + response * stopping_torque(response, locked, state.spin);
+  write_rotation(bodies, row, state.orientation, spin - times(spin, locked));
 }
 
 void write_body(Population& population, std::uint32_t row, const BodyDefinition& body, const BodyRecord& record) {
@@ -137,16 +166,21 @@ void write_body(Population& population, std::uint32_t row, const BodyDefinition&
   set(bodies.position, row, body.position);
   set(bodies.velocity, row, body.velocity);
   write_rotation(bodies, row, checked.rotation("orientation", body.orientation), body.spin);
+  obey_locks(bodies, row, record);
   population.cell.wrap(bodies, row);
   if (bodies.has_loads()) {
     set(bodies.loads.steady.linear, row, saturated(body.force));
     set(bodies.loads.steady.angular, row, saturated(body.torque));
     bodies.loads.linear_damping[row] = static_cast<float>(body.damping.linear);
     bodies.loads.angular_damping[row] = static_cast<float>(body.damping.angular);
+    bodies.loads.gravity_scale[row] = static_cast<float>(body.gravity_scale);
   }
   population.has_frames |= summary.kind != ShapeKind::sphere;
   population.has_fields |= summary.kind == ShapeKind::field;
   population.has_filters |= body.filter != CollisionFilter{} || body.sensor;
+  population.has_locks |= record.locks.bits != 0;
+  population.has_wakeful |= record.keep_awake;
+  population.has_drowsy |= record.drowsy;
 }
 
 BodyState read_state(const BodyTable& bodies, std::uint32_t row) {
@@ -166,6 +200,7 @@ BodyDefinition read_body(const Population& population, std::uint32_t row, const 
                       .material = bodies.material[row],
                       .motion = record.motion,
                       .filter = record.filter,
+                      .locks = record.locks.unpacked(),
                       .keep_awake = record.keep_awake,
                       .sensor = record.sensor,
                       .user_data = record.user_data};
@@ -174,6 +209,7 @@ BodyDefinition read_body(const Population& population, std::uint32_t row, const 
     body.force = cast<double>(get(bodies.loads.steady.linear, row));
     body.torque = cast<double>(get(bodies.loads.steady.angular, row));
     body.damping = {bodies.loads.linear_damping[row], bodies.loads.angular_damping[row]};
+    body.gravity_scale = bodies.loads.gravity_scale[row];
   }
   return body;
 }

@@ -1,6 +1,7 @@
 // From a body's definition to its row in the table, and back.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -13,7 +14,26 @@
 
 namespace throng::detail {
 
-/// What the user gave for a body, in full precision. Steps do not read it.
+/// `Locks` in one byte.
+struct PackedLocks {
+  std::uint8_t bits = 0;
+
+  static constexpr std::array axes{&Locks::x, &Locks::y, &Locks::z, &Locks::spin_x, &Locks::spin_y, &Locks::spin_z};
+
+  static PackedLocks of(const Locks& locks) {
+    unsigned word = 0;
+    for (std::size_t i = 0; i < axes.size(); ++i) word |= locks.*axes[i] ? 1U << i : 0U;
+    return {static_cast<std::uint8_t>(word)};
+  }
+
+  [[nodiscard]] Locks unpacked() const {
+    Locks locks;
+    for (std::size_t i = 0; i < axes.size(); ++i) locks.*axes[i] = (bits >> i & 1U) != 0;
+    return locks;
+  }
+};
+
+/// What the user gave for a body, in full precision. The kernels do not read it.
 struct BodyRecord {
   using Form = std::variant<Sphere, Box, Capsule, Particle, const Geometry*>;
 
@@ -21,6 +41,8 @@ struct BodyRecord {
   Motion motion;
   bool sensor = false;  ///< Its row then has no layers and no mask, so that nothing meets it.
   bool keep_awake = false;
+  bool drowsy = false;  ///< It has been put to sleep, and is in the awake rows until the next step begins.
+  PackedLocks locks{};  ///< None unless it is dynamic.
   double mass = 0;
   Vec3d inertia{};
   CollisionFilter filter{};
@@ -41,6 +63,8 @@ THRONG_END_EXPORT
 void check_velocity(const Subject& subject, const BodyRecord& record, const Vec3d& velocity);
 void check_spin(const Subject& subject, const BodyRecord& record, const Vec3d& spin);
 
+void check_may_sleep(const Subject& subject, const BodyRecord& record);
+
 /// Checks every field, and works out the mass and inertia.
 BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, std::span<const Material> materials,
                           const PeriodicCell& cell);
@@ -54,6 +78,8 @@ BodyDefinition read_body(const Population& population, std::uint32_t row, const 
 /// Sets the orientation and the spin, and the angular momentum that they imply.
 void write_rotation(BodyTable& bodies, std::uint32_t row, const Quatd& orientation, const Vec3d& spin);
 BodyState read_state(const BodyTable& bodies, std::uint32_t row);
+/// Stops a body's motion on its locked axes, as an impulse along them would.
+void obey_locks(BodyTable& bodies, std::uint32_t row, const BodyRecord& record);
 
 /// Rounds to floats, keeping within their range.
 Vec3f saturated(const Vec3d& v);

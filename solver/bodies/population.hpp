@@ -11,6 +11,8 @@
 #include "kernels/bodies/integration.hpp"
 #include "kernels/collision/narrow_phase.hpp"
 #include "soa/body_table.hpp"
+#include "soa/excluded_pairs.hpp"
+#include "soa/joint_table.hpp"
 #include "soa/plane_rows.hpp"
 #include "solver/bodies/drives.hpp"
 #include "solver/bodies/periodic_cell.hpp"
@@ -25,18 +27,31 @@ struct Plane {
   [[nodiscard]] Tag tag() const { return {ShapeKind::plane, id.index, false}; }
 };
 
-struct Population {
+/// Until some body needs them, steps skip the work that these stand for.
+struct Traits {
+  bool has_frames = false;   ///< Some body is not a sphere.
+  bool has_fields = false;   ///< Some body is a distance field.
+  bool has_filters = false;  ///< Some body or plane has layers or a mask of its own, or some pair must not collide.
+  bool has_locks = false;
+  bool has_wakeful = false;  ///< Some body is kept awake.
+  bool has_drowsy = false;   ///< See `BodyRecord::drowsy`.
+};
+
+struct Population : Traits {
   BodyTable bodies;
+  JointTable joints;
+  ExcludedPairs excluded_pairs;
   std::vector<Plane> planes;
   Column<PlaneName> plane_names;  ///< Rewritten with their colliders.
   ShapeStore shapes;
   PeriodicCell cell;
   Drives drives;
   std::uint64_t revision = 0;  ///< Changes whenever a body is added, or its pose, shape or layers may have changed.
-  // Until some body needs them, steps skip the work that these stand for.
-  bool has_frames = false;   ///< Some body is not a sphere.
-  bool has_fields = false;   ///< Some body is a distance field.
-  bool has_filters = false;  ///< Some body or plane has layers or a mask of its own.
+
+  /// Whether a joint or the user keeps the bodies in two slots from colliding.
+  [[nodiscard]] bool keeps_apart(std::uint32_t a, std::uint32_t b) const {
+    return joints.excludes(a, b) || excluded_pairs.contains(a, b);
+  }
 
   /// The collider row of the first plane, beyond the spare block that kernels may write.
   [[nodiscard]] std::uint32_t first_plane_row() const { return bodies.size() + block_size; }

@@ -143,8 +143,8 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
   return bytes <= memory_limit;
 }
 
-std::span<const std::uint32_t> BroadPhase::find_waiting(Population& population, const StepTerms& terms,
-                                                        const Machine& machine) {
+std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const StepTerms& terms,
+                                                  const Machine& machine) {
   BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake() + bodies.awake_count();
   const Vec3f frame = cast<float>(terms.frame_velocity);
@@ -172,7 +172,7 @@ std::span<const std::uint32_t> BroadPhase::find_waiting(Population& population, 
   machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t worker) {
     search_of(tile, population, machine, worker).against_waiting(waiting_, &waiting_neighbours_[tile.first]);
   });
-  return waiting_neighbours_.first(bodies.awake_count());
+  return {waiting_neighbours_.data(), bodies.awake_count()};
 }
 
 void BroadPhase::search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,

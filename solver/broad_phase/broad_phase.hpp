@@ -52,7 +52,7 @@ class BroadPhase {
 
   /// Call it after `find_pairs`. The rows after those in focus are *waiting* for shorter rounds, in which they may
   /// bounce any way. Gives each body in focus the row of one that it may meet, or `no_row`.
-  std::span<const std::uint32_t> find_waiting(Population& population, const StepTerms& terms, const Machine& machine);
+  std::span<std::uint32_t> find_waiting(Population& population, const StepTerms& terms, const Machine& machine);
 
   /// Bounds some tiles again, from colliders that have changed, and lists their pairs anew.
   void search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,

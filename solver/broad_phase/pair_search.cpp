@@ -42,9 +42,15 @@ bool PairSearch::filtered_out(std::uint32_t row, Layers other) const {
   return (layers.own & other.mask) == 0 || (layers.mask & other.own) == 0;
 }
 
+bool PairSearch::filtered_out(std::uint32_t row, std::uint32_t other) const {
+  const BodyTable& bodies = population_.bodies;
+  return filtered_out(row, bodies.layers[other]) ||
+         population_.keeps_apart(bodies.tag[row].index(), bodies.tag[other].index());
+}
+
 [[gnu::always_inline]] inline void PairSearch::add(std::uint32_t own, std::uint32_t other, PairTable& table) const {
   const BodyTable& bodies = population_.bodies;
-  if (population_.has_filters && filtered_out(own, bodies.layers[other])) return;
+  if (population_.has_filters && filtered_out(own, other)) return;
   THRONG_ASSERT(own != other && own < bodies.size() && other < bodies.size());
   const Tag own_tag = bodies.tag[own];
   const Tag other_tag = bodies.tag[other];
@@ -108,7 +114,7 @@ std::size_t PairSearch::divert_crossings(const TileBounds& other_tile, const Vec
     }
     const std::uint32_t other = row_of(name);
     if (other == BodyTable::no_row || other == own || !is_own_pair(own, other)) continue;
-    if (population_.has_filters && filtered_out(own, bodies.layers[other])) continue;
+    if (population_.has_filters && filtered_out(own, other)) continue;
     if (!cell.repeats(bodies, own, shift()) || !cell.repeats(bodies, other, shift())) continue;
     const Crossing pair = bodies.tag[own] < bodies.tag[other]
                               ? Crossing{own, other, static_cast<std::uint8_t>(image_), alone}
@@ -174,8 +180,7 @@ void PairSearch::against_waiting(const BoundsTree& waiting, std::uint32_t* neigh
       const std::uint32_t own = names_.own[i];
       const std::uint32_t other = names_.other[i];
       if (neighbours[own - first_row] != BodyTable::no_row) continue;
-      if (!(bodies.tag[own].dynamic() || bodies.tag[other].dynamic()) || filtered_out(own, bodies.layers[other]))
-        continue;
+      if (!(bodies.tag[own].dynamic() || bodies.tag[other].dynamic()) || filtered_out(own, other)) continue;
       neighbours[own - first_row] = other;
       --left;
     }
@@ -194,7 +199,7 @@ void PairSearch::against_planes(const Vec3d& drift) {
     const double level = offset + std::max(0.0, -2 * dot(normal, drift));
     const std::size_t count = kernels_.bodies_below(own_, normal, level, names_.own.data());
     for (const std::uint32_t row : names_.own.first(count)) {
-      if (!bodies.tag[row].dynamic() || filtered_out(row, {filter.layers, filter.mask})) continue;
+      if (!bodies.tag[row].dynamic() || filtered_out(row, Layers{filter.layers, filter.mask})) continue;
       pairs_.table.of(bodies.tag[row].kind(), ShapeKind::plane).add(row, plane_row);
     }
     ++plane_row;

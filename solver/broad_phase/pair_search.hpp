@@ -93,6 +93,7 @@ class PairSearch {
   /// Fills `names_`, and returns the number of overlaps.
   std::size_t overlaps(const TileBounds& other, const Vec3d& drift);
   [[nodiscard]] bool filtered_out(std::uint32_t row, Layers other) const;
+  [[nodiscard]] bool filtered_out(std::uint32_t row, std::uint32_t other) const;
   void add(std::uint32_t own, std::uint32_t other, PairTable& table) const;
   void add_alike(ShapeKind kind, std::size_t count);
 

@@ -31,6 +31,7 @@ void load_fields(auto& stream, auto& loads, std::uint32_t row) {
     vector_fields(stream, wrench->angular, row);
   }
   stream(loads.linear_damping[row], loads.angular_damping[row]);
+  if (stream.version() >= 2) stream(loads.gravity_scale[row]);
 }
 
 void timer_fields(auto& stream, auto& timers, std::uint32_t row, bool has_drift) {
@@ -64,7 +65,9 @@ BodyDefinition read_definition(ByteReader& in, std::span<const StoredShape> shap
   BodyDefinition body{.shape = read_shape(in, shapes)};
   in.choice(body.motion, Motion::fixed);
   in(body.mass.emplace(), body.inertia.emplace(), body.material, body.filter.layers, body.filter.mask);
-  if (in.version() >= 2) in(body.sensor, body.keep_awake, body.user_data);
+  PackedLocks locks;
+  if (in.version() >= 2) in(body.sensor, body.keep_awake, body.asleep, locks.bits, body.user_data);
+  body.locks = locks.unpacked();
   if (std::holds_alternative<Particle>(body.shape)) body.inertia.reset();
   return body;
 }
@@ -105,7 +108,7 @@ void write_bodies(ByteWriter& out, const Simulation& world, const ShapeList& sha
     if (record.geometry() != nullptr) out(shapes.index_of(record.geometry()));
     out.choice(record.motion, Motion::fixed);
     out(record.mass, record.inertia, bodies.material[row], record.filter.layers, record.filter.mask);
-    out(record.sensor, record.keep_awake, record.user_data);
+    out(record.sensor, record.keep_awake, record.drowsy, record.locks.bits, record.user_data);
     state_fields(out, bodies, row);
   }
 }
@@ -132,6 +135,7 @@ void read_bodies(ByteReader& in, Simulation& world, std::span<const StoredShape>
     write_body(world, row, body, record);
     state_fields(in, bodies, row);
     check_restored_state(subject, bodies, row);
+    ByteReader::require(!record.drowsy || row >= resting, "a body that rests is yet to fall asleep");
   }
   bodies.check_slots();
 }

@@ -77,11 +77,7 @@ BodyPage::BodyPage(const Simulation& world, std::uint32_t first_row)
   }
 }
 
-BodyPages::BodyPages(Simulation& world)
-    : outline_(world.bodies.outline()),
-      has_frames_(world.has_frames),
-      has_fields_(world.has_fields),
-      has_filters_(world.has_filters) {
+BodyPages::BodyPages(Simulation& world) : outline_(world.bodies.outline()), traits_(static_cast<const Traits&>(world)) {
   BodyTable& bodies = world.bodies;
   bodies.page_copies.resize(bodies.resting_count() / BodyTable::page_size);
   pages_.reserve(bodies.size() / BodyTable::page_size + 1);
@@ -115,9 +111,7 @@ void BodyPages::write_over(const BodyPages& present, Simulation& world) const no
   bodies.adopt(outline_);
   bodies.page_copies.resize(outline_.resting / BodyTable::page_size);
   world.records.resize(outline_.slot_count);
-  world.has_frames = has_frames_;
-  world.has_fields = has_fields_;
-  world.has_filters = has_filters_;
+  static_cast<Traits&>(world) = traits_;
   for_each_page_not_in(present, [&](const auto& page) {
     page->write_to(world);
     bodies.forget_copy(page->first);

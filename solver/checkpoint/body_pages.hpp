@@ -37,7 +37,7 @@ class BodyPages {
   void for_each_page_not_in(const BodyPages& other, Visit visit) const;
 
   BodyTable::Outline outline_;
-  bool has_frames_, has_fields_, has_filters_;
+  Traits traits_;
   std::vector<std::shared_ptr<const BodyPage>> pages_;
 };
 

@@ -37,6 +37,7 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes) {
   });
   writer.write(Section::events, [&](ByteWriter& out) { world.events.save(out); });
   writer.write(Section::processes, [&](ByteWriter& out) { write_processes(out, world.processes, shapes); });
+  writer.write(Section::joints, [&](ByteWriter& out) { write_joints(out, world); });
   writer.seal();
 }
 
@@ -70,6 +71,7 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
   });
   reader.read(Section::events, [&](ByteReader& in) { world.events.load(in); });
   reader.read(Section::processes, [&](ByteReader& in) { read_processes(in, world, shapes); });
+  reader.read(Section::joints, [&](ByteReader& in) { read_joints(in, world); });
   take_threads_and_scratch(world, old);
   return loaded;
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/bodies/integration.hpp"
 #include "solver/checkpoint/world_sections.hpp"
+#include "solver/joints/joint_record.hpp"
 #include "solver/methods/registry.hpp"
 
 namespace throng::detail {
@@ -118,6 +119,30 @@ void read_planes(ByteReader& in, Simulation& world) {
     }
     world.planes.push_back({id, read_plane(in, world, id)});
   }
+}
+
+void write_joints(ByteWriter& out, const Simulation& world) {
+  world.joints.save(out);
+  world.reactions.save(out);
+  world.excluded_pairs.save(out);
+  world.targets.save(out);
+}
+
+void read_joints(ByteReader& in, Simulation& world) {
+  load_joints(in, world);
+  const JointTable& joints = world.joints;
+  for (std::uint32_t row = 0; row < joints.size(); ++row) {
+    const std::uint32_t a = world.bodies.find(joints.a[row]);
+    const std::uint32_t b = world.bodies.find(joints.b[row]);
+    ByteReader::require(b == BodyTable::no_row || !world.bodies.tag[a].dynamic() || !world.bodies.tag[b].dynamic() ||
+                            world.bodies.sleeping(a) == world.bodies.sleeping(b),
+                        "only one of a joint's bodies is asleep");
+  }
+  world.reactions.load(in);
+  world.excluded_pairs.load(in, world.bodies);
+  world.has_filters |= !world.excluded_pairs.empty();
+  world.targets.load(in);
+  world.check_method_suits(world.settings);
 }
 
 }  // namespace throng::detail

@@ -62,6 +62,8 @@ void behaviour_fields(auto& stream, auto& behaviour) {
 void definition_fields(auto& stream, auto& body) {
   stream(body.position, body.orientation, body.velocity, body.spin, body.material, body.force, body.torque,
          body.damping.linear, body.damping.angular, body.filter.layers, body.filter.mask);
+  stream(body.gravity_scale, body.keep_awake, body.sensor, body.user_data);
+  for (const auto axis : PackedLocks::axes) stream(body.locks.*axis);
   stream.maybe(body.mass);
   stream.maybe(body.inertia);
   stream.choice(body.motion, Motion::fixed);

@@ -33,6 +33,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   world.contacts.save(out, world.bodies);
   world.report.save(out);
   world.events.save(out);
+  write_joints(out, world);
 }
 
 void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machine) {
@@ -47,6 +48,7 @@ void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machi
   world.contacts.load(in, world.bodies);
   world.report.load(in, world.bodies);
   world.events.load(in);
+  read_joints(in, world);
   in.finish();
 }
 

@@ -84,7 +84,7 @@ SectionReader::SectionReader(std::span<const std::byte> bytes) {
   for (std::size_t i = 0; i < section_tags.size(); ++i) {
     const auto section = static_cast<Section>(i);
     if (section == Section::scene && in.at_end()) return;
-    if (section == Section::processes && version_ < 2) continue;
+    if (section >= Section::processes && section != Section::scene && version_ < 2) continue;
     try {
       ByteReader::require(spells(in.raw(section_tags[i].size()), section_tags[i]), "it is missing");
       contents_[i] = in.measured();

@@ -20,6 +20,9 @@ PlaneDefinition read_plane(ByteReader& in, const Simulation& world, PlaneId id);
 void write_planes(ByteWriter& out, const Simulation& world);
 void read_planes(ByteReader& in, Simulation& world);
 
+void write_joints(ByteWriter& out, const Simulation& world);
+void read_joints(ByteReader& in, Simulation& world);
+
 // processes.cpp
 void write_processes(ByteWriter& out, const Processes& processes, const ShapeList& shapes);
 void read_processes(ByteReader& in, Simulation& world, std::span<const StoredShape> shapes);

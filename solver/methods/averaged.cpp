@@ -7,17 +7,27 @@
 namespace throng::detail {
 namespace {
 
+/// By which its contacts and joints are softer than its pace makes them.
+float softening_of(const Piece& piece, std::uint32_t body) {
+  const BodyTable& bodies = piece.population.bodies;
+  const float bearable = bodies.pace.longest_substep[bodies.first_awake() + body];
+  const float ratio = felt_substep(bearable, piece.spring_substep) / piece.spring_substep;
+  return ratio * ratio;
+}
+
 class Averaged final : public ContactMethod {
  public:
   [[nodiscard]] int substeps(const WorldSettings& settings) const override { return settings.substeps; }
 
-  void begin_piece(Piece& piece) override { solver_.begin(piece.state, piece.machine, piece.terms.leads); }
+  void begin_piece(Piece& piece) override {
+    solver_.begin(piece.state, piece.machine, piece.terms.leads, piece.links);
+    if (piece.links != nullptr) piece.links->begin(piece.state, piece.machine, static_cast<float>(piece.step_dt));
+  }
+
   void take_tile(Piece& piece, const Tile& tile) override {
     BodyTable& bodies = piece.population.bodies;
     for (std::uint32_t body = tile.first; piece.softens && body < tile.first + tile.count; ++body) {
-      const float bearable = bodies.pace.longest_substep[bodies.first_awake() + body];
-      const float ratio = felt_substep(bearable, piece.spring_substep) / piece.spring_substep;
-      piece.state.tiles[tile.index].soften(body, ratio * ratio);
+      piece.state.tiles[tile.index].soften(body, softening_of(piece, body));
     }
     solver_.seal(tile, piece.machine);
     if (!piece.terms.leads) return;
@@ -26,6 +36,10 @@ class Averaged final : public ContactMethod {
   }
 
   void solve(Piece& piece) override {
+    if (piece.links != nullptr) {
+      piece.links->joints().file(piece.population, piece.machine, piece.terms.substep,
+                                 [&](std::uint32_t body) { return piece.softens ? 1 / softening_of(piece, body) : 1; });
+    }
     walls_.begin(piece.population, piece.state, piece.terms, piece.substeps);
     solver_.solve({.substep = piece.terms.substep,
                    .spring_substep = piece.spring_substep,
@@ -33,6 +47,7 @@ class Averaged final : public ContactMethod {
                    .restitution_threshold = static_cast<float>(piece.restitution_threshold),
                    .least_overlap = static_cast<float>(piece.settings.overlap_tolerance) *
                                     (piece.softens ? tuning::least_counted_strain : tuning::least_usual_strain),
+                   .overlap_tolerance = static_cast<float>(piece.settings.overlap_tolerance),
                    .damping = piece.damping,
                    .groups = piece.groups,
                    .confined = piece.confined,
@@ -41,7 +56,10 @@ class Averaged final : public ContactMethod {
     piece.predicted = true;
   }
 
-  void after_move(Piece& piece) override { walls_.arrive(piece.population, piece.state); }
+  void after_move(Piece& piece) override {
+    walls_.arrive(piece.population, piece.state);
+    if (piece.links != nullptr) piece.links->keep(piece.terms.substep);
+  }
 
  private:
   AveragedSolver solver_;

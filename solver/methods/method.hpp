@@ -35,6 +35,7 @@
 #include "solver/broad_phase/broad_phase.hpp"
 #include "solver/contacts/point_access.hpp"
 #include "solver/contacts/surface_table.hpp"
+#include "solver/joints/joint_solver.hpp"
 #include "solver/support/phase_clock.hpp"
 
 namespace throng::detail {
@@ -65,6 +66,7 @@ struct Piece {
   bool softens = false;                     ///< Whether each body has the stiffness of its `felt_substep` instead.
   std::span<const std::uint32_t> groups{};  ///< By body, if the step has found which may touch.
   std::span<const bool> confined{};         ///< By body, if the step has found any so. See solver/step/confinement.hpp.
+  JointSolver* links = nullptr;             ///< Set if any of its bodies has a joint or a lock.
   double restitution_threshold = 0;         ///< See `bounce_speed`. It follows size only under the averaged method.
   bool keeps_manifolds = false;             ///< Whether costly pairs may keep theirs from the piece before.
   bool predicted = false;                   ///< Whether the state's predictions already tell where the bodies end.

@@ -19,6 +19,19 @@ bool drifts(const BodyTable& bodies, std::uint32_t row) {
   return speed > tuning::drifting_speed * speed_scale(bodies.size_of(row)) || bodies.sleep_timers.steady_time[row] > 0;
 }
 
+/// Calls `visit(row, row of the joint, row of its other body)` for each joint of each awake dynamic body. The world has
+/// `no_row`.
+template <class Visit>
+void for_each_awake_joint(const Population& population, Visit visit) {
+  const BodyTable& bodies = population.bodies;
+  for (std::uint32_t row = bodies.first_awake(); !population.joints.empty() && row < bodies.size(); ++row) {
+    if (!bodies.tag[row].dynamic()) continue;
+    population.joints.for_each_joint_of(bodies.id[row].index, [&](std::uint32_t joint, std::uint32_t other) {
+      visit(row, joint, other == BodyGraph::none ? BodyTable::no_row : bodies.row_of_slot(other));
+    });
+  }
+}
+
 }  // namespace
 
 void Islands::link_groups(const BodyTable& bodies, const Drives& drives, ContactCache& cache) {
@@ -35,6 +48,38 @@ void Islands::link_groups(const BodyTable& bodies, const Drives& drives, Contact
     groups_[row - first].restless |= (awake && moves(bodies, other)) || drives.stirs(tag);
     groups_[row - first].supported |= pressed;
   });
+}
+
+void Islands::link_joints(const Population& population) {
+  const BodyTable& bodies = population.bodies;
+  const std::uint32_t first = bodies.first_awake();
+  for_each_awake_joint(population, [&](std::uint32_t row, std::uint32_t joint, std::uint32_t other) {
+    Group& own = groups_[row - first];
+    // A motor may be slower than any speed that counts as still.
+    const JointSettings<float>& settings = population.joints.settings[joint];
+    own.restless |= settings.motor_speed != 0 && settings.motor_effort > 0;
+    if (other != BodyTable::no_row && bodies.tag[other].dynamic()) {
+      THRONG_ASSERT(other >= first);
+      return roots_.join(row - first, other - first);
+    }
+    own.supported = true;
+    own.restless |= other != BodyTable::no_row && (moves(bodies, other) || population.drives.stirs(bodies.tag[other]));
+  });
+}
+
+void Islands::add_support(std::uint32_t slot, std::uint32_t index) {
+  if (islands_by_support_.emplace(slot, index).second) islands_[index]->supports.push_back(slot);
+}
+
+/// Sorts the supports too, since a body's joints come in no set order.
+void Islands::add_joint_supports(const Population& population) {
+  const BodyTable& bodies = population.bodies;
+  for_each_awake_joint(population, [&](std::uint32_t row, std::uint32_t /*joint*/, std::uint32_t other) {
+    const Group& group = group_of(bodies, row);
+    if (group.sleeps() && other != BodyTable::no_row && !bodies.tag[other].dynamic())
+      add_support(bodies.id[other].index, group.island);
+  });
+  for (const std::uint32_t index : new_islands_) std::ranges::sort(islands_[index]->supports);
 }
 
 /// A rattler is often between touches. Left awake, it would soon wake the pile around it again.
@@ -67,7 +112,8 @@ void Islands::adopt_rattlers(const BodyTable& bodies) {
   }
 }
 
-bool Islands::find_sleepers(const BodyTable& bodies, const Drives& drives, ContactCache& cache) {
+bool Islands::find_sleepers(const Population& population, ContactCache& cache) {
+  const BodyTable& bodies = population.bodies;
   const std::uint32_t count = bodies.awake_count();
   const std::uint32_t first = bodies.first_awake();
   const auto still = [&](std::uint32_t body) {
@@ -77,7 +123,8 @@ bool Islands::find_sleepers(const BodyTable& bodies, const Drives& drives, Conta
   while (body < count && !still(body)) ++body;
   if (body == count) return false;
 
-  link_groups(bodies, drives, cache);
+  link_groups(bodies, population.drives, cache);
+  link_joints(population);
   for (body = 0; body < count; ++body) {
     Group& group = groups_[roots_.find(body)];
     ++group.bodies;
@@ -116,15 +163,11 @@ void Islands::make_islands(const BodyTable& bodies) {
   }
 }
 
-void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache) {
-  cache.for_each_link(bodies, [&](std::uint32_t row, Tag other, bool /*pressed*/) {
-    const Group& group = group_of(bodies, row);
-    if (!group.sleeps() || other.dynamic() || other.kind() == ShapeKind::plane) return;
-    if (islands_by_support_.emplace(other.index(), group.island).second)
-      islands_[group.island]->supports.push_back(other.index());
-  });
+template <class Keep>
+void Islands::keep_touches(const BodyTable& bodies, const StepContacts& contacts, Keep keep) {
   TouchBuffer buffer;
   contacts.for_each_touch(buffer, [&](Touch touch) {
+    if (!keep(touch)) return;
     const Group& group = group_of(bodies, bodies.row_of_slot((touch.a.dynamic() ? touch.a : touch.b).index()));
     if (!group.sleeps()) return;
     touch.speed = 0;
@@ -134,19 +177,27 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
   for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index]->touches);
 }
 
-std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts,
-                              ContactCache& cache, bool sleep) {
-  const bool sleepers = sleep && find_sleepers(bodies, drives, cache);
+void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache) {
+  cache.for_each_link(bodies, [&](std::uint32_t row, Tag other, bool /*pressed*/) {
+    const Group& group = group_of(bodies, row);
+    if (group.sleeps() && !other.dynamic() && other.kind() != ShapeKind::plane)
+      add_support(other.index(), group.island);
+  });
+  keep_touches(bodies, contacts, [](const Touch& /*touch*/) { return true; });
+}
+
+std::uint32_t Islands::retire_rows(Population& population, bool sleepers) {
+  BodyTable& bodies = population.bodies;
   if (sleepers) {
     ++revision_;
-    make_islands(bodies);
-    keep_contacts(bodies, contacts, cache);
+    add_joint_supports(population);
   }
   // In rising order, so that retiring a row moves none that is still to come.
   const std::uint32_t first = bodies.first_awake();
   for (std::uint32_t row = first; row < bodies.size(); ++row) {
-    const bool done = bodies.tag[row].dynamic() ? sleepers && groups_[roots_.find(row - first)].sleeps()
-                                                : !moves(bodies, row) && !drives.movers.contains(bodies.id[row].index);
+    const bool done = bodies.tag[row].dynamic()
+                          ? sleepers && groups_[roots_.find(row - first)].sleeps()
+                          : !moves(bodies, row) && !population.drives.movers.contains(bodies.id[row].index);
     if (!done) continue;
     bodies.cache_tile[row] = ContactCache::no_tile;
     set(bodies.velocity, row, {});
@@ -155,6 +206,45 @@ std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const Ste
     bodies.retire(row);
   }
   return bodies.first_awake() - first;
+}
+
+std::uint32_t Islands::retire(Population& population, const StepContacts& contacts, ContactCache& cache, bool sleep) {
+  const bool sleepers = sleep && find_sleepers(population, cache);
+  if (sleepers) {
+    make_islands(population.bodies);
+    keep_contacts(population.bodies, contacts, cache);
+  }
+  return retire_rows(population, sleepers);
+}
+
+std::uint32_t Islands::retire_first(std::uint32_t count, Population& population, std::span<const TagPair> near_pairs,
+                                    const StepContacts& contacts) {
+  const BodyTable& bodies = population.bodies;
+  const auto body_of = [&](Tag tag) {
+    return tag.kind() == ShapeKind::plane ? BodyTable::no_row : bodies.row_of_slot(tag.index()) - bodies.first_awake();
+  };
+  const auto is_first = [&](Tag tag) { return body_of(tag) < count; };
+  roots_.reset(bodies.awake_count());
+  groups_.assign(bodies.awake_count(), {});
+  link_joints(population);
+  for (const auto& [a, b] : near_pairs) {
+    if (is_first(a) && is_first(b)) roots_.join(body_of(a), body_of(b));
+  }
+  for (std::uint32_t body = 0; body < bodies.awake_count(); ++body)
+    groups_[roots_.find(body)].restless |= groups_[body].restless || body >= count;
+
+  make_islands(bodies);
+  for (const auto& [a, b] : near_pairs) {
+    const auto [own, other] = is_first(a) ? TagPair(a, b) : TagPair(b, a);
+    const Group& group = groups_[roots_.find(body_of(own))];
+    if (group.sleeps() && !is_first(other) && other.kind() != ShapeKind::plane)
+      add_support(other.index(), group.island);
+  }
+  keep_touches(bodies, contacts, [&](const Touch& touch) {
+    return std::ranges::binary_search(near_pairs, TagPair(touch.a, touch.b)) &&
+           (is_first(touch.a) || !touch.a.dynamic()) && (is_first(touch.b) || !touch.b.dynamic());
+  });
+  return retire_rows(population, true);
 }
 
 void Islands::wake_island(BodyTable& bodies, std::uint32_t index) {
@@ -193,8 +283,8 @@ void Islands::wake(BodyTable& bodies, std::span<const BodyId> ids) {
     } else if (row < bodies.first_awake()) {
       bodies.cache_tile[row] = ContactCache::no_tile;
       bodies.awaken(row);
-      disturb_islands_on(bodies, id.index);
     }
+    disturb_islands_on(bodies, id.index);
   }
 }
 

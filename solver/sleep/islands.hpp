@@ -1,4 +1,4 @@
-// Sleep. Bodies that are linked by contacts form an island, which sleeps and wakes as one.
+// Sleep. Bodies that are linked by contacts or joints form an island, which sleeps and wakes as one.
 // A sleeping island lies in the resting rows and costs nothing. It keeps its touching points, to report them and to
 // warm start it when it wakes.
 #pragma once
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/tuning/sleep.hpp"
-#include "solver/bodies/drives.hpp"
+#include "solver/bodies/population.hpp"
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/support/shared_list.hpp"
@@ -27,12 +27,17 @@ struct Island {
   std::uint64_t epoch = 0;  ///< In which it fell asleep.
 };
 
+using TagPair = std::pair<Tag, Tag>;
+
 class Islands {
  public:
   /// Moves the bodies that need no more steps to the resting rows: static ones, kinematic ones that stand still, and
   /// with `sleep` whole islands that are still. Call it straight after a step. Returns how many moved.
-  std::uint32_t retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts, ContactCache& cache,
-                       bool sleep);
+  std::uint32_t retire(Population& population, const StepContacts& contacts, ContactCache& cache, bool sleep);
+  /// The same for the first `count` awake bodies, however they have moved, unless joints tie them to others.
+  /// `near_pairs` are all that they have, sorted. Call it before a step.
+  std::uint32_t retire_first(std::uint32_t count, Population& population, std::span<const TagPair> near_pairs,
+                             const StepContacts& contacts);
 
   /// Moves a body to the awake rows, with its island or the islands that touch it, and restarts its timers.
   void wake(BodyTable& bodies, std::span<const BodyId> ids);
@@ -108,8 +113,14 @@ class Islands {
     return groups_[roots_.find(row - bodies.first_awake())];
   }
 
-  bool find_sleepers(const BodyTable& bodies, const Drives& drives, ContactCache& cache);
+  bool find_sleepers(const Population& population, ContactCache& cache);
   void link_groups(const BodyTable& bodies, const Drives& drives, ContactCache& cache);
+  void link_joints(const Population& population);
+  void add_support(std::uint32_t slot, std::uint32_t index);
+  void add_joint_supports(const Population& population);
+  template <class Keep>
+  void keep_touches(const BodyTable& bodies, const StepContacts& contacts, Keep keep);
+  std::uint32_t retire_rows(Population& population, bool sleepers);
   void adopt_rattlers(const BodyTable& bodies);
   void make_islands(const BodyTable& bodies);
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);

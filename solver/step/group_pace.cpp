@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/tuning/joints.hpp"
 #include "core/tuning/pace.hpp"
 #include "kernels/common/tolerances.hpp"
 
@@ -25,9 +26,10 @@ void choose_substep(const GroupRound& group, float strain, const Piece& round, G
   }
   if (strain >= tuning::aimed_strain || substep == 0) return;
 
-  const float swings =
-      std::max(static_cast<float>(round.substeps) / tuning::swing_substeps,
-               static_cast<float>(round.terms.dt) / (tuning::swing_time * speed_scale(group.least_size)));
+  const auto extent = static_cast<float>(largest(group.jointed.high - group.jointed.low));
+  const float size = std::max(group.least_size, extent * tuning::bobbing_size);
+  const float swings = std::max(static_cast<float>(round.substeps) / tuning::swing_substeps,
+                                static_cast<float>(round.terms.dt) / (tuning::swing_time * speed_scale(size)));
   next.calm_swings = std::min(group.calm_swings + swings, 1.0F);
   if (next.calm_swings < 1) return;
   const float low_strain = std::max(strain, tuning::least_swing_strain);
@@ -54,8 +56,11 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   const float rattling = small ? 0 : group.rattling / static_cast<float>(group.bodies);
   const float by_round = std::max({std::min(sudden, tuning::greatest_tightening), gliding, rattling});
   const float leeway = group.confined ? 1 : std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
+  const auto among = [&](float few) { return count * count / (count + few); };
+  // Joints get no leeway, since their errors add up along a chain.
   const float by_overlap =
-      strain_of(group.overlap, count * count / (count + tuning::small_group), tuning::worst_overlap * leeway) / leeway;
+      std::max(strain_of(group.overlap, among(tuning::small_group), tuning::worst_overlap * leeway) / leeway,
+               strain_of(group.stretch, among(tuning::small_assembly), tuning::worst_overlap));
 
   GroupPace next;
   choose_substep(group, by_overlap, round, next);

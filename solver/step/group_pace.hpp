@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/aabb.hpp"
 #include "core/tuning/pace.hpp"
 #include "solver/methods/method.hpp"
 #include "solver/step/pace.hpp"
@@ -47,6 +48,8 @@ struct GroupRound {
   float gliding = 0;                         ///< The sum of those strains.
   float rattling = 0;                        ///< Likewise.
   Strains overlap, sudden;
+  Strains stretch;          ///< Of its joints.
+  Aabb<double> jointed;     ///< The centres of the bodies that have any.
   Strains sudden_in_crowd;  ///< The same, up to `greatest_crowd_deflection`.
 
   float least_size = size_of_scenery;

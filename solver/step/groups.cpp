@@ -33,6 +33,11 @@ void RoundGroups::find(const Piece& round) {
     });
     for (const Crossing& pair : round.broad_phase.pairs(tile.index).crossings) join(pair.a - first, pair.b - first);
   });
+  if (round.links != nullptr) {
+    for (const RoundJoints::Joint& joint : round.links->joints().joints()) {
+      if (std::max(joint.a, joint.b) < bodies) roots_.join(joint.a, joint.b);
+    }
+  }
   find_near_resting(round);
 
   count_ = 0;

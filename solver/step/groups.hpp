@@ -1,4 +1,5 @@
-// The *groups* of a round: the bodies that candidate pairs link. Nothing in a round passes from one group to another.
+// The *groups* of a round: the bodies that candidate pairs and joints link. Nothing in a round passes from one group to
+// another.
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/tuning/joints.hpp"
 #include "core/tuning/pace.hpp"
 #include "kernels/common/contact_math.hpp"
 
@@ -22,6 +23,26 @@ void strain_by_bounces(const Piece& round, std::span<BodyStrain<float>> strains)
       strain.round = std::max(strain.round, turn * impact.restitution * impact.restitution / tuning::bouncing_turn);
     }
   }
+}
+
+JointStrain<float> joint_strain_of(const Piece& round, std::uint32_t body) {
+  return round.links == nullptr ? JointStrain<float>{} : round.links->strain_of(body);
+}
+
+/// `greatest` is the load beyond which a joint counts as jammed.
+void sum_up_joints(const Piece& round, std::uint32_t first, std::uint32_t end, float greatest, GroupRound& group) {
+  const BodyTable& bodies = round.population.bodies;
+  Strains stretch = group.stretch;
+  Aabb<double> extent = group.jointed;
+  for (std::uint32_t body = first; body < end; ++body) {
+    if (!round.links->is_jointed(body)) continue;
+    const auto [strain, impulse] = round.links->strain_of(body);
+    const float load = impulse * static_cast<float>(round.substeps);
+    stretch.add(strain * (load > greatest ? greatest / load : 1));
+    extent.include(get(bodies.position, bodies.first_awake() + body));
+  }
+  group.stretch = stretch;
+  group.jointed = extent;
 }
 
 }  // namespace
@@ -93,9 +114,10 @@ bool Needs::measure(const Piece& round) {
   SolverState& state = round.state;
   strains_ = round.machine.scratch<BodyStrain<float>>(blocks_for(state.body_count) * block_size);
   round.machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+    const bool has_links = round.links != nullptr && round.links->has_links(tile);
     round.machine.kernels->integration.measure_strains(
         bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
-        state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
+        has_links ? round.links->ties(tile) : state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
   });
   // A press brings a load to its group, as weight does.
   round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
@@ -105,9 +127,11 @@ bool Needs::measure(const Piece& round) {
   if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
   if (rattling_.measure(round, groups_)) return true;
   // A body on its own is held to the least overlap.
+  const float allowed_strain = 1 / sqrt(sqrt(1 + tuning::small_assembly));
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
   for (std::uint32_t body = 0; body < state.body_count; ++body) {
     if (max(strains_[body].round, strains_[body].gliding) > 1 || state.squeezes[body].overlap > allowed ||
+        joint_strain_of(round, body).strain > allowed_strain ||
         bodies.pace.longest_round[bodies.first_awake() + body] > 0)
       return true;
   }
@@ -122,6 +146,7 @@ void Needs::choose_groups(const Piece& round, const Paces& paces, Pace pace) {
   const auto is_at_ease = [&](std::uint32_t body) {
     const std::uint32_t row = bodies.first_awake() + body;
     return pace == Pace{} && strains_[body].round + strains_[body].gliding + round.state.squeezes[body].overlap == 0 &&
+           joint_strain_of(round, body).strain == 0 &&
            (all_are_free ||
             bodies.pace.longest_round[row] + bodies.pace.longest_substep[row] + paces.falling_time(bodies, row) == 0);
   };
@@ -185,6 +210,7 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
       overlap.add(counted * per_tolerance * (load > greatest ? greatest / load : 1));
     }
     group.overlap = overlap;
+    if (round.links != nullptr) sum_up_joints(round, first, end, greatest, group);
   }
 }
 

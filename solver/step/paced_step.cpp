@@ -44,6 +44,7 @@ StepStatistics PacedStep::take(double dt, const Agenda& agenda, ContactMethod& m
   } catch (...) {
     bodies.unfocus();
     if (split_ && agenda.cuts.empty()) at_start_.restore(bodies);
+    if (agenda.cuts.empty()) world_.reactions.undo(world_.joints);
     if (made_contacts_) world_.contacts.clear();
     throw;
   }
@@ -166,6 +167,7 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
     admit_woken();
     return false;
   }
+  if (world_.joint_solver.list(world_, world_.records)) round.links = &world_.joint_solver;
   const std::span<const std::uint32_t> neighbours = find_waiting(round);
   if (!made_contacts_ && tries_to_carry_++ < tuning::most_tries_to_carry && needs_.carry_waiting(round, neighbours))
     return false;
@@ -178,7 +180,7 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
   needs_.describe_groups(round, pace);
   world_.clock.book(Phase::pace);
 
-  // Masses, and then impacts and a Jacobi pass for each substep: `AveragedSolver::solve`.
+  // Masses, and then impacts, a Jacobi pass and a sweep over the joints for each substep: `AveragedSolver::solve`.
   method_->solve(round);
   check_solution(world_, round);
   const auto [strayed, limited] = needs_.judge(round, *paces_, pace, ends_step);
@@ -198,7 +200,11 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
 std::span<const std::uint32_t> PacedStep::find_waiting(const Piece& round) {
   const BodyTable& bodies = world_.bodies;
   if (bodies.first_awake() + bodies.awake_count() == bodies.size()) return {};
-  const auto neighbours = world_.broad_phase.find_waiting(world_, round.terms, world_.machine);
+  const std::span<std::uint32_t> neighbours = world_.broad_phase.find_waiting(world_, round.terms, world_.machine);
+  if (round.links != nullptr) {
+    // The least, so that the order of the tethers plays no part.
+    for (const auto [body, row] : round.links->joints().tethers()) neighbours[body] = std::min(neighbours[body], row);
+  }
   world_.clock.book(Phase::pairs);
   return neighbours;
 }
@@ -211,6 +217,7 @@ void PacedStep::keep_round(Piece& round, bool ends_step) {
     ledger_.clear();
     split_ = true;
   }
+  if (round.links != nullptr) world_.reactions.note(round.links->joints().joints(), world_.joints, split_);
   spared_rows_.begin(bodies);
   for (std::uint32_t body = 0; split_ && body < bodies.awake_count(); ++body) {
     if (round.state.is_deferred(body)) {

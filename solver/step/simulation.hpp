@@ -15,12 +15,15 @@
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/continuous/field_particles.hpp"
 #include "solver/continuous/motion_clamping.hpp"
+#include "solver/joints/joint_solver.hpp"
+#include "solver/joints/reactions.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/processes/processes.hpp"
 #include "solver/queries/query_index.hpp"
 #include "solver/reports/reports.hpp"
 #include "solver/sleep/islands.hpp"
+#include "solver/step/orders.hpp"
 #include "solver/step/paced_step.hpp"
 #include "solver/step/piecewise_step.hpp"
 #include "solver/support/per_worker.hpp"
@@ -42,6 +45,7 @@ struct Simulation : Population {
   Column<BodyRecord> records;  ///< By slot.
   std::uint32_t planes_added = 0;
   Processes processes;
+  Targets targets;
 
   // What one step leaves for the next.
   std::uint64_t steps_taken = 0;
@@ -56,6 +60,7 @@ struct Simulation : Population {
   StepContacts contacts;
   ContactReport report;
   EventLog events;
+  Reactions reactions;
   PhaseClock clock;
   StepStatistics statistics;
 
@@ -63,6 +68,7 @@ struct Simulation : Population {
   SurfaceTable surfaces;
   QueryIndex query_index;
   PerWorker<NarrowPhase> narrow_phases;
+  JointSolver joint_solver;
   MotionClamping motion_clamping;
   FieldParticles field_particles;
   Catcher catcher;
@@ -76,6 +82,7 @@ struct Simulation : Population {
   std::span<const BodyId> wake(std::span<const BodyId> ids) {
     waking.assign(ids.begin(), ids.end());
     islands.wake(bodies, waking);
+    for (std::size_t i = 0; has_drowsy && i < waking.size(); ++i) records[waking[i].index].drowsy = false;
     return waking;
   }
 
@@ -89,6 +96,10 @@ struct Simulation : Population {
   void check_method_suits(const WorldSettings& wanted) const {
     const Subject subject("settings");
     if (wanted.periodic != Periodic{}) require_paced(subject, wanted, "periodic");
+    if (!joints.empty()) require_paced(subject, wanted, "a joint");
+    for (std::uint32_t row = 0; has_locks && !is_paced(wanted) && row < bodies.size(); ++row) {
+      if (records[bodies.id[row].index].locks.bits != 0) require_paced(subject, wanted, "a lock");
+    }
     materials.for_each_surface([&](const Surface& surface) { require_method_for(subject, wanted, surface); });
     for (const auto& [wall, actor] : processes.actors) require_method_for(subject, wanted, actor.behaviour);
   }

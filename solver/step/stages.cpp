@@ -129,6 +129,11 @@ void fire_thrusters(Simulation& world, double dt) {
   world.clock.book(Phase::thrusters);
 }
 
+void follow_orders(Simulation& world, double dt) {
+  retire_drowsy(world);
+  world.targets.set_out(world, dt);
+}
+
 Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt) {
   THRONG_ASSERT(dt >= 0);  // A force method tries 0 if its stiffness overflows, and then refuses the step.
   const double size = typical(world.bodies, [&](std::size_t row) { return world.bodies.size_of(row); });
@@ -305,6 +310,7 @@ void end_pieces(Simulation& world, const Piece& whole) {
 
 void commit_step(Simulation& world, double dt) {
   world.ships.commit(world.bodies, world.machine.executor, dt);
+  world.reactions.commit(world.joints, world.bodies, dt);
   world.report.reset();
   world.contact_cache.any_voided = false;
   world.usual_substep = world.usual_substep.after(dt / world.settings.substeps);
@@ -322,8 +328,11 @@ void record_events(Simulation& world) {
 }
 
 void retire_bodies(Simulation& world, bool sleepers_too) {
-  const std::uint32_t count =
-      world.islands.retire(world.bodies, world.drives, world.contacts, world.contact_cache, sleepers_too);
+  BodyTable& bodies = world.bodies;
+  for (std::uint32_t row = bodies.resting_count(); world.has_wakeful && row < bodies.size(); ++row) {
+    if (world.records[bodies.id[row].index].keep_awake) bodies.restart_sleep_timers(row);
+  }
+  const std::uint32_t count = world.islands.retire(world, world.contacts, world.contact_cache, sleepers_too);
   world.broad_phase.bound_resting(count, world.bodies, world.machine);
 }
 

@@ -14,6 +14,9 @@ void begin_span(Simulation& world);
 /// Turns steering orders into thrusts, and thrusts into loads.
 void fire_thrusters(Simulation& world, double dt);
 
+/// Sends kinematic bodies towards their targets, and retires the bodies that have been put to sleep.
+void follow_orders(Simulation& world, double dt);
+
 // These are taken for each piece of a step. Most steps are one piece.
 
 /// Chooses the frame of reference for `dt` seconds of a step of `step_dt`, which are solved in `state`.
@@ -58,7 +61,8 @@ void operate(Simulation& world, const Agenda& agenda, double now);
 /// Spends the forces of a step of several pieces, and advances the sleep timers by all of it.
 void end_pieces(Simulation& world, const Piece& whole);
 
-/// Counts the step, keeps its thrusts and what its gauges read, and makes its contacts the ones that are reported.
+/// Counts the step, keeps its thrusts, reactions and what its gauges read, and makes its contacts the ones that are
+/// reported.
 void commit_step(Simulation& world, double dt);
 
 /// Compares what touches with the step before, if events are on.

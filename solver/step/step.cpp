@@ -25,14 +25,17 @@ void take_whole(Simulation& world, double dt, ContactMethod& method) {
   integrate(world, piece, method, {.cache_impulses = true, .spend_forces = true, .advance_timers = true});
 }
 
-/// Unless it is kept, puts back the method's state and the last step's contacts.
+/// Unless it is kept, puts back the method's state, the last step's contacts, and the velocities of targeted bodies.
 class Transaction {
  public:
   Transaction(Simulation& world, ContactMethod& method) : world_(world), method_(method) { swap_contacts(); }
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction() {
-    if (!kept_) swap_contacts();
+    if (!kept_) {
+      swap_contacts();
+      world_.targets.turn_back(world_);
+    }
     method_.end_step(kept_);
   }
 
@@ -56,6 +59,7 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
   ContactMethod& method = world.methods[world.settings.method];
   begin_step(world);
   fire_thrusters(world, dt);
+  follow_orders(world, dt);
 
   Transaction transaction(world, method);
   StepStatistics counts;
@@ -73,6 +77,7 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
 
   commit_step(world, dt);
   record_events(world);
+  world.targets.arrive(world);
   put_to_sleep(world);
   operate(world, agenda, world.time.seconds);
   end_step(world, counts);

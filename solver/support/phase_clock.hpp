@@ -22,6 +22,7 @@ enum class Phase : std::uint8_t {
   masses,
   impacts,
   passes,
+  joints,
   pace,
   poses,
   sleep,
@@ -53,7 +54,7 @@ class PhaseClock {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::array<PhaseTime, 13> phases_{{{"thrusters"},
+  std::array<PhaseTime, 14> phases_{{{"thrusters"},
                                      {"bounds"},
                                      {"sort"},
                                      {"pairs"},
@@ -61,6 +62,7 @@ class PhaseClock {
                                      {"masses"},
                                      {"impacts"},
                                      {"passes"},
+                                     {"joints"},
                                      {"pace"},
                                      {"poses"},
                                      {"sleep"},

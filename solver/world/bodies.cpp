@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include <throng/world.hpp>
 
 #include "core/float_mode.hpp"
 #include "core/tuning/contacts.hpp"
 #include "solver/shapes/compound.hpp"
+#include "solver/world/joints.hpp"
 
 namespace throng {
 
@@ -21,6 +23,11 @@ using detail::Subject;
 
 namespace {
 
+void check_world_suits(const Subject& subject, const WorldSettings& settings, const BodyDefinition& body) {
+  if (body.locks != Locks{}) require_paced(subject, settings, "a lock");
+  if (body.asleep && !settings.sleep) subject.fail("it cannot start asleep, since the world's sleep is off");
+}
+
 /// `new_row()` appends each one's row.
 template <class NewRow>
 void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids,
@@ -32,6 +39,7 @@ void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definiti
   for (std::size_t i = 0; i < definitions.size(); ++i) {
     const BodyRecord record =
         checked_record(Subject("body", i, i), definitions[i], simulation.materials.all(), simulation.cell);
+    check_world_suits(Subject("body", i, i), simulation.settings, definitions[i]);
     forms = forms || record.geometry() != nullptr;
     loads = loads || detail::needs_loads(definitions[i]);
   }
@@ -69,15 +77,13 @@ void change_each(Simulation& simulation, std::span<const BodyId> ids, std::strin
     check(subject, simulation.records[bodies.id[row].index], value);
   });
   ids = simulation.wake(ids);
-  for (std::size_t i = 0; i < ids.size(); ++i) write(bodies, bodies.find(ids[i]), values[i]);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    write(bodies, bodies.find(ids[i]), values[i]);
+    if (simulation.has_locks) obey_locks(bodies, bodies.find(ids[i]), simulation.records[ids[i].index]);
+  }
 }
 
 Quatd unit(const Quatd& checked) { return Subject("body").rotation("orientation", checked); }
-
-template <class T>
-Vec3Span<const T> span_of(const Vec3<detail::Column<T>>& v, std::size_t size) {
-  return {v.x.first(size), v.y.first(size), v.z.first(size)};
-}
 
 }  // namespace
 
@@ -118,6 +124,7 @@ void World::remove(std::span<const BodyId> ids) {
   simulation_->wake(doomed);
   simulation_->report.forget();
   for (const BodyId id : doomed) {
+    remove_joints_of(*simulation_, id);
     simulation_->ships.remove(id);
     simulation_->processes.forget(detail::key_of(id), simulation_->drives);
     simulation_->shapes.release(simulation_->records[id.index].geometry());
@@ -165,7 +172,9 @@ std::vector<Vec3d> World::points(BodyId id) const {
   return points;
 }
 
-bool World::asleep(BodyId id) const { return simulation_->bodies.sleeping(checked_row(simulation_->bodies, id)); }
+bool World::asleep(BodyId id) const {
+  return simulation_->bodies.sleeping(checked_row(simulation_->bodies, id)) || simulation_->records[id.index].drowsy;
+}
 
 void World::set_state(BodyId id, const BodyState& state) {
   change_each<BodyState>(*simulation_, {&id, 1}, "states", {&state, 1}, detail::check_state,
@@ -221,6 +230,7 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   checked_row(bodies, id);
   const Subject subject("body", id.index);
   const BodyRecord record = checked_record(subject, body, materials(), simulation_->cell);
+  check_world_suits(subject, settings(), body);
   const Behaviour to_do = behaviour(id);
   detail::check_behaviour(subject, to_do, body.motion);
   for (const Change& change : to_do.schedule) check_spin(subject, record, change.spin.value_or(Vec3d{}));
@@ -239,8 +249,9 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   const auto old_shape = shape_of(simulation_->records[id.index]);
   simulation_->shapes.hold(record.geometry());
   simulation_->shapes.release(simulation_->records[id.index].geometry());
-  simulation_->records[id.index] = record;
+  const Motion old_motion = std::exchange(simulation_->records[id.index], record).motion;
   write_body(*simulation_, bodies.find(id), body, record);
+  if (body.motion != old_motion) simulation_->joints.recolour(id.index, bodies);
   if (shape_of(record) != old_shape) simulation_->contact_cache.note_reshaped(id.index);
 }
 

@@ -63,7 +63,10 @@ void push_each(Simulation& simulation, std::span<const BodyId> ids, std::span<co
   if (ids.empty()) return;
   if (forces) bodies.enable_loads();
   ids = simulation.wake(ids);
-  for (std::size_t i = 0; i < ids.size(); ++i) apply(bodies, bodies.find(ids[i]), Push(values[i]));
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    apply(bodies, bodies.find(ids[i]), Push(values[i]));
+    if (!forces && simulation.has_locks) obey_locks(bodies, bodies.find(ids[i]), simulation.records[ids[i].index]);
+  }
 }
 
 void add_to(Vec3<detail::Column<float>>& column, std::uint32_t row, const Vec3d& more) {

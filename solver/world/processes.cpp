@@ -50,6 +50,9 @@ void World::set_behaviour(BodyId id, const Behaviour& behaviour) {
   if (behaviour.during.from > time() && simulation_->ships.find(id) != nullptr) {
     subject.fail("from cannot be given for a body that has thrusters");
   }
+  if (behaviour.during.from > time() && simulation_->joints.has_joints(id.index)) {
+    subject.fail("from cannot be given for a body that has joints");
+  }
   Operator(*this, *simulation_, time()).set_behaviour(id, behaviour);
 }
 

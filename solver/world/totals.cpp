@@ -34,7 +34,8 @@ Totals World::totals() const {
     const Vec3d own_angular_momentum = cast<double>(get(bodies.angular_momentum, row));
     totals.mass += mass;
     totals.kinetic_energy += (dot(momentum, state.velocity) + dot(own_angular_momentum, state.spin)) / 2;
-    totals.potential_energy -= mass * dot(settings().gravity, state.position);
+    const double gravity_scale = bodies.has_loads() ? bodies.loads.gravity_scale[row] : 1;
+    totals.potential_energy -= mass * gravity_scale * dot(settings().gravity, state.position);
     totals.momentum += momentum;
     totals.angular_momentum += cross(state.position, momentum) + own_angular_momentum;
   }

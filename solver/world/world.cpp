@@ -176,7 +176,12 @@ OverlapStatistics World::overlap_statistics() const {
   return simulation_->report.overlap(simulation_->report_sources());
 }
 
-Events World::events() const { return simulation_->events.events(); }
+Events World::events() const {
+  Events events = simulation_->events.events();
+  events.broken = simulation_->reactions.broken();
+  return events;
+}
+
 StepStatistics World::statistics() const { return simulation_->statistics; }
 
 std::vector<std::byte> World::save() const {

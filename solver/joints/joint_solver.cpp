@@ -1,0 +1,131 @@
+#include "solver/joints/joint_solver.hpp"
+
+#include <algorithm>
+
+namespace throng::detail {
+
+bool JointSolver::list(Population& population, const Column<BodyRecord>& records) {
+  if (population.joints.empty() && !population.has_locks) return false;
+  population_ = &population;
+  records_ = &records;
+  joints_.list(population, records);
+  return population.has_locks || !joints_.joints().empty() || !joints_.tethers().empty();
+}
+
+Locks JointSolver::locks_of(std::uint32_t body) const {
+  const BodyTable& bodies = population_->bodies;
+  const std::uint32_t row = bodies.first_awake() + body;
+  return population_->has_locks ? (*records_)[bodies.id[row].index].locks.unpacked() : Locks{};
+}
+
+void JointSolver::begin(SolverState& state, const Machine& machine, float step_dt) {
+  state_ = &state;
+  machine_ = &machine;
+  step_dt_ = step_dt;
+  const std::size_t blocks = blocks_for(state.body_count);
+  const auto make_room = [](auto& column, std::size_t size) {
+    column.clear();
+    column.resize(size);
+  };
+  make_room(linked_tiles_, tiles_for(state.body_count));
+  make_room(flags_, blocks);
+  make_room(freedom_, blocks);
+  make_room(states_, blocks);
+  make_room(ties_, state.ground());
+  make_room(contact_sums_, linked_tiles_.size() * sums_per_tile);
+  make_room(rows_, state.ground() + 1);
+  make_room(inertias_, state.ground() + 1);
+  make_room(sums_, state.ground() + 1);
+  strains_.assign(state.body_count, {});
+  inertias_[state.ground()] = {};
+  sums_[state.ground()] = {};
+}
+
+LinkFlags JointSolver::flag_block(std::uint32_t first, std::uint32_t count) {
+  const BodyTable& bodies = population_->bodies;
+  LinkFlags flags;
+  Screw<Pack>& freedom = freedom_[first / block_size];
+  const auto unless = [](bool locked) { return locked ? 0.0F : 1.0F; };
+  for (std::uint32_t i = 0; population_->has_locks && i < block_size; ++i) {
+    const Locks locks = i < count ? locks_of(first + i) : Locks{};
+    set(freedom.linear, static_cast<int>(i), {unless(locks.x), unless(locks.y), unless(locks.z)});
+    set(freedom.angular, static_cast<int>(i), {unless(locks.spin_x), unless(locks.spin_y), unless(locks.spin_z)});
+    flags.locked |= locks != Locks{};
+    ties_[first + i] += locks != Locks{} ? 1.0F : 0.0F;
+  }
+  flags.linked = flags.lopsided = flags.locked;
+  for (std::uint32_t body = first; body < first + count; ++body) {
+    if (!is_jointed(body)) continue;
+    ++ties_[body];
+    flags.linked = true;
+    flags.lopsided |= !bodies.is_isotropic(bodies.first_awake() + body);
+  }
+  return flags;
+}
+
+void JointSolver::seal(const Tile& tile) {
+  std::copy_n(state_->tiles[tile.index].pair_weights().counts, blocks_for(tile.count) * block_size, &ties_[tile.first]);
+  bool linked = false;
+  for (std::uint32_t done = 0; done < tile.count; done += block_size) {
+    const std::uint32_t first = tile.first + done;
+    flags_[first / block_size] = flag_block(first, std::min<std::uint32_t>(block_size, tile.count - done));
+    linked |= flags_[first / block_size].linked;
+  }
+  linked_tiles_[tile.index] = linked;
+  if (!linked) return;
+  std::fill_n(contact_sums(tile), (blocks_for(tile.count) + 1) * block_size, ImpulseSum<float>{});
+  machine_->kernels->links.begin(links_of(tile), run_of(tile));
+}
+
+BodyRun JointSolver::run_of(const Tile& tile) const {
+  return population_->bodies.run(population_->bodies.first_awake() + tile.first, tile.count);
+}
+
+LinkTile JointSolver::links_of(const Tile& tile) {
+  return {.flags = &flags_[tile.first_block()],
+          .joint_counts = joints_.joint_counts() + tile.first,
+          .freedom = &freedom_[tile.first_block()],
+          .states = &states_[tile.first_block()],
+          .links = rows_from(tile.first),
+          .contact_sums = contact_sums(tile),
+          .motions = state_->motions_of(tile),
+          .decays = state_->decays_of(tile),
+          .count = tile.count,
+          .frame_velocity = state_->frame_velocity};
+}
+
+void JointSolver::show_ground(float time) {
+  const Prediction<float> ground = state_->ground_at(time);
+  rows_[state_->ground()] = {ground.velocity, 0, {}, 0, ground.travel, 0, {}};
+}
+
+void JointSolver::warm_start(float damping) {
+  show_ground(0);
+  for (std::size_t colour = 0; colour < joints_.colour_count(); ++colour)
+    joints_.for_each_run(colour, *machine_, [&](const JointRun& run) {
+      machine_->kernels->joints.warm_start(run, rows_from(0), 1 / damping);
+    });
+}
+
+void JointSolver::sweep(int substep, bool is_last, SweepTerms terms) {
+  show_ground(terms.substep * static_cast<float>(substep - 1));
+  SweepTerms first = terms;
+  if (is_last) terms.strains = strains_.data();
+  first.last = false;
+  const std::size_t n = joints_.colour_count();
+  for (std::size_t colour = n; colour-- > 1;)
+    joints_.for_each_run(colour, *machine_,
+                         [&](const JointRun& run) { machine_->kernels->joints.sweep(run, rows_from(0), first); });
+  for (std::size_t colour = 0; colour < n; ++colour)
+    joints_.for_each_run(colour, *machine_,
+                         [&](const JointRun& run) { machine_->kernels->joints.sweep(run, rows_from(0), terms); });
+}
+
+void JointSolver::keep(float substep) {
+  machine_->for_each_tile(state_->body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+    if (has_links(tile)) machine_->kernels->links.write_poses(links_of(tile), run_of(tile));
+  });
+  joints_.remember(*population_, *state_, *machine_, substep);
+}
+
+}  // namespace throng::detail
