@@ -7,6 +7,8 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
   body_count_ = body_count;
   has_friction_ = false;
   has_parts_ = false;
+  has_dynamic_outsiders_ = false;
+  outsiders_.clear();
   struck_.clear();
   weights_.assign(body_count + block_size, 0);
   pair_counts_.assign(body_count + block_size, 0);
@@ -23,6 +25,12 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
         list.parts.clear();
       },
       *this);
+}
+
+void ContactTable::note_members(std::uint32_t first_row, std::span<const Tag> tags) {
+  first_row_ = first_row;
+  members_.resize(tags.size());
+  std::ranges::copy(tags, members_.begin());
 }
 
 ByLayout<ListEnd> ContactTable::make_room(std::size_t count, int most_points) {

@@ -14,6 +14,7 @@
 #include "soa/contact_blocks.hpp"
 #include "soa/lane_access.hpp"
 #include "soa/motion.hpp"
+#include "soa/tag.hpp"
 
 namespace throng::detail {
 
@@ -185,6 +186,25 @@ class ContactTable : public ByLayout<ContactList> {
   /// Whether some pair may have several contacts.
   [[nodiscard]] bool has_parts() const { return has_parts_; }
 
+  /// Notes who the table's bodies are, and the row of the first, since rows change before reports are read.
+  void note_members(std::uint32_t first_row, std::span<const Tag> tags);
+  [[nodiscard]] std::uint32_t first_row() const { return first_row_; }
+  [[nodiscard]] std::span<const Tag> members() const { return members_.first(members_.size()); }
+
+  /// Notes a body that has a contact here, and may have no copy of it in a table of its own. A plane is left out.
+  void note_outsider(Tag tag) {
+    if (tag.kind() != ShapeKind::plane && (outsiders_.empty() || outsiders_.end()[-1] != tag))
+      outsiders_.push_back(tag);
+    has_dynamic_outsiders_ |= tag.dynamic();
+  }
+  /// The same for whichever of a pair is not dynamic.
+  void note_driver(Tag a, Tag b) {
+    if (a.dynamic() != b.dynamic()) note_outsider(a.dynamic() ? b : a);
+  }
+  /// Some may be there more than once.
+  [[nodiscard]] std::span<const Tag> outsiders() const { return outsiders_.first(outsiders_.size()); }
+  [[nodiscard]] bool has_dynamic_outsiders() const { return has_dynamic_outsiders_; }
+
   /// A body of each pair without restitution that is expected to close fast.
   [[nodiscard]] std::span<const std::uint32_t> struck() const { return struck_.first(struck_.size()); }
 
@@ -195,7 +215,9 @@ class ContactTable : public ByLayout<ContactList> {
 
   void add_blocks_to(ReadAhead& ahead, std::size_t most_bytes = SIZE_MAX) const;
 
-  auto columns() { return std::tie(round, corner, edge, triangle, face, struck_, weights_, pair_counts_); }
+  auto columns() {
+    return std::tie(round, corner, edge, triangle, face, struck_, weights_, pair_counts_, members_, outsiders_);
+  }
 
  private:
   template <class Block>
@@ -246,6 +268,9 @@ class ContactTable : public ByLayout<ContactList> {
   std::uint32_t body_count_ = 0;
   bool has_friction_ = false;
   bool has_parts_ = false;
+  bool has_dynamic_outsiders_ = false;
+  std::uint32_t first_row_ = 0;
+  Column<Tag> members_, outsiders_;
   Column<std::uint32_t> struck_;
   Column<float> weights_, pair_counts_;
 };

@@ -98,17 +98,20 @@ void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count,
 
   Pack on_ground;
   Pack driven;
+  Pack on_plane;
 #pragma GCC unroll 1  // Unrolled, it is not vectorised.
   for (int lane = 0; lane < block_size; ++lane) {
     const std::uint32_t a = block.a[lane] = sources.body_in(rows.a[lane]);
     const std::uint32_t b = block.b[lane] = sources.body_in(rows.b[lane]);
     on_ground[lane] = (a > b ? a : b) == sources.ground ? 1.0F : 0.0F;
     driven[lane] = Tag(notes.name_a[lane] & notes.name_b[lane]).dynamic() ? 0.0F : 1.0F;
+    on_plane[lane] = rows.b[lane] < sources.first_plane_row ? 0.0F : 1.0F;
   }
 
   std::uint32_t closing = 0;
   std::uint32_t dead = 0;
   std::uint32_t turns = 0;
+  std::uint32_t by_body = 0;
   std::uint32_t rough = 0;
   for_each_batch([&](int lane) {
     const auto surface = gather_at<Coefficients>([&](int i) { return surfaces[lane + i]; });
@@ -120,12 +123,14 @@ void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count,
                << lane;
     dead |= bits(surface.restitution == 0.0F) << lane;
     turns |= bits(surface.rolling_friction > 0.0F || load(driven, lane) > load(on_ground, lane)) << lane;
+    by_body |= bits(load(driven, lane) > load(on_plane, lane)) << lane;
     rough |= bits(surface.static_friction > 0.0F);
   });
   const std::uint32_t used = first_lanes(static_cast<std::size_t>(count));
   watched = static_cast<LaneSet>(closing & used);
   remarks.struck = closing & dead & used;
   remarks.turns = turns & used;
+  remarks.driven = by_body & used;
   remarks.friction = rough != 0;
 }
 

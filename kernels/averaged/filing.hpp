@@ -75,6 +75,7 @@ struct BlockRemarks {
   PairBlock rows;
   std::uint32_t struck;  ///< The lanes without restitution that close fast.
   std::uint32_t turns;   ///< Those that have rolling friction, or a kinematic body that may turn.
+  std::uint32_t driven;  ///< Those with a static or kinematic body. A plane is no body.
   bool friction;
 };
 

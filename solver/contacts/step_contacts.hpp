@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "solver/contacts/touch_index.hpp"
 #include "solver/contacts/touch_records.hpp"
 #include "solver/contacts/touches.hpp"
 
@@ -16,7 +17,7 @@ class StepContacts {
   SolverState state;
   StepRecord record;
   /// The touches of the bodies that are not in `state`: those that took other rounds, or all of a checkpoint's.
-  Column<Touch> listed;
+  TouchList listed;
 
   void clear() {
     listed.clear();
@@ -26,14 +27,14 @@ class StepContacts {
 
   /// The points that touched. They may name bodies that have been removed.
   TouchLists touches(TouchBuffer& buffer, const Machine& machine) const {
-    return buffer.read(state, record, machine, listed.first(listed.size()));
+    return buffer.read(state, record, machine, listed.all());
   }
 
   /// Calls `visit(touch)` for each of `touches`, on this thread.
   template <class Visit>
   void for_each_touch(TouchBuffer& buffer, Visit visit) const {
     buffer.stream(state, record, visit);
-    std::ranges::for_each(listed, visit);
+    std::ranges::for_each(listed.all(), visit);
   }
 
   void save(ByteWriter& out, const BodyTable& bodies) const {
@@ -48,7 +49,7 @@ class StepContacts {
       return count;
     });
   }
-  void load(ByteReader& in, const BodyTable& bodies) { read_touch_list(in, bodies, listed); }
+  void load(ByteReader& in, const BodyTable& bodies) { read_touch_list(in, bodies, listed.refill()); }
 
   /// Takes the memory of another, but none of its contacts.
   void take_memory(StepContacts& other) noexcept {

@@ -22,10 +22,12 @@ struct StepRecord {
   float restitution_threshold = 0;  ///< See `bounce_speed`.
 };
 
-/// Whether this is the one copy of a pair that counts: that in the tile of a, or of b if a is not dynamic.
-inline bool owns(std::size_t tile, const PairTerms& pair) {
-  return (Tag(pair.name_a).dynamic() ? pair.a : pair.b) / tile_size == tile;
+/// The tile that has the one copy of a pair that counts: that of a, or of b if a is not dynamic.
+inline std::uint32_t owner_of(Tag tag_a, std::uint32_t a, std::uint32_t b) {
+  return (tag_a.dynamic() ? a : b) / tile_size;
 }
+
+inline bool owns(std::size_t tile, const PairTerms& pair) { return owner_of(Tag(pair.name_a), pair.a, pair.b) == tile; }
 
 /// Finds the impacts of a pair among a state's, by a hash of its names.
 class ImpactIndex {

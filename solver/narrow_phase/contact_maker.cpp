@@ -159,6 +159,9 @@ class ContactMaker {
     const Block& block = list.blocks[index];
     if (remarks.friction) contacts_.note_friction();
     for_each_bit(remarks.struck, [&](int lane) { contacts_.note_struck(block.a[lane], block.b[lane]); });
+    for_each_bit(remarks.driven, [&](int lane) {
+      contacts_.note_driver(Tag(list.notes[index].name_a[lane]), Tag(list.notes[index].name_b[lane]));
+    });
     for_each_bit(has_extras_ ? first_lanes(list.size - index * block_size) : remarks.turns, [&](int lane) {
       const std::size_t pair = index * block_size + static_cast<std::size_t>(lane);
       const std::uint32_t a = remarks.rows.a[lane];
@@ -191,6 +194,7 @@ class ContactMaker {
                     .rolling = {},
                     .closing = false};
 
+    contacts_.note_driver(entry.a, entry.b);
     const TileCache& cache = sources_.cache.of_pair(bodies_, a, b, entry.a);
     Column<PatchWarmStart>& warm_starts = scratch_.warm_starts;
     match_cached_points(cache, sources_.cache.is_void(bodies_, a, b) ? no_pair : pair_key(entry.a, entry.b), patches,
@@ -284,6 +288,9 @@ void make_tile_contacts(const Tile& tile, const ContactSources& sources, const T
   kept.clear();
   narrow_phase.new_patches.clear();
   contacts.reset(tile.first, tile.count);
+  const BodyTable& bodies = sources.population.bodies;
+  const std::uint32_t first_row = bodies.first_awake() + tile.first;
+  contacts.note_members(first_row, {&bodies.tag[first_row], tile.count});
   ContactMaker maker(tile, sources, narrow_phase, contacts, kept, read_ahead_of(tile, sources, pairs));
   pairs.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
     if (is_convex(a) && is_convex(b)) maker.file_convex(a, b, list);

@@ -34,6 +34,7 @@ Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
 
 void ContactReport::reset() {
   departures_.clear();
+  search_.reset();
   forget();
 }
 
@@ -59,6 +60,13 @@ Vec3d ContactReport::centre_of(std::uint32_t slot, const BodyTable& bodies) cons
   return get(bodies.position, bodies.row_of_slot(slot));
 }
 
+Contact ContactReport::reported(const Touch& touch, const ReportSources& sources) const {
+  Contact contact =
+      contact_of(touch, sources.bodies, centre_of(touch.a.index(), sources.bodies), sources.contacts.record.dt);
+  if (sources.cell.exists()) contact.point = sources.cell.wrapped(contact.point);
+  return contact;
+}
+
 std::span<const Contact> ContactReport::contacts(const ReportSources& sources) const {
   const std::scoped_lock lock(mutex_);
   if (built_) return contacts_.first(contacts_.size());
@@ -78,9 +86,7 @@ std::span<const Contact> ContactReport::contacts(const ReportSources& sources) c
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   contacts_.resize(starts_[slots + 1]);
   for_each_touch([&](const Touch& touch) {
-    Contact contact =
-        contact_of(touch, sources.bodies, centre_of(touch.a.index(), sources.bodies), sources.contacts.record.dt);
-    if (sources.cell.exists()) contact.point = sources.cell.wrapped(contact.point);
+    const Contact contact = reported(touch, sources);
     contacts_[starts_[contact.a.index + 1]++] = contact;
   });
   sources.machine.for_each_tile(static_cast<std::uint32_t>(slots), [&](const Tile& tile, std::size_t /*worker*/) {
@@ -90,6 +96,20 @@ std::span<const Contact> ContactReport::contacts(const ReportSources& sources) c
   });
   built_ = true;
   return contacts_.first(contacts_.size());
+}
+
+std::vector<Contact> ContactReport::contacts_of(std::uint32_t row, const ReportSources& sources) const {
+  const BodyTable& bodies = sources.bodies;
+  // A body that has been redefined has a departure, and may have had another motion in the step.
+  const bool changed = departure_of(bodies.id[row].index) != nullptr;
+  const std::vector<Touch> touches = search_.find(row, changed, bodies, sources.contacts, sources.islands);
+  std::vector<Contact> contacts;
+  contacts.reserve(touches.size());
+  for (const Touch& touch : touches) {
+    if (still_exists(touch, bodies)) contacts.push_back(reported(touch, sources));
+  }
+  sort_by_pair(contacts);
+  return contacts;
 }
 
 std::size_t ContactReport::touching_pairs(const ReportSources& sources) const {

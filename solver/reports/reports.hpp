@@ -8,6 +8,7 @@
 
 #include "solver/bodies/periodic_cell.hpp"
 #include "solver/contacts/step_contacts.hpp"
+#include "solver/reports/touch_search.hpp"
 #include "solver/sleep/islands.hpp"
 
 namespace throng::detail {
@@ -31,6 +32,8 @@ class ContactReport {
   void note_position(const BodyTable& bodies, std::uint32_t row);
 
   std::span<const Contact> contacts(const ReportSources& sources) const;
+  /// Those of them that name the body in this row.
+  std::vector<Contact> contacts_of(std::uint32_t row, const ReportSources& sources) const;
   std::size_t touching_pairs(const ReportSources& sources) const;
   OverlapStatistics overlap(const ReportSources& sources) const;
 
@@ -48,6 +51,7 @@ class ContactReport {
   [[nodiscard]] const Departure* departure_of(std::uint32_t slot) const;
   void note(const Departure& departure, const BodyTable& bodies);
   [[nodiscard]] Vec3d centre_of(std::uint32_t slot, const BodyTable& bodies) const;
+  [[nodiscard]] Contact reported(const Touch& touch, const ReportSources& sources) const;
 
   Column<Departure> departures_;
   Column<std::uint32_t> places_;  ///< By slot: where in `departures_` it last had one.
@@ -57,6 +61,7 @@ class ContactReport {
   mutable TouchBuffer touches_;
   mutable Column<Contact> contacts_;
   mutable Column<std::size_t> starts_;
+  mutable TouchSearch search_;
 };
 
 class EventLog {
