@@ -11,4 +11,6 @@ std::vector<Contact> World::contacts(BodyId id) const {
   return simulation_->report.contacts_of(detail::checked_row(simulation_->bodies, id), simulation_->report_sources());
 }
 
+std::span<const BodyId> World::moved_bodies() const { return simulation_->moved.ids(simulation_->bodies); }
+
 }  // namespace throng
