@@ -23,6 +23,7 @@ void ContactTable::reset(std::uint32_t first_body, std::uint32_t body_count) {
         list.extras.clear();
         list.uses = {};
         list.parts.clear();
+        list.children.clear();
       },
       *this);
 }

@@ -12,6 +12,7 @@
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
 #include "soa/contact_blocks.hpp"
+#include "soa/contact_children.hpp"
 #include "soa/lane_access.hpp"
 #include "soa/motion.hpp"
 #include "soa/tag.hpp"
@@ -58,6 +59,22 @@ struct ContactList {
   ExtrasInUse uses{};
   std::size_t size = 0;
   std::size_t first_part = SIZE_MAX;  ///< No earlier pair has one.
+  Column<Children> children;  ///< For each point, from the pair `first_with_children` on as far as any has them.
+  std::size_t first_with_children = 0;
+
+  /// Call it for pairs in rising order.
+  void set_children(std::size_t pair, const PointChildren& of_points) {
+    if (children.empty()) first_with_children = pair;
+    THRONG_ASSERT(pair >= first_with_children && (pair - first_with_children) * Block::point_count >= children.size());
+    children.resize((pair - first_with_children) * Block::point_count, {});
+    for (int i = 0; i < Block::point_count; ++i) children.push_back(of_points[i]);
+  }
+
+  /// Those of each of a pair's points, or null if it has been given none.
+  [[gnu::always_inline, nodiscard]] const Children* children_of(std::size_t pair) const {
+    const std::size_t place = pair - first_with_children;
+    return place < children.size() / Block::point_count ? children.data() + place * Block::point_count : nullptr;
+  }
 
   /// Starts loading a later block's bodies, gaps and notes. A search that reads no more than those skips so much that
   /// the hardware's prefetcher does not follow it.
@@ -69,7 +86,7 @@ struct ContactList {
     for (int i = 0; i < Block::point_count; ++i) prefetch(&point_of(later, i).gap);
   }
 
-  auto columns() { return std::tie(blocks, notes, watched, rolling, extras, parts); }
+  auto columns() { return std::tie(blocks, notes, watched, rolling, extras, parts, children); }
 };
 
 class ContactTable : public ByLayout<ContactList> {

@@ -82,7 +82,7 @@ void file_lanes(const PairBlock& pairs, const Manifold<Pack>& manifolds, std::ui
 /// Only the first `count` lanes hold pairs.
 template <class Block>
 void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count, const PairSources& sources,
-                    BlockRemarks& remarks) {
+                    const Coefficients<float>* const* own_coefficients, BlockRemarks& remarks) {
   for (int lane = count; lane < block_size; ++lane) {
     block.a[lane] = block.a[0];
     block.b[lane] = block.b[0];
@@ -94,6 +94,12 @@ void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count,
     notes.name_a[lane] = a.word();
     notes.name_b[lane] = b.word();
     surfaces[lane] = coefficients;
+  }
+  if (own_coefficients != nullptr) [[unlikely]] {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < block_size; ++lane) {
+      if (own_coefficients[lane] != nullptr) surfaces[lane] = own_coefficients[lane];
+    }
   }
 
   Pack on_ground;
@@ -148,13 +154,15 @@ void add_weights(const IndexPack& bodies, const Pack& weights, int count, const 
 }
 
 [[gnu::flatten]] void describe(const ContactRuns& contacts, int layout, std::size_t first, std::size_t count,
-                               const PairSources& shared, WeightSums weights, BlockRemarks* remarks) {
+                               const PairSources& shared, const Coefficients<float>* const* own_coefficients,
+                               WeightSums weights, BlockRemarks* remarks) {
   const PairSources sources = shared;  // A copy, which the compiler can see that no store changes.
   with_layout(layout, contacts, [&](const auto& run) {
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
       auto& block = run.blocks[first + i];
       const int used = count - i * block_size < block_size ? static_cast<int>(count % block_size) : block_size;
-      describe_block(block, run.notes[first + i], run.watched[first + i], used, sources, remarks[i]);
+      describe_block(block, run.notes[first + i], run.watched[first + i], used, sources,
+                     own_coefficients == nullptr ? nullptr : own_coefficients + i * block_size, remarks[i]);
       add_weights(block.a, block.phased.weight, used, contacts, weights);
       add_weights(block.b, block.phased.weight, used, contacts, weights);
     }

@@ -91,9 +91,11 @@ struct FilingKernels {
                ByLayout<ListEnd>& lists, ReadAhead& ahead);
 
   /// Gives `count` pairs of one list, from its block `first` on, their bodies, names and coefficients. Marks the blocks
-  /// that are to be watched, and adds up the weights.
+  /// that are to be watched, and adds up the weights. `own_coefficients` is null, or has an entry for each lane,
+  /// which unless it is null stands in for those of the two bodies' materials.
   void (*describe)(const ContactRuns& contacts, int layout, std::size_t first, std::size_t count,
-                   const PairSources& sources, WeightSums weights, BlockRemarks* remarks);
+                   const PairSources& sources, const Coefficients<float>* const* own_coefficients, WeightSums weights,
+                   BlockRemarks* remarks);
 };
 
 }  // namespace throng::detail

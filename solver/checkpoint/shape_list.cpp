@@ -82,7 +82,7 @@ std::vector<StoredShape> ShapeList::read(ByteReader& in) const {
       shapes.push_back(*same->second);
       at_hand.erase(same);
     } else {
-      shapes.push_back(read_shape_record(ByteReader(record), kind, used));
+      shapes.push_back(read_shape_record(ByteReader(record, in.version()), kind, used));
     }
   }
   return shapes;

@@ -22,16 +22,30 @@ Triangles read_triangles(ByteReader& in) {
   return surface;
 }
 
+/// They end a record, and only that of a shape in which some part or triangle has one.
+void write_child_materials(ByteWriter& out, const SharedShape& shape) {
+  for (const OwnMaterial& material : child_materials(&geometry_of(shape))) out.maybe(material);
+}
+
+std::vector<OwnMaterial> read_child_materials(ByteReader& in, std::size_t children) {
+  std::vector<OwnMaterial> materials(in.version() >= 2 && !in.at_end() ? children : 0);
+  for (OwnMaterial& material : materials) in.maybe(material);
+  return materials;
+}
+
 void write_record(ByteWriter& out, const Hull& hull) { write_triangles(out, source_of(hull)); }
 
 void write_record(ByteWriter& out, const Mesh& mesh) {
   out(mesh.closed());
   write_triangles(out, mesh.triangles());
+  write_child_materials(out, mesh);
 }
 
 Mesh read_mesh_record(ByteReader& in) {
   const bool closed = in.next<bool>();
-  return shape_from<Mesh>(remake_mesh(read_triangles(in), closed));
+  Triangles surface = read_triangles(in);
+  std::vector<OwnMaterial> materials = read_child_materials(in, surface.indices.size());
+  return shape_from<Mesh>(remake_mesh(std::move(surface), closed, std::move(materials)));
 }
 
 void write_record(ByteWriter& out, const Compound& compound) {
@@ -40,6 +54,7 @@ void write_record(ByteWriter& out, const Compound& compound) {
     std::visit([&](const auto& shape) { write_form(out, shape); }, part.shape);
     out(part.position, part.orientation, part.relative_density);
   }
+  write_child_materials(out, compound);
 }
 
 Compound read_compound_record(ByteReader& in, std::span<const StoredShape>& used) {
@@ -48,6 +63,8 @@ Compound read_compound_record(ByteReader& in, std::span<const StoredShape>& used
     if (!read_primitive(in, part.shape)) part.shape = take_used<Hull>(used);
     in(part.position, part.orientation, part.relative_density);
   }
+  for (Part* part = parts.data(); const OwnMaterial& material : read_child_materials(in, parts.size()))
+    part++->material = material;
   return Compound(parts);
 }
 

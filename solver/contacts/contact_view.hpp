@@ -58,10 +58,11 @@ struct ContactView {
   bool round;
   int count = 1;
   Array<Point, max_points> points;
+  const Children* children = nullptr;  ///< Of each point. Null for a pair that has none.
 
   template <class Block>
   [[gnu::always_inline]] ContactView(const ContactList<Block>& list, std::size_t index)
-      : round(std::is_same_v<Block, RoundBlock>), count(Block::point_count) {
+      : round(std::is_same_v<Block, RoundBlock>), count(Block::point_count), children(list.children_of(index)) {
     THRONG_ASSERT(index < list.size);
     const auto [at, lane] = Place(index);
     const Block& block = list.blocks[at];
@@ -91,6 +92,8 @@ struct ContactView {
     if (list.uses.belt) belt = get(list.extras[Place(index).block].belt, Place(index).lane);
     points[0].gap = row.gap;
   }
+
+  [[nodiscard]] Children children_at(int i) const { return children == nullptr ? Children{} : children[i]; }
 
   /// a's velocity less b's at point i. Given travels and turns instead, how far the two have moved there.
   [[nodiscard]] Vec3f relative(int i, const Vec3f& linear_a, const Vec3f& angular_a, const Vec3f& linear_b,

@@ -11,6 +11,8 @@ namespace {
 Tag first_of(const KeptPair& pair) { return Tag(static_cast<std::uint32_t>(pair.key >> 32U)); }
 Tag second_of(const KeptPair& pair) { return Tag(static_cast<std::uint32_t>(pair.key)); }
 
+bool is_convex_pair(Tag a, Tag b) { return is_convex(a.kind()) && is_convex(b.kind()); }
+
 bool has_any(const KeptPair& pair, std::span<const std::uint32_t> slots) {
   const auto is_listed = [&](Tag tag) {
     return tag.kind() != ShapeKind::plane && std::ranges::binary_search(slots, tag.index());
@@ -52,12 +54,17 @@ void KeptTable::save(ByteWriter& out, std::span<const std::uint32_t> forgotten_s
   out.count(static_cast<std::size_t>(std::ranges::count_if(pairs.all(), lasts)));
   for (const KeptPair& pair : pairs.all()) {
     if (!lasts(pair)) continue;
-    out(stored_name(first_of(pair)), stored_name(second_of(pair)));
+    const Tag a = first_of(pair);
+    const Tag b = second_of(pair);
+    out(stored_name(a), stored_name(b));
     pose_fields(out, pose_of(pair));
     out.count(pair.manifold_count);
-    for (const Manifold<float>& kept : manifolds_of(pair)) {
+    for (std::uint32_t i = pair.first_manifold; i < pair.first_manifold + pair.manifold_count; ++i) {
+      const Manifold<float>& kept = manifolds[i];
       out(static_cast<std::uint8_t>(kept.count));
       manifold_fields(out, kept);
+      if (is_convex_pair(a, b)) continue;
+      for (int k = 0; static_cast<float>(k) < kept.count; ++k) write_children(out, a, b, children[i][k]);
     }
   }
 }
@@ -68,14 +75,17 @@ void KeptTable::load(ByteReader& in, const BodyTable& bodies) {
     KeptPair pair{pair_key(a.word(), b.word()), static_cast<std::uint32_t>(manifolds.size()), 0};
     poses.push_back({});
     pose_fields(in, poses[poses.size() - 1]);
-    pair.manifold_count =
-        static_cast<std::uint32_t>(in.count(1, is_convex(a.kind()) && is_convex(b.kind()) ? 1 : Tag::max_index));
+    pair.manifold_count = static_cast<std::uint32_t>(in.count(1, is_convex_pair(a, b) ? 1 : Tag::max_index));
     for (std::uint32_t i = 0; i < pair.manifold_count; ++i) {
       Manifold<float> kept{};
       kept.count = in.next<std::uint8_t>();
       ByteReader::require(kept.count >= 1 && kept.count <= max_points, "a manifold has no points, or too many");
       manifold_fields(in, kept);
       manifolds.push_back(kept);
+      if (is_convex_pair(a, b)) continue;
+      PointChildren of_points{};
+      for (int k = 0; static_cast<float>(k) < kept.count; ++k) of_points[k] = read_children(in, a, b);
+      set_children(of_points);
     }
     pairs.entries.push_back(pair);
   }

@@ -5,6 +5,7 @@
 
 #include "core/bytes.hpp"
 #include "soa/body_table.hpp"
+#include "soa/contact_children.hpp"
 #include "soa/kept_manifolds.hpp"
 #include "solver/contacts/pair_map.hpp"
 
@@ -14,11 +15,13 @@ struct KeptTable {
   PairMap<KeptPair> pairs;
   Column<KeptPose<float>> poses;  ///< By pair.
   Column<Manifold<float>> manifolds;
+  Column<PointChildren> children;  ///< By manifold. Set only for the pairs that are not convex.
 
   void clear() {
     pairs.entries.clear();
     poses.clear();
     manifolds.clear();
+    children.clear();
     pairs.index();
   }
 
@@ -27,6 +30,12 @@ struct KeptTable {
   }
   [[nodiscard]] std::span<const Manifold<float>> manifolds_of(const KeptPair& pair) const {
     return {manifolds.data() + pair.first_manifold, pair.manifold_count};
+  }
+
+  /// Those of the manifold that was added last.
+  void set_children(const PointChildren& of_points) {
+    children.resize(manifolds.size() - 1);
+    children.push_back(of_points);
   }
 
   /// Drops the pairs of the bodies in these slots, which are in rising order.

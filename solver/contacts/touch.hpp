@@ -5,6 +5,7 @@
 
 #include "soa/body_table.hpp"
 #include "soa/cached_contacts.hpp"
+#include "soa/contact_children.hpp"
 
 namespace throng::detail {
 
@@ -18,6 +19,16 @@ struct Touch {
   float depth;
   float speed;  ///< Of approach, if the pair collided; otherwise 0.
   bool sliding;
+  std::uint16_t child_a = 0;  ///< See `Children`. A mesh is never a, so with 16 bits a touch fills one cache line.
+  std::uint32_t child_b = 0;
+
+  [[nodiscard]] Children children() const { return {child_a, child_b}; }
+  [[nodiscard]] Touch on(const Children& both) const {
+    Touch touch = *this;
+    touch.child_a = static_cast<std::uint16_t>(both.a);
+    touch.child_b = both.b;
+    return touch;
+  }
 
   [[nodiscard]] bool same_pair(const Touch& other) const { return a == other.a && b == other.b; }
 };

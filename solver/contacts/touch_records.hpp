@@ -33,9 +33,24 @@ inline std::pair<Tag, Tag> read_names(ByteReader& in, const BodyTable& bodies) {
   return {a, b};
 }
 
+/// Only a side that has children is stored.
+inline void write_children(ByteWriter& out, Tag a, Tag b, const Children& children) {
+  if (has_children(a.kind())) out(children.a);
+  if (has_children(b.kind())) out(children.b);
+}
+
+/// They are not checked, since a contact may be older than its body's shape.
+inline Children read_children(ByteReader& in, Tag a, Tag b) {
+  Children children;
+  if (in.version() >= 2 && has_children(a.kind())) in(children.a);
+  if (in.version() >= 2 && has_children(b.kind())) in(children.b);
+  return children;
+}
+
 inline void write_touch(ByteWriter& out, const Touch& touch) {
   out(stored_name(touch.a), stored_name(touch.b), touch.number, touch.arm, touch.normal, touch.force, touch.depth,
       touch.speed, touch.sliding);
+  write_children(out, touch.a, touch.b, touch.children());
 }
 
 template <class Touches>
@@ -44,6 +59,7 @@ void read_touch_list(ByteReader& in, const BodyTable& bodies, Touches& touches) 
   for (Touch& touch : touches) {
     std::tie(touch.a, touch.b) = read_names(in, bodies);
     in(touch.number, touch.arm, touch.normal, touch.force, touch.depth, touch.speed, touch.sliding);
+    touch = touch.on(read_children(in, touch.a, touch.b));
   }
 }
 

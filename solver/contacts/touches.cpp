@@ -99,10 +99,11 @@ void TouchReader::read(const ContactView& contact, Column<Touch>& touches) const
                                             state_.of_body(b, &MotionBlock::spin));
     const bool loaded = dot(point.impulse, contact.normal) > 0;
     touches.push_back(
-        {Tag(contact.pair.name_a), Tag(contact.pair.name_b),
-         contact.pair.part * max_points + static_cast<std::uint32_t>(i), arm, contact.normal,
-         impulse / static_cast<float>(step_.dt), depth, speed,
-         slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity - contact.belt)});
+        Touch{Tag(contact.pair.name_a), Tag(contact.pair.name_b),
+              contact.pair.part * max_points + static_cast<std::uint32_t>(i), arm, contact.normal,
+              impulse / static_cast<float>(step_.dt), depth, speed,
+              slides(contact.pair.grip, contact.normal, loaded ? point.impulse : impulse, velocity - contact.belt)}
+            .on(contact.children_at(i)));
   }
 }
 
@@ -115,9 +116,10 @@ void TouchReader::read_briefly(const ContactView& contact, Column<Touch>& touche
   }
   for (std::uint32_t i = 0; i < points.size(); ++i) {
     if (points[i].total == Vec3f{}) continue;
-    touches.push_back({Tag(contact.pair.name_a), Tag(contact.pair.name_b), contact.pair.part * max_points + i,
-                       contact.arm_a + points[i].offset, contact.normal, points[i].total / static_cast<float>(step_.dt),
-                       -points[i].gap, 0, false});
+    touches.push_back(Touch{Tag(contact.pair.name_a), Tag(contact.pair.name_b), contact.pair.part * max_points + i,
+                            contact.arm_a + points[i].offset, contact.normal,
+                            points[i].total / static_cast<float>(step_.dt), -points[i].gap, 0, false}
+                          .on(contact.children_at(static_cast<int>(i))));
   }
 }
 
@@ -168,14 +170,20 @@ ContactPair pair_of(const Touch& touch, const BodyTable& bodies) {
 
 Contact contact_of(const Touch& touch, const BodyTable& bodies, const Vec3d& centre, double dt) {
   const ContactPair pair = pair_of(touch, bodies);
-  const double sign = pair.a.index == touch.a.index() ? 1 : -1;
+  const bool in_order = pair.a.index == touch.a.index();
+  const double sign = in_order ? 1 : -1;
+  const Children children = touch.children();
   return {pair,
           centre + cast<double>(touch.arm),
           cast<double>(touch.normal) * sign + Vec3d{},  // Adding zero turns -0 into 0.
           touch.depth,
           cast<double>(touch.force) * (sign * dt) + Vec3d{},
           touch.sliding,
-          touch.speed > 0};
+          touch.speed > 0,
+          {},
+          {},
+          in_order ? children.a : children.b,
+          in_order ? children.b : children.a};
 }
 
 }  // namespace throng::detail

@@ -182,7 +182,7 @@ void gather_pairs(std::span<Touch> touches);
 bool still_exists(const Touch& touch, const BodyTable& bodies);
 /// The touch's public name, with the lower index first.
 ContactPair pair_of(const Touch& touch, const BodyTable& bodies);
-/// `centre` is where the touch's a was at the end of the step.
+/// `centre` is where the touch's a was at the end of the step. It leaves out the materials.
 Contact contact_of(const Touch& touch, const BodyTable& bodies, const Vec3d& centre, double dt);
 
 }  // namespace throng::detail

@@ -17,7 +17,7 @@ using namespace geometry;
 
 constexpr input::SizeLimit mesh_limit{max_mesh_file_size, "a mesh file"};
 
-Triangles parse(const std::filesystem::path& file) {
+MeshFile parse(const std::filesystem::path& file) {
   const std::string name = file.string();
   const bool is_obj = input::same_letters(file.extension().string(), ".obj");
   const bool is_stl = input::same_letters(file.extension().string(), ".stl");
@@ -28,9 +28,9 @@ Triangles parse(const std::filesystem::path& file) {
   if (std::filesystem::file_size(file, ignored) == 0) throw InputError(name, "is empty");
   if (is_obj) return parse_obj(name, input::read_text(file, mesh_limit));
   if (const std::string bytes = input::read_bytes(file, mesh_limit); is_binary_stl(bytes)) {
-    return parse_binary_stl(name, bytes);
+    return {parse_binary_stl(name, bytes)};
   }
-  return parse_text_stl(name, input::read_text(file, mesh_limit));
+  return {parse_text_stl(name, input::read_text(file, mesh_limit))};
 }
 
 void drop_unused_vertices(Triangles& mesh) {
@@ -48,23 +48,27 @@ void drop_unused_vertices(Triangles& mesh) {
   }
 }
 
-Triangles read_scaled(const std::filesystem::path& file, const Vec3d& scale) {
-  Triangles mesh = parse(file);
-  if (!mesh.indices.empty()) drop_unused_vertices(mesh);
-  apply_scale(file.string(), scale, mesh);
+MeshFile read_scaled(const std::filesystem::path& file, const Vec3d& scale) {
+  MeshFile mesh = parse(file);
+  if (!mesh.surface.indices.empty()) drop_unused_vertices(mesh.surface);
+  apply_scale(file.string(), scale, mesh.surface);
   return mesh;
 }
 
 }  // namespace
 
-Triangles read_triangles(const std::filesystem::path& file, const Vec3d& scale) {
-  Triangles mesh = read_scaled(file, scale);
-  if (mesh.indices.empty()) throw InputError(file.string(), "has vertices but no faces; it may be cut off");
+MeshFile read_mesh_file(const std::filesystem::path& file, const Vec3d& scale) {
+  MeshFile mesh = read_scaled(file, scale);
+  if (mesh.surface.indices.empty()) throw InputError(file.string(), "has vertices but no faces; it may be cut off");
   return mesh;
 }
 
+Triangles read_triangles(const std::filesystem::path& file, const Vec3d& scale) {
+  return read_mesh_file(file, scale).surface;
+}
+
 std::vector<Vec3d> read_points(const std::filesystem::path& file, const Vec3d& scale) {
-  return read_scaled(file, scale).vertices;
+  return read_scaled(file, scale).surface.vertices;
 }
 
 }  // namespace throng

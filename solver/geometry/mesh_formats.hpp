@@ -11,7 +11,7 @@
 namespace throng::geometry {
 
 /// A file without faces gives only vertices.
-Triangles parse_obj(const std::string& file, std::string_view text);
+MeshFile parse_obj(const std::string& file, std::string_view text);
 
 bool is_binary_stl(std::string_view bytes);
 Triangles parse_binary_stl(const std::string& file, std::string_view bytes);

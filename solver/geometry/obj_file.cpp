@@ -24,7 +24,7 @@ class ObjReader {
  public:
   ObjReader(std::string file, std::string_view text) : file_(std::move(file)), text_(text), statements_(text) {}
 
-  Triangles read() {
+  MeshFile read() {
     read_statements();
     if (mesh_.vertices.empty()) throw InputError(file_, "has no vertices; it is cut off, or not OBJ");
     for (const Face& face : faces_) add_triangles(face);
@@ -33,14 +33,15 @@ class ObjReader {
                        "seems cut off: it stops before its faces have used all its vertices. If it is whole, "
                        "end it with the line \"# end\"");
     }
-    return std::move(mesh_);
+    return {std::move(mesh_), std::move(by_material_)};
   }
 
  private:
   struct Face {
     std::size_t first_corner;
     std::size_t corner_count;
-    std::size_t offset;  ///< In the text.
+    std::size_t offset;                       ///< In the text.
+    std::vector<std::uint32_t>* of_material;  ///< The list that its triangles go in, if any.
   };
 
   void read_statements() {
@@ -68,7 +69,9 @@ class ObjReader {
 
   void take_face(std::span<const tinyobj::index_t> corners) {
     THRONG_ASSERT(corners.size() >= 3);
-    faces_.push_back({corners_.size(), corners.size(), statements_.offset()});
+    const std::string& material = statements_.material();
+    faces_.push_back(
+        {corners_.size(), corners.size(), statements_.offset(), material.empty() ? nullptr : &by_material_[material]});
     for (const tinyobj::index_t& corner : corners) corners_.push_back(index_from(corner.vertex_index));
   }
 
@@ -87,7 +90,9 @@ class ObjReader {
       if (const std::uint32_t last = std::ranges::max(corners); last >= mesh_.vertices.size()) {
         input::refuse("there is no vertex {}; the file has {}", last + 1, mesh_.vertices.size());
       }
+      auto triangle = static_cast<std::uint32_t>(mesh_.indices.size());
       add_polygon(corners, mesh_);
+      while (face.of_material != nullptr && triangle < mesh_.indices.size()) face.of_material->push_back(triangle++);
     } catch (const InputError& error) {
       throw InputError(input::place_in(file_, text_, face.offset), error.problem());
     }
@@ -108,10 +113,11 @@ class ObjReader {
   std::vector<std::uint32_t> corners_;
   std::vector<Face> faces_;
   Triangles mesh_;
+  decltype(MeshFile::triangles_by_material) by_material_;
 };
 
 }  // namespace
 
-Triangles parse_obj(const std::string& file, std::string_view text) { return ObjReader(file, text).read(); }
+MeshFile parse_obj(const std::string& file, std::string_view text) { return ObjReader(file, text).read(); }
 
 }  // namespace throng::geometry

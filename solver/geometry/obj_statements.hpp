@@ -41,6 +41,8 @@ class ObjStatements final : public std::streambuf {
   [[nodiscard]] std::size_t offset() const { return offset_; }
   /// Empty for a comment.
   [[nodiscard]] std::string_view keyword() const { return Words(statement_).next(); }
+  /// The name in the last `usemtl`. Empty if there has been none.
+  [[nodiscard]] const std::string& material() const { return material_; }
   /// Whether the text ends in this statement, with no line break.
   [[nodiscard]] bool is_unfinished() const { return rest_.rest().empty() && !keyword().empty(); }
 
@@ -51,6 +53,10 @@ class ObjStatements final : public std::streambuf {
     offset_ = text_.size() - rest_.rest().size();
     statement_.clear();
     while (append_line()) rest_.skip_spaces();
+    if (Words words(statement_); words.next() == "usemtl") {
+      words.skip_spaces();
+      material_ = words.rest();
+    }
     statement_.resize(check_statement());
     statement_ += '\n';
     setg(statement_.data(), statement_.data(), statement_.data() + statement_.size());
@@ -110,6 +116,7 @@ class ObjStatements final : public std::streambuf {
   Words rest_;
   std::size_t offset_ = 0;
   std::string statement_;
+  std::string material_;
 };
 
 }  // namespace throng::geometry

@@ -3,7 +3,7 @@
 
 namespace throng::geometry {
 
-Triangles parse_obj(const std::string& file, std::string_view /*text*/) {
+MeshFile parse_obj(const std::string& file, std::string_view /*text*/) {
   throw Error(file +
               ": this build lacks tinyobjloader, which reads OBJ; install libtinyobjloader-dev and build it again");
 }

@@ -37,7 +37,8 @@ class ContactMaker {
                  bodies_,       sources.cache,           ContactCache::usual_tile_of(tile, bodies_),
                  kept},
         ahead_(ahead),
-        has_extras_(sources.surfaces.has_extras() || !sources.population.drives.belts.empty()) {}
+        has_extras_(sources.surfaces.has_extras() || !sources.population.drives.belts.empty()),
+        has_child_materials_(sources.population.shapes.has_child_materials()) {}
 
   /// Adds contacts that have no coefficients and no impulses until `finish_filed`.
   void file_convex(ShapeKind a, ShapeKind b, const PairList& list) {
@@ -49,7 +50,7 @@ class ContactMaker {
                        [&](const PairBlock* pairs, std::size_t count) { file(pairs, count, most_points); });
       return;
     }
-    for (StalePairs& stale : file_kept(list)) {
+    for (StalePairs& stale : file_kept(list, true)) {
       NarrowPhaseInput input = sources_.input;
       input.axes = stale.axes.data();
       collide_in_turns(collide, input, stale.pairs, manifolds, [&](const PairBlock* pairs, std::size_t count) {
@@ -72,7 +73,7 @@ class ContactMaker {
       find(list);
       return;
     }
-    for (const StalePairs& stale : file_kept(list)) PairKeeper::keep_patches(keeping_, stale, find(stale.pairs));
+    for (const StalePairs& stale : file_kept(list, false)) PairKeeper::keep_patches(keeping_, stale, find(stale.pairs));
   }
 
   /// Does as `file_convex` and `file_concave` for the pairs across a periodic side. None keeps its manifolds.
@@ -130,10 +131,43 @@ class ContactMaker {
   }
 
   /// Returns the other pairs.
-  std::span<StalePairs> file_kept(const PairList& list) {
-    scratch_.keeper.recall(keeping_, list, scratch_.manifolds,
-                           [&](const PairBlock* pairs, std::size_t count) { file(pairs, count, max_points); });
+  std::span<StalePairs> file_kept(const PairList& list, bool convex) {
+    const auto take = [&](const PairBlock* pairs, std::size_t count, const PointChildren* const* children) {
+      if (children != nullptr) file_children({children, count});
+      file(pairs, count, max_points);
+    };
+    scratch_.keeper.recall(keeping_, list, convex, scratch_.manifolds, take);
     return scratch_.keeper.stale();
+  }
+
+  /// Gives them to the contacts that `file` is about to make of the manifolds in the scratch memory.
+  void file_children(std::span<const PointChildren* const> children) {
+    Array<std::size_t, max_points> filed{};
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      const auto points = static_cast<int>(scratch_.manifolds[static_cast<int>(Place(i).block)].count[Place(i).lane]);
+      if (points == 0) continue;
+      contacts_.with_patches(points,
+                             [&](auto& list) { list.set_children(list.size + filed[points - 1]++, *children[i]); });
+    }
+  }
+
+  /// Of a contact between two rows. Null if it has no children, or none in the world has a material of its own.
+  [[nodiscard]] const Coefficients<float>* own_coefficients(std::uint32_t a, std::uint32_t b,
+                                                            const Children* children) const {
+    if (!has_child_materials_ || children == nullptr) return nullptr;
+    const PairSources& pairs = sources_.pairs;
+    const MaterialId of_a = material_of(bodies_, a, children->a);
+    if (b < pairs.first_plane_row) return &sources_.surfaces.at(of_a, material_of(bodies_, b, children->b));
+    const PlaneName& plane = pairs.planes[b - pairs.first_plane_row];
+    return &sources_.surfaces.at(of_a, plane.has_material ? plane.material : of_a);
+  }
+
+  /// What `PairSources::look_up` gives, with the coefficients of the children's materials.
+  [[gnu::always_inline, nodiscard]] PairSources::Entry look_up(std::uint32_t a, std::uint32_t b,
+                                                               const Children* children) const {
+    PairSources::Entry entry = sources_.pairs.look_up(a, b);
+    if (const Coefficients<float>* own = own_coefficients(a, b, children)) entry.coefficients = own;
+    return entry;
   }
 
   /// Describes and warm starts a call's worth of a list's pairs, from `first` on.
@@ -144,7 +178,15 @@ class ContactMaker {
     const ContactRuns runs = contacts_.runs();
     std::array<BlockRemarks, pairs_per_call / block_size> remarks;
     std::array<CacheHit, pairs_per_call> hits;
-    sources_.kernels.filing.describe(runs, layout, first_block, count, sources_.pairs,
+    std::array<const Coefficients<float>*, pairs_per_call> own;
+    const bool has_own = has_child_materials_ && first + count > list.first_part;
+    for (std::size_t i = 0; has_own && i < blocks_for(count) * block_size; ++i) {
+      const auto [block, lane] = Place(first + i);
+      own[i] = i < count ? own_coefficients(list.blocks[block].a[lane], list.blocks[block].b[lane],
+                                            list.children_of(first + i))
+                         : nullptr;
+    }
+    sources_.kernels.filing.describe(runs, layout, first_block, count, sources_.pairs, has_own ? own.data() : nullptr,
                                      {contacts_.weight_sums(), contacts_.pair_counts()}, remarks.data());
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
       const std::size_t block = first_block + i;
@@ -166,7 +208,7 @@ class ContactMaker {
       const std::size_t pair = index * block_size + static_cast<std::size_t>(lane);
       const std::uint32_t a = remarks.rows.a[lane];
       const std::uint32_t b = remarks.rows.b[lane];
-      const PairSources::Entry entry = sources_.pairs.look_up(a, b);
+      const PairSources::Entry entry = look_up(a, b, list.children_of(pair));
       const auto [arm_a, arm_b] = arms_of(block, lane);
       const Sides sides{{a, entry.a, arm_a}, {b, entry.b, arm_b}, get(block.normal, lane), entry.coefficients};
       const CacheHit& hit = hits[lane];
@@ -182,14 +224,13 @@ class ContactMaker {
     const std::uint32_t a = patches[0].a;
     const std::uint32_t b = patches[0].b;
     const PairSources::Entry entry = pairs.look_up(a, b);
-    const Coefficients<float>& surface = *entry.coefficients;
     PairTerms terms{.a = pairs.body_in(a),
                     .b = pairs.body_in(b),
                     .name_a = entry.a.word(),
                     .name_b = entry.b.word(),
                     .part = 0,
-                    .grip = {surface.static_friction, surface.dynamic_friction, 0},
-                    .restitution = surface.restitution,
+                    .grip = {},
+                    .restitution = 0,
                     .weight = 0,
                     .rolling = {},
                     .closing = false};
@@ -204,7 +245,10 @@ class ContactMaker {
       const PatchWarmStart& warm_start = *next++;
       terms.part = part_for(patch.count, numbers[patch.count - 1]++);
       const Vec3f& arm = patch.points[0].arm_a;
-      terms.grip.speed_scale = speed_scale(patch.size);
+      const Coefficients<float>* own = own_coefficients(a, b, &patch.points[0].children);
+      const Coefficients<float>& surface = own != nullptr ? *own : *entry.coefficients;
+      terms.grip = {surface.static_friction, surface.dynamic_friction, speed_scale(patch.size)};
+      terms.restitution = surface.restitution;
       terms.weight = pair_weight(patch.least_gap, patch.size);
       terms.closing = pairs.closing.closes_fast(patch.nearest_gap() - patch.least_gap, terms.grip.speed_scale,
                                                 terms.restitution, std::max(terms.a, terms.b) == pairs.ground);
@@ -215,18 +259,19 @@ class ContactMaker {
   }
 
   void add(const PairTerms& terms, const Sides& sides, const PairPatch& patch, const PointImpulses& impulses) {
-    const auto add_extras = [&](auto& list) {
+    const auto complete = [&](auto& list) {
+      list.set_children(list.size - 1, patch.children());
       if (has_extras_) contacts_.set_extras(list, list.size - 1, extras_of(sides), terms.rolling.moment);
     };
     const bool on_still_scenery = is_scenery(Tag(terms.name_b).kind()) && terms.rolling.support_spin == Vec3f{};
     if (Tag(terms.name_a).kind() == ShapeKind::sphere && on_still_scenery) {
       contacts_.add_round(terms, patch.normal, patch.points[0].gap, bodies_.colliders[patch.a].radius, 0, impulses[0]);
-      add_extras(contacts_.round);
+      complete(contacts_.round);
       return;
     }
     contacts_.with_patches(patch.count, [&](auto& list) {
       contacts_.add_patch(list, terms, manifold_of(patch), impulses);
-      add_extras(list);
+      complete(list);
     });
   }
 
@@ -258,6 +303,7 @@ class ContactMaker {
   PairKeeper::Job keeping_;
   ReadAhead ahead_;
   bool has_extras_;  ///< Whether any pair of the world could have `ContactExtras`.
+  bool has_child_materials_;
 };
 
 /// What follows the filing of a tile's contacts: the search of its cache, and the next tile's narrow phase.

@@ -22,11 +22,12 @@ void add_manifold(KeptTable& table, KeptPair& pair, const Manifold<float>& manif
 }  // namespace
 
 /// Gives each pair its lanes, and its place in the new table. They keep their order, for the next step's guesses.
-void PairKeeper::look_up(const Job& job, const PairList& pairs) {
+void PairKeeper::look_up(const Job& job, const PairList& pairs, bool convex) {
   const TileCache& usual = job.cache.at(job.usual_tile);
   const KeptPair* next = usual.kept.pairs.all().data();
   rows_.clear();
   lanes_.clear();
+  children_.clear();
   pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
     const auto [tag_a, tag_b, coefficients] = job.sources.look_up(a, b);
     const std::uint64_t key = pair_key(tag_a, tag_b);
@@ -44,6 +45,8 @@ void PairKeeper::look_up(const Job& job, const PairList& pairs) {
     for (std::uint32_t i = 0; i == 0 || i < pair->manifold_count; ++i) {
       rows_.add(a, b);
       lanes_.push_back({pose, manifolds + i, place, pair->manifold_count > 0, i == 0});
+      if (!convex)
+        children_.push_back(pair->manifold_count == 0 ? nullptr : &table->children[pair->first_manifold + i]);
     }
   });
   rows_.pad();
@@ -83,23 +86,24 @@ void PairKeeper::recall_block(const Job& job, std::size_t block, Manifold<Pack>&
   for_each_bit(stale & firsts & first_lanes(count), [&](int i) { add_stale(first + static_cast<std::size_t>(i)); });
   // What holds is kept as it was found.
   for_each_bit(~stale & touching & first_lanes(count), [&](int i) {
-    const Lane& lane = lanes_[first + static_cast<std::size_t>(i)];
-    add_manifold(to, to.pairs.entries[lane.place], *lane.manifold);
+    const std::size_t index = first + static_cast<std::size_t>(i);
+    add_manifold(to, to.pairs.entries[lanes_[index].place], *lanes_[index].manifold);
+    if (!children_.empty()) to.set_children(*children_[index]);
   });
 }
 
-void PairKeeper::recall(const Job& job, const PairList& pairs, ManifoldScratch& manifolds, Take take) {
+void PairKeeper::recall(const Job& job, const PairList& pairs, bool convex, ManifoldScratch& manifolds, Take take) {
   for (StalePairs& stale : stale_) {
     stale.pairs.clear();
     stale.axes.clear();
     stale.places.clear();
   }
-  look_up(job, pairs);
+  look_up(job, pairs, convex);
   for (std::size_t first = 0; first < lanes_.size(); first += pairs_per_call) {
     const std::size_t count = std::min(pairs_per_call, lanes_.size() - first);
     for (std::size_t i = 0; i < blocks_for(count); ++i)
       recall_block(job, first / block_size + i, manifolds[static_cast<int>(i)]);
-    take(rows_.blocks() + first / block_size, count);
+    take(rows_.blocks() + first / block_size, count, convex ? nullptr : &children_[first]);
   }
   for (StalePairs& stale : stale_) stale.pairs.pad();
 }
@@ -132,6 +136,7 @@ void PairKeeper::keep_patches(const Job& job, const StalePairs& stale, std::span
   for (const PairPatch& patch : patches) {
     while (stale.pairs.a(index) != patch.a || stale.pairs.b(index) != patch.b) ++index;
     add_manifold(job.to, job.to.pairs.entries[stale.places[index]], manifold_of(patch));
+    job.to.set_children(patch.children());
   }
 }
 

@@ -44,9 +44,10 @@ class PairKeeper {
   };
 
   /// Fills `manifolds` again and again with those that still hold, a pair's next to each other, and each time calls
-  /// `take(their pairs, their number)`. Lists the other pairs as stale.
-  using Take = FunctionRef<const PairBlock*, std::size_t>;
-  void recall(const Job& job, const PairList& pairs, ManifoldScratch& manifolds, Take take);
+  /// `take(their pairs, their number, the children of each)`. The last is null for `convex` pairs. Lists the other
+  /// pairs as stale.
+  using Take = FunctionRef<const PairBlock*, std::size_t, const PointChildren* const*>;
+  void recall(const Job& job, const PairList& pairs, bool convex, ManifoldScratch& manifolds, Take take);
 
   /// Those that touched are apart from those that did not, so that like work fills a register.
   [[nodiscard]] std::span<StalePairs, 2> stale() { return std::span<StalePairs, 2>(stale_.begin(), 2); }
@@ -59,7 +60,7 @@ class PairKeeper {
   /// Keeps the patches of all the pairs, which come in their order.
   static void keep_patches(const Job& job, const StalePairs& stale, std::span<const PairPatch> patches);
 
-  auto columns() { return std::tie(rows_, lanes_, stale_); }
+  auto columns() { return std::tie(rows_, lanes_, children_, stale_); }
 
  private:
   /// A pair and one of its manifolds, if it has any.
@@ -70,12 +71,13 @@ class PairKeeper {
     bool touches, is_first;
   };
 
-  void look_up(const Job& job, const PairList& pairs);
+  void look_up(const Job& job, const PairList& pairs, bool convex);
   void recall_block(const Job& job, std::size_t block, Manifold<Pack>& manifolds);
   void add_stale(std::size_t index);
 
   PairList rows_;  ///< By lane.
   Column<Lane> lanes_;
+  Column<const PointChildren*> children_;  ///< By lane, or empty for convex pairs. Null where it has no manifold.
   Array<StalePairs, 2> stale_;
 };
 

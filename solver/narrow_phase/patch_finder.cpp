@@ -71,7 +71,7 @@ std::span<const PairPatch> PatchFinder::find(ShapeKind a, ShapeKind b, const Nar
   child_pairs_.for_each([&](ShapeKind first, ShapeKind second, const PairList& list) {
     find_convex(first, second, rows_.in_place_of(input), list, kernels, manifolds, child_patches_);
   });
-  reassemble(input, pairs);
+  reassemble(b, input, pairs);
   return patches_.first(patches_.size());
 }
 
@@ -93,7 +93,7 @@ template <class Visit>
 void PatchFinder::for_each_child(const ShapeProxy& body, const ShapeProxy& other, const NarrowPhaseInput& input,
                                  const KernelTable& kernels, Column<std::uint32_t>& parts, Visit visit) {
   if (body.kind != ShapeKind::compound) {
-    visit(Child{body, {}});
+    visit(Child{body, {}, 0});
     return;
   }
   const auto& compound = as_compound(*body.geometry);
@@ -108,7 +108,7 @@ void PatchFinder::for_each_child(const ShapeProxy& body, const ShapeProxy& other
   for (const std::uint32_t index : parts) {
     const PlacedPart& part = compound.placed[index];
     const Vec3f shift = axes.to_world(part.position);
-    visit(Child{proxy_of(part, body, shift, other, input), shift});
+    visit(Child{proxy_of(part, body, shift, other, input), shift, index});
   }
 }
 
@@ -126,8 +126,8 @@ void PatchFinder::add_child_pair(Child a, const Child& b, std::uint32_t pair, st
   const std::uint32_t row_a = rows_.add(a.proxy);
   const std::uint32_t row_b = rows_.add(b.proxy);
   THRONG_ASSERT(row_a == origins_.size());
-  origins_.push_back({pair, true, a.shift});
-  origins_.push_back({pair, false, b.shift});
+  origins_.push_back({pair, true, a.shift, a.part});
+  origins_.push_back({pair, false, b.shift, b.part});
   if (a.proxy.kind <= b.proxy.kind) {
     child_pairs_.of(a.proxy.kind, b.proxy.kind).add(row_a, row_b);
   } else {
@@ -135,16 +135,25 @@ void PatchFinder::add_child_pair(Child a, const Child& b, std::uint32_t pair, st
   }
 }
 
-/// Turns the children's patches into their bodies', and merges those in one plane, such as the feet of a chair.
-void PatchFinder::reassemble(const NarrowPhaseInput& input, const PairList& pairs) {
+/// Turns the children's patches into their bodies', and merges those of one plane and material, such as the feet of a
+/// chair.
+void PatchFinder::reassemble(ShapeKind kind_b, const NarrowPhaseInput& input, const PairList& pairs) {
   order_.clear();
   for (PairPatch& patch : child_patches_) {
     if (!origins_[patch.a].of_a) swap_bodies(patch);
     const Origin& a = origins_[patch.a];
-    for (PairPatch::Point& point : patch.points) point.arm_a += a.shift;
-    patch.arms_apart += origins_[patch.b].shift - a.shift;
+    const Origin& b = origins_[patch.b];
     patch.a = pairs.a(a.pair);
     patch.b = pairs.b(a.pair);
+    // A mesh has named its own triangles and their material.
+    const bool b_has_parts = kind_b == ShapeKind::compound;
+    for (PairPatch::Point& point : patch.points) {
+      point.arm_a += a.shift;
+      point.children = {a.part, b_has_parts ? b.part : point.children.b};
+    }
+    patch.arms_apart += b.shift - a.shift;
+    patch.material_a = own_material(input.geometry[patch.a], a.part);
+    if (b_has_parts) patch.material_b = own_material(input.geometry[patch.b], b.part);
     order_.push_back(std::uint64_t{a.pair} << 32U | order_.size());
   }
   // The nearest patch gives its plane a normal. The others may be near misses, whose normals lean a little.

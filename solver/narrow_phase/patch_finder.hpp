@@ -29,6 +29,7 @@ class PatchFinder {
   struct Child {
     ShapeProxy proxy;
     Vec3f shift;  ///< From its body's centre.
+    std::uint32_t part;
   };
 
   /// What a proxy row stands for.
@@ -36,6 +37,7 @@ class PatchFinder {
     std::uint32_t pair;
     bool of_a;
     Vec3f shift;
+    std::uint32_t part;
   };
 
   void find_convex(ShapeKind a, ShapeKind b, const NarrowPhaseInput& input, const PairList& pairs,
@@ -44,7 +46,7 @@ class PatchFinder {
   void for_each_child(const ShapeProxy& body, const ShapeProxy& other, const NarrowPhaseInput& input,
                       const KernelTable& kernels, Column<std::uint32_t>& parts, Visit visit);
   void add_child_pair(Child a, const Child& b, std::uint32_t pair, std::uint64_t name);
-  void reassemble(const NarrowPhaseInput& input, const PairList& pairs);
+  void reassemble(ShapeKind kind_b, const NarrowPhaseInput& input, const PairList& pairs);
 
   MeshContacts meshes_;
   FieldContacts fields_;

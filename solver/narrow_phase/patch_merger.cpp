@@ -88,6 +88,7 @@ bool PatchMerger::join(const PairPatch& patch, float cosine) {
   for (std::size_t index = 0; index < planes_.size(); ++index) {
     const PairPatch& plane = planes_[index];
     if (dot(plane.normal, patch.normal) < cosine) continue;
+    if (plane.material_a != patch.material_a || plane.material_b != patch.material_b) continue;
     const float height = dot(plane.normal, patch.points[0].arm_a - plane.points[0].arm_a);
     if (abs(height) > plane.size * tuning::merged_plane_thickness) continue;
     join_plane(index, patch);

@@ -16,7 +16,8 @@ Manifold<float> manifold_of(const PairPatch& patch);
 /// Gathers one pair's points by plane.
 class PatchMerger {
  public:
-  /// Adds the patch's points to a plane that they lie in, if there is one whose normal is within `cosine` of its own.
+  /// Adds the patch's points to a plane that they lie in, if there is one whose normal is within `cosine` of its own,
+  /// and that has its materials.
   bool join(const PairPatch& patch, float cosine);
   /// The same for a plane of the caller's choice. They are numbered as they were begun.
   void join_plane(std::size_t index, const PairPatch& patch);

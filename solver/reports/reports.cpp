@@ -5,6 +5,8 @@
 #include <iterator>
 #include <numeric>
 
+#include "solver/reports/touched_materials.hpp"
+
 namespace throng::detail {
 namespace {
 
@@ -23,8 +25,17 @@ void sort_by_pair(std::span<Contact> contacts) {
 Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
   const Touch& fastest = *std::ranges::max_element(points, {}, &Touch::speed);
   const Vec3d centre = get(sources.bodies.position, sources.bodies.row_of_slot(fastest.a.index()));
-  const Contact contact = contact_of(fastest, sources.bodies, centre, sources.contacts.record.dt);
-  Hit hit{contact, sources.cell.wrapped(contact.point), contact.normal, fastest.speed, {}};
+  Contact contact = contact_of(fastest, sources.bodies, centre, sources.contacts.record.dt);
+  name_materials(sources.bodies, sources.planes, contact);
+  Hit hit{contact,
+          sources.cell.wrapped(contact.point),
+          contact.normal,
+          fastest.speed,
+          {},
+          contact.material_a,
+          contact.material_b,
+          contact.part_a,
+          contact.part_b};
   for (const Touch& point : points)
     hit.impulse += contact_of(point, sources.bodies, centre, sources.contacts.record.dt).impulse;
   return hit;
@@ -64,6 +75,7 @@ Contact ContactReport::reported(const Touch& touch, const ReportSources& sources
   Contact contact =
       contact_of(touch, sources.bodies, centre_of(touch.a.index(), sources.bodies), sources.contacts.record.dt);
   if (sources.cell.exists()) contact.point = sources.cell.wrapped(contact.point);
+  name_materials(sources.bodies, sources.planes, contact);
   return contact;
 }
 

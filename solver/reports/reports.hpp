@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "solver/bodies/periodic_cell.hpp"
+#include "solver/bodies/population.hpp"
 #include "solver/contacts/step_contacts.hpp"
 #include "solver/reports/touch_search.hpp"
 #include "solver/sleep/islands.hpp"
@@ -19,6 +19,7 @@ struct ReportSources {
   const Islands& islands;
   const Machine& machine;
   const PeriodicCell& cell;
+  std::span<const Plane> planes;
 };
 
 /// Safe to read from several threads at once.
@@ -26,7 +27,7 @@ class ContactReport {
  public:
   /// Call it when a step has been kept.
   void reset();
-  /// Call it when bodies have been removed, or a step begins to make contacts.
+  /// Call it when bodies or planes have been removed or have other materials, or a step begins to make contacts.
   void forget() { built_ = false; }
   /// Call it before a body is placed elsewhere, so that its points stay where the step left them.
   void note_position(const BodyTable& bodies, std::uint32_t row);

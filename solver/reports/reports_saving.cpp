@@ -11,7 +11,10 @@ constexpr std::size_t least_pair_bytes = 17;
 void event_fields(auto& stream, auto& event) {
   stream(event.a, event.b);
   stream.maybe(event.plane);
-  if constexpr (requires { event.speed; }) stream(event.point, event.normal, event.speed, event.impulse);
+  if constexpr (requires { event.speed; }) {
+    stream(event.point, event.normal, event.speed, event.impulse);
+    if (stream.version() >= 2) stream(event.material_a, event.material_b, event.part_a, event.part_b);
+  }
 }
 
 template <class Event>

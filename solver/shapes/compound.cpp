@@ -1,5 +1,8 @@
 #include "solver/shapes/compound.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "core/float_mode.hpp"
@@ -66,6 +69,9 @@ std::shared_ptr<CompoundData> assemble(std::span<const Part> parts) {
   compound->kind = ShapeKind::compound;
   for (const Part& part : parts) compound->parts.push_back(checked(part, compound->parts.size()));
   set_mass(*compound, combined_mass(compound->parts));
+  std::vector<OwnMaterial> materials(parts.size());
+  std::ranges::transform(parts, materials.begin(), &Part::material);
+  compound->set_materials(std::move(materials));
   std::vector<BvhItem> boxes;
   for (const Part& given : compound->parts) {
     const PlacedPart& part = compound->placed.emplace_back(placed(given, compound->mass.centre));

@@ -9,7 +9,7 @@
 
 #include "soa/bvh.hpp"
 #include "soa/column.hpp"
-#include "soa/geometry.hpp"
+#include "solver/shapes/child_materials.hpp"
 
 namespace throng::detail {
 
@@ -25,7 +25,7 @@ struct PlacedPart {
   const Geometry* geometry;  ///< Of a hull.
 };
 
-struct CompoundData : Geometry {
+struct CompoundData : ParentGeometry {
   std::vector<Part> parts;  ///< They keep the hulls alive.
   std::vector<PlacedPart> placed;
   Bvh tree;  ///< Over `placed`.

@@ -16,7 +16,10 @@ namespace throng {
 namespace detail {
 namespace {
 
-void check(const Triangles& surface) {
+void check(const Triangles& surface, std::size_t material_count) {
+  if (material_count != 0 && material_count != surface.indices.size()) {
+    Subject("mesh").fail(fmt::format("it has {} materials for {} triangles", material_count, surface.indices.size()));
+  }
   if (surface.indices.size() > Mesh::max_triangles || surface.vertices.size() > 3 * Mesh::max_triangles) {
     Subject("mesh").fail(fmt::format("it is past the limit of {} triangles", Mesh::max_triangles));
   }
@@ -108,20 +111,25 @@ void build_tree(MeshData& mesh) {
   mesh.half_about_middle = all.half();
 }
 
-std::shared_ptr<const Geometry> make_mesh(const Triangles& surface) {
+/// `Given` is a `MaterialId`, or an optional one.
+template <class Given>
+std::shared_ptr<const Geometry> make_mesh(const Triangles& surface, std::span<const Given> materials) {
   const StandardFloatMode mode;
-  check(surface);
-  auto [mended, closed] = mend(surface);
-  return remake_mesh(std::move(mended), closed);
+  check(surface, materials.size());
+  Mended mended = mend(surface);
+  std::vector<OwnMaterial> kept(materials.empty() ? 0 : mended.sources.size());
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = materials[mended.sources[i]];
+  return remake_mesh(std::move(mended.surface), mended.closed, std::move(kept));
 }
 
 }  // namespace
 
-std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed) {
-  check(surface);
+std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed, std::vector<OwnMaterial> materials) {
+  check(surface, materials.size());
   auto mesh = std::make_shared<MeshData>();
   mesh->kind = ShapeKind::mesh;
   mesh->surface = std::move(surface);
+  mesh->set_materials(std::move(materials));
   build_tree(*mesh);
   if (closed) mesh->mass = enclosed_mass(mesh->surface);
   mesh->closed = mesh->mass.volume > 0;
@@ -130,9 +138,14 @@ std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed) {
 
 }  // namespace detail
 
-Mesh::Mesh(const Triangles& surface) : SharedShape(detail::make_mesh(surface)) {}
+Mesh::Mesh(const Triangles& surface) : Mesh(surface, std::span<const MaterialId>()) {}
+Mesh::Mesh(const Triangles& surface, std::span<const std::optional<MaterialId>> materials)
+    : SharedShape(detail::make_mesh(surface, materials)) {}
+Mesh::Mesh(const Triangles& surface, std::span<const MaterialId> materials)
+    : SharedShape(detail::make_mesh(surface, materials)) {}
 
 const Triangles& Mesh::triangles() const { return detail::data_of(*this).surface; }
+std::span<const std::optional<MaterialId>> Mesh::materials() const { return detail::data_of(*this).materials; }
 bool Mesh::closed() const { return detail::data_of(*this).closed; }
 
 const MassProperties& Mesh::mass_properties() const {

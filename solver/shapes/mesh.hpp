@@ -5,11 +5,11 @@
 
 #include "soa/bvh.hpp"
 #include "soa/column.hpp"
-#include "soa/geometry.hpp"
+#include "solver/shapes/child_materials.hpp"
 
 namespace throng::detail {
 
-struct MeshData : Geometry {
+struct MeshData : ParentGeometry {
   Triangles surface;
   bool closed = false;
   Column<MeshLeaf> leaves;
@@ -18,7 +18,7 @@ struct MeshData : Geometry {
 };
 
 /// Makes a mesh from a surface that has been mended already. Mending it again could change it.
-std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed);
+std::shared_ptr<const Geometry> remake_mesh(Triangles surface, bool closed, std::vector<OwnMaterial> materials);
 
 inline const MeshData& data_of(const Mesh& mesh) { return static_cast<const MeshData&>(geometry_of(mesh)); }
 

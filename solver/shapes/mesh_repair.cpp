@@ -149,9 +149,11 @@ std::vector<std::pair<double, std::uint32_t>> rim_of(const Triangles& surface) {
 
 struct Welding {
   Triangles surface;
-  std::vector<bool> is_doubled;  ///< By triangle: whether it was given an even number of times.
+  std::vector<std::uint32_t> sources;  ///< See `Mended`.
+  std::vector<bool> is_doubled;        ///< By triangle: whether it was given an even number of times.
 };
 
+/// Joins vertices that lie at one place, and drops unused ones. Drops triangles that repeat another or a vertex.
 Welding weld(const Triangles& surface) {
   const std::vector<std::uint32_t> twins = first_alike(surface.vertices.size(), [&](std::uint32_t i) {
     return std::tuple(surface.vertices[i].x, surface.vertices[i].y, surface.vertices[i].z);
@@ -181,13 +183,14 @@ Welding weld(const Triangles& surface) {
       corner = places[corner];
     }
     result.indices.push_back(corners);
+    welding.sources.push_back(triangle);
     welding.is_doubled.push_back(!is_odd[triangle]);
   }
   return welding;
 }
 
 /// Joins the vertices of open edges that only rounding keeps apart. Returns nothing if there are none.
-std::optional<Triangles> sealed(const Triangles& surface) {
+std::optional<Welding> sealed(const Triangles& surface) {
   const auto rim = rim_of(surface);
   if (rim.empty()) return std::nullopt;
   const double crack = tuning::widest_crack * largest(bounds_of(surface).size());
@@ -203,7 +206,7 @@ std::optional<Triangles> sealed(const Triangles& surface) {
     any_joined = true;
   }
   if (!any_joined) return std::nullopt;
-  return welded({std::move(vertices), surface.indices});
+  return weld({std::move(vertices), surface.indices});
 }
 
 /// If every edge is shared by an even number of triangles, and they have two sides, turns each so that it is
@@ -225,14 +228,23 @@ bool wind_outward(Triangles& surface) {
 }
 
 /// Where two solids share a face, welding leaves one copy of it, and so three triangles at each of its edges.
-std::optional<Triangles> touching_solids(const Welding& welding) {
-  Triangles solids{welding.surface.vertices, {}};
-  std::vector<Corners> inner_faces;
-  for (std::size_t i = 0; i < welding.is_doubled.size(); ++i) {
-    (welding.is_doubled[i] ? inner_faces : solids.indices).push_back(welding.surface.indices[i]);
+std::optional<Mended> touching_solids(const Welding& welding) {
+  Mended solids{{welding.surface.vertices, {}}, {}, true};
+  const auto add = [&](const Corners& corners, std::size_t triangle) {
+    solids.surface.indices.push_back(corners);
+    solids.sources.push_back(welding.sources[triangle]);
+  };
+  const std::size_t count = welding.is_doubled.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!welding.is_doubled[i]) add(welding.surface.indices[i], i);
   }
-  if (inner_faces.empty() || !wind_outward(solids)) return std::nullopt;
-  for (const auto& [a, b, c] : inner_faces) solids.indices.insert(solids.indices.end(), {{a, b, c}, {a, c, b}});
+  if (solids.sources.size() == count || !wind_outward(solids.surface)) return std::nullopt;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!welding.is_doubled[i]) continue;
+    const auto& [a, b, c] = welding.surface.indices[i];
+    add({a, b, c}, i);
+    add({a, c, b}, i);
+  }
   return solids;
 }
 
@@ -244,17 +256,17 @@ Aabb<double> bounds_of(const Triangles& surface) {
   return bounds;
 }
 
-Triangles welded(const Triangles& surface) { return weld(surface).surface; }
-
 std::vector<std::uint32_t> twin_sides(const Triangles& surface) { return MeshSides(surface).twins(); }
 
 Mended mend(const Triangles& surface) {
   Welding welding = weld(surface);
-  if (wind_outward(welding.surface)) return {std::move(welding.surface), true};
-  if (std::optional<Triangles> whole = sealed(welding.surface); whole && wind_outward(*whole))
-    return {std::move(*whole), true};
-  if (std::optional<Triangles> solids = touching_solids(welding)) return {std::move(*solids), true};
-  return {std::move(welding.surface), false};
+  if (wind_outward(welding.surface)) return {std::move(welding.surface), std::move(welding.sources), true};
+  if (std::optional<Welding> whole = sealed(welding.surface); whole && wind_outward(whole->surface)) {
+    for (std::uint32_t& source : whole->sources) source = welding.sources[source];
+    return {std::move(whole->surface), std::move(whole->sources), true};
+  }
+  if (std::optional<Mended> solids = touching_solids(welding)) return std::move(*solids);
+  return {std::move(welding.surface), std::move(welding.sources), false};
 }
 
 bool is_inner_face(const Triangles& surface, std::size_t triangle) {
@@ -265,7 +277,8 @@ bool is_inner_face(const Triangles& surface, std::size_t triangle) {
 }
 
 std::string why_open(const Triangles& surface) {
-  const Triangles whole = sealed(surface).value_or(surface);
+  const std::optional<Welding> joined = sealed(surface);
+  const Triangles& whole = joined ? joined->surface : surface;
   const MeshSides sides(whole);
   if (sides.open().empty()) return "it encloses no volume";
   const std::uint32_t side = sides.lone().value_or(sides.open().front());

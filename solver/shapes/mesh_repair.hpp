@@ -28,9 +28,6 @@ inline int crossing(const std::array<Vec3d, 3>& corners) {
 
 Aabb<double> bounds_of(const Triangles& surface);
 
-/// Joins vertices that lie at one place, and drops unused ones. Drops triangles that repeat another or a vertex.
-Triangles welded(const Triangles& surface);
-
 inline constexpr std::uint32_t no_twin = UINT32_MAX;
 
 /// Side k of triangle t has the number 3t + k. For each, the other side along its edge, unless there is not just one.
@@ -38,6 +35,7 @@ std::vector<std::uint32_t> twin_sides(const Triangles& surface);
 
 struct Mended {
   Triangles surface;
+  std::vector<std::uint32_t> sources;  ///< By triangle: the first of those that were given that it stands for.
   bool closed;
 };
 

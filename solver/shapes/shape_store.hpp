@@ -8,7 +8,7 @@
 #include <throng/body.hpp>
 
 #include "core/assert.hpp"
-#include "soa/geometry.hpp"
+#include "solver/shapes/child_materials.hpp"
 
 namespace throng::detail {
 
@@ -25,13 +25,17 @@ class ShapeStore {
   }
   void hold(const Geometry* geometry) {
     if (geometry != nullptr) ++entries_.at(geometry).bodies;
+    if (!child_materials(geometry).empty()) ++with_materials_;
   }
   void release(const Geometry* geometry) {
     THRONG_ASSERT(geometry == nullptr || entries_.at(geometry).bodies > 0);
+    if (!child_materials(geometry).empty()) --with_materials_;
     if (geometry != nullptr && --entries_.at(geometry).bodies == 0) entries_.erase(geometry);
   }
 
   [[nodiscard]] const Shape& at(const Geometry* geometry) const { return entries_.at(geometry).shape; }
+  /// Whether some body has a part or a triangle with a material of its own.
+  [[nodiscard]] bool has_child_materials() const { return with_materials_ > 0; }
 
  private:
   struct Entry {
@@ -42,6 +46,7 @@ class ShapeStore {
   };
 
   std::unordered_map<const Geometry*, Entry> entries_;
+  std::size_t with_materials_ = 0;
 };
 
 }  // namespace throng::detail

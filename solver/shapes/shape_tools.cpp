@@ -77,7 +77,7 @@ struct Scaled {
   Mesh operator()(const Mesh& mesh) const {
     Triangles surface = mesh.triangles();
     apply_scale("mesh", scale, surface);
-    return Mesh(surface);
+    return {surface, mesh.materials()};
   }
 
   Compound operator()(const Compound& compound) const {

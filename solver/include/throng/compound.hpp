@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <variant>
 
 #include <throng/export.hpp>
 #include <throng/hull.hpp>
+#include <throng/ids.hpp>
 #include <throng/primitives.hpp>
 
 namespace throng {
@@ -19,6 +21,8 @@ struct Part {
   Vec3d position{};             ///< m, of the part's centre of mass, in the compound's coordinates
   Quatd orientation{};          ///< Any length but zero.
   double relative_density = 1;  ///< Times the density of the body's material.
+  /// Of its surface, in place of the body's. The density stays that of the body's.
+  std::optional<MaterialId> material{};
 };
 
 /// Convex parts that move as one. A body's position is where their common centre of mass lies.

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 
 #include <throng/export.hpp>
+#include <throng/ids.hpp>
 #include <throng/shared_shape.hpp>
 
 namespace throng {
@@ -17,11 +20,17 @@ class Mesh : public detail::SharedShape {
 
   /// The surface may be open, and wound any way. Throws `InputError` if no triangle has an area.
   explicit Mesh(const Triangles& surface);
+  /// With a material for each triangle, or with none at all. A triangle without one has the body's. Of triangles that
+  /// repeat each other, the first counts.
+  Mesh(const Triangles& surface, std::span<const std::optional<MaterialId>> materials);
+  Mesh(const Triangles& surface, std::span<const MaterialId> materials);
 
   /// The surface with repeated vertices joined, and without the triangles that repeat another or a vertex.
   /// If it is closed, every triangle is anticlockwise as seen from outside, and a face that two solids share is there
   /// once for each.
   [[nodiscard]] const Triangles& triangles() const;
+  /// One for each of `triangles()`. Empty if no triangle has one.
+  [[nodiscard]] std::span<const std::optional<MaterialId>> materials() const;
   /// Whether it encloses a volume.
   [[nodiscard]] bool closed() const;
   /// Throws `InputError` unless the mesh is closed.

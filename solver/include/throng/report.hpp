@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -32,6 +33,9 @@ struct Contact : ContactPair {
   Vec3d impulse{};         ///< N s that acted on `a` over the step. Divide by dt for the mean force.
   bool sliding = false;    ///< Otherwise sticking.
   bool colliding = false;  ///< Met faster than the restitution threshold; otherwise resting.
+  /// Of each side at this point: its part's or triangle's, or else its own. A plane without one has that of `a`.
+  MaterialId material_a{}, material_b{};
+  std::uint32_t part_a = 0, part_b = 0;  ///< Which triangle of a mesh, or part of a compound. Otherwise 0.
 };
 
 /// A pair that met faster than the restitution threshold.
@@ -40,6 +44,9 @@ struct Hit : ContactPair {
   Vec3d normal{};    ///< Points towards `a`.
   double speed = 0;  ///< m/s of approach along the normal
   Vec3d impulse{};   ///< N s that acted on `a` over the step, at all of the pair's points
+  // As in a `Contact`, at the point that met fastest.
+  MaterialId material_a{}, material_b{};
+  std::uint32_t part_a = 0, part_b = 0;
 };
 
 struct SensorPair {

@@ -1,5 +1,6 @@
 // The keys of the shapes that are made of points, triangles or parts.
 #include <concepts>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -47,13 +48,45 @@ std::vector<Vec3d> read_cloud(JsonObject& object, ShapeReader& shapes) {
   return scaled_by(object, {object.required<std::vector<Vec3d>>("points"), {}}).vertices;
 }
 
-Triangles read_surface(JsonObject& object, ShapeReader& shapes) {
+MeshFile read_surface(JsonObject& object, ShapeReader& shapes) {
   if (is_in_file(object, "vertices")) {
     if (object.has("triangles")) object.fail("file and triangles cannot both be given");
-    return read_file(object, shapes, read_triangles);
+    return read_file(object, shapes, read_mesh_file);
   }
-  return scaled_by(object, {object.required<std::vector<Vec3d>>("vertices"),
-                            object.required<decltype(Triangles::indices)>("triangles")});
+  return {scaled_by(object, {object.required<std::vector<Vec3d>>("vertices"),
+                             object.required<decltype(Triangles::indices)>("triangles")})};
+}
+
+using TriangleMaterials = std::vector<std::optional<MaterialId>>;
+
+/// From an object that gives the scene's material for some of the file's.
+TriangleMaterials read_mapped_materials(JsonObject& object, const MeshFile& file, const World& world) {
+  std::optional<JsonObject> map = object.object("materials");
+  if (!map) return {};
+  if (file.triangles_by_material.empty()) object.fail("materials needs an OBJ file that names some with usemtl");
+  TriangleMaterials materials(file.surface.indices.size());
+  for (const auto& [name, triangles] : file.triangles_by_material) {
+    std::optional<MaterialId> material;
+    map->read(name, material, material_in(world));
+    for (const std::uint32_t triangle : triangles) materials[triangle] = material;
+  }
+  map->refuse_unknown_keys();
+  return materials;
+}
+
+/// From a list of names, with one for each triangle.
+TriangleMaterials read_listed_materials(JsonObject& object, std::size_t triangles, const World& world) {
+  std::vector<std::string> names;
+  if (!object.read("materials", names)) return {};
+  if (names.size() != triangles) {
+    object.fail(
+        fmt::format("materials must have a name for each of the {} triangles, not {}", triangles, names.size()));
+  }
+  TriangleMaterials materials;
+  object.name_errors([&] {
+    for (const std::string& name : names) materials.emplace_back(material_named(name, world));
+  });
+  return materials;
 }
 
 /// Adds a shape to a compound's parts, where `placement` puts it.
@@ -65,7 +98,8 @@ struct PartAdder {
     for (const Part& part : compound.parts()) {
       const Vec3d arm = rotate(placement.orientation, part.position - compound.mass_properties().centre);
       parts.push_back({part.shape, placement.position + arm, placement.orientation * part.orientation,
-                       placement.relative_density * part.relative_density});
+                       placement.relative_density * part.relative_density,
+                       part.material ? part.material : placement.material});
     }
   }
 
@@ -86,6 +120,7 @@ void read_part(JsonObject& object, ShapeReader& shapes, std::vector<Part>& parts
   object.read("orientation", placement.orientation);
   placement.position = read_position(object, shape, placement.orientation);
   object.read("relative_density", placement.relative_density);
+  object.read("material", placement.material, material_in(shapes.world()));
   object.refuse_unknown_keys();
   object.name_errors([&] {
     placement.orientation = detail::Subject("part").rotation("orientation", placement.orientation);
@@ -109,8 +144,11 @@ Hull read_hull(JsonObject& object, ShapeReader& shapes) {
 }
 
 Mesh read_mesh(JsonObject& object, ShapeReader& shapes) {
-  const Triangles surface = read_surface(object, shapes);
-  return name_errors_with_file(object, [&] { return Mesh(surface); });
+  const MeshFile given = read_surface(object, shapes);
+  const TriangleMaterials materials = object.has("file")
+                                          ? read_mapped_materials(object, given, shapes.world())
+                                          : read_listed_materials(object, given.surface.indices.size(), shapes.world());
+  return name_errors_with_file(object, [&] { return Mesh(given.surface, materials); });
 }
 
 PointSet read_point_set(JsonObject& object, ShapeReader& shapes) {

@@ -18,9 +18,9 @@ using namespace std::string_view_literals;
 constexpr std::array kind_names{"sphere"sv, "box"sv, "capsule"sv,  "particle"sv, "hull"sv,
                                 "mesh"sv,   "sdf"sv, "compound"sv, "points"sv};
 
-constexpr std::array shape_keys{"radius"sv,    "half_extents"sv, "half_length"sv,  "points"sv,
-                                "file"sv,      "scale"sv,        "max_vertices"sv, "vertices"sv,
-                                "triangles"sv, "field"sv,        "parts"sv,        "stiffness"sv};
+constexpr std::array shape_keys{"radius"sv, "half_extents"sv, "half_length"sv, "points"sv,    "file"sv,
+                                "scale"sv,  "max_vertices"sv, "vertices"sv,    "triangles"sv, "field"sv,
+                                "parts"sv,  "stiffness"sv,    "materials"sv};
 
 constexpr std::size_t deepest_naming = 32;
 
@@ -29,7 +29,7 @@ std::vector<std::string_view> keys_of(ShapeKind kind) {
     case ShapeKind::hull:
       return {"points", "file", "scale", "max_vertices"};
     case ShapeKind::mesh:
-      return {"file", "vertices", "triangles", "scale"};
+      return {"file", "vertices", "triangles", "scale", "materials"};
     case ShapeKind::sdf:
       return {"field", "scale"};
     case ShapeKind::compound:
@@ -41,9 +41,13 @@ std::vector<std::string_view> keys_of(ShapeKind kind) {
 
 }  // namespace
 
-ShapeReader::ShapeReader(std::filesystem::path folder, SceneSource& source, int threads,
+ShapeReader::ShapeReader(std::filesystem::path folder, SceneSource& source, const World& world, int threads,
                          std::vector<std::pair<std::string, JsonObject>> named)
-    : folder_(std::move(folder)), source_(&source), threads_(threads), names_(kind_names.begin(), kind_names.end()) {
+    : folder_(std::move(folder)),
+      source_(&source),
+      world_(&world),
+      threads_(threads),
+      names_(kind_names.begin(), kind_names.end()) {
   for (auto& [name, object] : named) {
     if (is_among(name, kind_names)) object.fail("is the name of a kind of shape; choose another");
     named_.push_back({std::move(name), std::move(object)});

@@ -24,8 +24,9 @@ enum class ShapeKind : std::uint8_t { sphere, box, capsule, particle, hull, mesh
 /// Reads the shapes of one scene. It makes each only once, however often the scene names or spells it.
 class ShapeReader {
  public:
-  /// Paths are relative to `folder`. Reads all the `named` shapes, which may use each other in any order.
-  ShapeReader(std::filesystem::path folder, SceneSource& source, int threads,
+  /// Paths are relative to `folder`. Reads all the `named` shapes, which may use each other in any order. Parts and
+  /// triangles may have the materials of `world`.
+  ShapeReader(std::filesystem::path folder, SceneSource& source, const World& world, int threads,
               std::vector<std::pair<std::string, JsonObject>> named);
 
   /// Reads `shape`, and the keys of that kind of shape.
@@ -34,6 +35,7 @@ class ShapeReader {
   /// The path of a file that is about to be read, which it notes in the source.
   std::filesystem::path file_named(const std::string& name) { return source_->files.emplace_back(folder_ / name); }
   SceneSource& source() { return *source_; }
+  [[nodiscard]] const World& world() const { return *world_; }
   /// For baking, as in `WorldSettings`.
   [[nodiscard]] int threads() const { return threads_; }
   /// The names of the kinds of shape, and those that the scene gives.
@@ -64,6 +66,7 @@ class ShapeReader {
 
   std::filesystem::path folder_;
   SceneSource* source_;
+  const World* world_;
   int threads_;
   std::vector<Named> named_;
   std::vector<std::string_view> names_;  ///< Those of the kinds, and then those of `named_`.

@@ -153,7 +153,7 @@ void MeshContacts::find_points(MovingSolid& solid, std::size_t triangles, const 
       // A body that lies flat on the triangle gets its normal, or it would creep down the tilt of its own soft
       // contacts.
       const Vec3f normal = get(block.normal, lane) * copysign(1.0F, block.height[lane]);
-      for (MeshPoint& point : points_on({corner(0), corner(1), corner(2)}, solid, kernels)) {
+      for (MeshPoint& point : points_on({corner(0), corner(1), corner(2), block.triangles[lane]}, solid, kernels)) {
         if (dot(point.normal, normal) > tuning::same_normal_cosine) point.normal = normal;
       }
     });
@@ -224,7 +224,8 @@ void MeshContacts::make_patches(const Pairing& pair, Column<PairPatch>& patches)
                           .size = body.size,
                           .least_gap = point.gap - max(point.closing, 0.0F),
                           .count = 1,
-                          .points = {{{arm, point.gap}}}};
+                          .points = {{{arm, point.gap, {0, point.triangle}}}},
+                          .material_b = own_material(pair.mesh.geometry, point.triangle)};
     if (pair.body.kind == ShapeKind::sphere) {
       patches.push_back(patch);
     } else if (!merger_.join(patch,

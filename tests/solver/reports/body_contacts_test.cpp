@@ -10,7 +10,8 @@ namespace throng::test {
 namespace {
 
 auto fields_of(const Contact& c) {
-  return std::tie(c.a, c.b, c.plane, c.point, c.normal, c.depth, c.impulse, c.sliding, c.colliding);
+  return std::tie(c.a, c.b, c.plane, c.point, c.normal, c.depth, c.impulse, c.sliding, c.colliding, c.material_a,
+                  c.material_b, c.part_a, c.part_b);
 }
 
 bool same_contacts(std::span<const Contact> a, std::span<const Contact> b) {
@@ -114,7 +115,9 @@ TEST(BodyContacts, AreThoseOfTheListThroughSleepAndEveryKindOfChange) {
       lab.run(1);
       most_asleep = std::max(most_asleep, count_asleep(lab));
       most_rounds = std::max(most_rounds, lab.statistics().rounds);
-      if (step % 3 != 2) ASSERT_TRUE(all_have_their_contacts(lab));
+      if (step % 3 != 2) {  // Some steps follow one that nobody has asked about.
+        ASSERT_TRUE(all_have_their_contacts(lab));
+      }
       if (step < 60 || step % 4 != 0) continue;
       const RollbackPoint point = lab.rollback_point();
       meddle(lab, random);
@@ -170,7 +173,7 @@ TEST(BodyContacts, AreThoseOfTheListUnderEveryMethodAndStepping) {
     SCOPED_TRACE(to_string(method));
     Lab lab = under(method, Lab::floor(rough(0.3, 0.5)), stepping);
     lab.add({.shape = Box{{2, 0.5, 2}}, .position = {0, 0.5, 0}, .motion = Motion::fixed});
-    lab.add(cube({-1, 1.5, 0}));
+    lab.add(cube({-1, 1.501, 0}));
     lab.add(ball({1, 1.52, 0}, {0, -2, 0}));
     lab.add(ball({1, 2.56, 0}, {0, -3, 0}));
     lab.add({.shape = PointSet(std::vector<Vec3d>{{0, 0, 0}, {0.4, 0, 0}, {0, 0, 0.4}}, 0.1, 0.5),
@@ -184,7 +187,7 @@ TEST(BodyContacts, AreThoseOfTheListUnderEveryMethodAndStepping) {
     EXPECT_GT(seen, 0);
   };
   for (const Method method : available_methods()) check(method, Stepping::fixed);
-  check(Method::sequential, Stepping::impact_search);
+  check(Method::sequential, Stepping::bisection);
 }
 
 TEST(BodyContacts, PairsThatPartWithinAStepOfPiecesAreFoundFromBothTiles) {

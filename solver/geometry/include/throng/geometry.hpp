@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <throng/body.hpp>
@@ -33,6 +35,15 @@ inline constexpr std::uintmax_t max_mesh_file_size = std::uintmax_t{1} << 30U;  
 /// Reads all the faces of an .obj or .stl file, text or binary, and multiplies x, y and z by `scale`.
 /// Throws `InputError`, which names the file and the cause, if any of it is missing or cannot be read.
 [[nodiscard]] Triangles read_triangles(const std::filesystem::path& file, const Vec3d& scale = {1, 1, 1});
+
+struct MeshFile {
+  Triangles surface;
+  /// For each name that an OBJ file gives with `usemtl`, the triangles that have it.
+  std::map<std::string, std::vector<std::uint32_t>> triangles_by_material{};
+};
+
+/// `read_triangles`, with the names of their materials.
+[[nodiscard]] MeshFile read_mesh_file(const std::filesystem::path& file, const Vec3d& scale = {1, 1, 1});
 
 /// The vertices of `read_triangles`, or those of an .obj file that has no faces.
 [[nodiscard]] std::vector<Vec3d> read_points(const std::filesystem::path& file, const Vec3d& scale = {1, 1, 1});
