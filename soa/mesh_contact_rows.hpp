@@ -13,6 +13,7 @@ struct TriangleBlock {
   Array<Vec3<Pack>, 3> corners;
   Vec3<Pack> normal;
   Array<Pack, 3> folds;
+  IndexPack triangles;
   Pack height;  ///< Of the body's centre, along the normal.
 };
 
@@ -52,6 +53,7 @@ struct MeshPoint {
   float gap;                ///< At the start of the step.
   float closing;            ///< Over the step.
   Array<Vec3f, 3> outline;  ///< The corners of the mesh's triangle, or the ends of its ridge.
+  std::uint32_t triangle;   ///< Its place in `Mesh::triangles()`. Of a ridge's two, either.
   bool on_face;
   bool supports;  ///< Whether its plane has all of the body in front, and its triangle behind.
 };
@@ -60,6 +62,7 @@ struct MeshPoint {
 struct Ridge {
   Vec3f from, to;
   Vec3f wing;  ///< The triangle's other corner.
+  std::uint32_t triangle;
 };
 
 }  // namespace throng::detail

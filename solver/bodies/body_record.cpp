@@ -5,6 +5,7 @@
 
 #include "core/algebra.hpp"
 #include "kernels/bodies/integration.hpp"
+#include "solver/shapes/child_materials.hpp"
 #include "solver/shapes/shape_summary.hpp"
 
 namespace throng::detail {
@@ -65,6 +66,7 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
   if (body.material.index >= materials.size()) {
     subject.fail(fmt::format("material {} is unknown", body.material.index));
   }
+  check_child_materials(subject, summary.geometry, materials.size());
   if (is_scenery(summary.kind) && body.motion == Motion::dynamic) {
     subject.fail("motion must be static or kinematic for a mesh or field: a moving part can be a hull or a compound");
   }

@@ -34,6 +34,7 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes) {
   writer.write(Section::touches, [&](ByteWriter& out) {
     world.contacts.save(out, bodies);
     world.report.save(out);
+    world.moved.save(out, bodies);
   });
   writer.write(Section::events, [&](ByteWriter& out) { world.events.save(out); });
   writer.write(Section::processes, [&](ByteWriter& out) { write_processes(out, world.processes, shapes); });
@@ -67,6 +68,7 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
   reader.read(Section::touches, [&](ByteReader& in) {
     world.contacts.load(in, bodies);
     world.report.load(in, bodies);
+    world.moved.load(in, bodies);
   });
   reader.read(Section::events, [&](ByteReader& in) { world.events.load(in); });
   reader.read(Section::processes, [&](ByteReader& in) { read_processes(in, world, shapes); });

@@ -32,6 +32,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   world.contact_cache.save(out, world.bodies);
   world.contacts.save(out, world.bodies);
   world.report.save(out);
+  world.moved.save(out, world.bodies);
   world.events.save(out);
 }
 
@@ -46,6 +47,7 @@ void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machi
   world.contact_cache.load(in, world.bodies);
   world.contacts.load(in, world.bodies);
   world.report.load(in, world.bodies);
+  world.moved.load(in, world.bodies);
   world.events.load(in);
   in.finish();
 }

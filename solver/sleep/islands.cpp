@@ -131,7 +131,23 @@ void Islands::keep_contacts(const BodyTable& bodies, const StepContacts& contact
     touch.sliding = false;
     islands_[group.island]->touches.push_back(touch);
   });
-  for (const std::uint32_t index : new_islands_) gather_pairs(islands_[index]->touches);
+  for (const std::uint32_t index : new_islands_) {
+    gather_pairs(islands_[index]->touches);
+    list_outsiders(bodies, index);
+  }
+}
+
+/// A touch of an early round may name a body that the island is no longer linked to. Reports find it as a support.
+void Islands::list_outsiders(const BodyTable& bodies, std::uint32_t index) {
+  Island& island = *islands_[index];
+  for (const Touch& touch : island.touches) {
+    const Tag other = touch.a.dynamic() ? touch.b : touch.a;
+    if (other.kind() == ShapeKind::plane) continue;
+    const std::uint32_t row = bodies.row_of_slot(other.index());
+    if (row - bodies.first_awake() < bodies.awake_count() && group_of(bodies, row).island == index) continue;
+    if (!island.supports.empty() && island.supports.back() == other.index()) continue;
+    if (islands_by_support_.insert({other.index(), index}).second) island.supports.push_back(other.index());
+  }
 }
 
 std::uint32_t Islands::retire(BodyTable& bodies, const Drives& drives, const StepContacts& contacts,

@@ -22,9 +22,10 @@ namespace throng::detail {
 /// It never changes after the step in which it fell asleep, so rollback points share it.
 struct Island {
   std::vector<std::uint32_t> slots;
-  std::vector<std::uint32_t> supports;  ///< The slots of the bodies near it that are not dynamic.
+  std::vector<std::uint32_t> supports;  ///< The slots of the bodies near it that are not dynamic, or touched it.
   std::vector<Touch> touches;
-  std::uint64_t epoch = 0;  ///< In which it fell asleep.
+  std::uint64_t epoch = 0;   ///< In which it fell asleep.
+  SharedTouchIndex index{};  ///< Of `touches`.
 };
 
 class Islands {
@@ -71,6 +72,24 @@ class Islands {
     }
   }
 
+  // What `for_each_sleeping_touch` visits, by body.
+
+  /// The island of the body in a row, or null unless it slept through the last step and still does.
+  [[nodiscard]] const Island* lasting_island_of(const BodyTable& bodies, std::uint32_t row) const {
+    const Island* island = bodies.sleeping(row) ? islands_[island_of_slot_[bodies.id[row].index]].get() : nullptr;
+    return island != nullptr && island->epoch != epoch_ ? island : nullptr;
+  }
+  /// Calls `visit(island)` for each such island that has the body in a slot among its `supports`.
+  template <class Visit>
+  void for_each_lasting_island_on(std::uint32_t slot, Visit visit) const {
+    const auto end = islands_by_support_.lower_bound({slot + 1, 0});
+    for (auto entry = islands_by_support_.lower_bound({slot, 0}); entry != end; ++entry) {
+      if (islands_[entry->second]->epoch != epoch_) visit(*islands_[entry->second]);
+    }
+  }
+  /// The ranges of `woken_touches` that slept through the last step.
+  [[nodiscard]] std::span<const std::pair<std::size_t, std::size_t>> slept_through() const { return slept_through_; }
+
   void save(ByteWriter& out) const;
   void load(ByteReader& in, const BodyTable& bodies);
 
@@ -113,6 +132,7 @@ class Islands {
   void adopt_rattlers(const BodyTable& bodies);
   void make_islands(const BodyTable& bodies);
   void keep_contacts(const BodyTable& bodies, const StepContacts& contacts, ContactCache& cache);
+  void list_outsiders(const BodyTable& bodies, std::uint32_t index);
   void wake_island(BodyTable& bodies, std::uint32_t index);
   void disturb_island(BodyTable& bodies, std::uint32_t index);
   void disturb_islands_on(BodyTable& bodies, std::uint32_t support);

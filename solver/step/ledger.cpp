@@ -174,9 +174,11 @@ void Ledger::add_parted(Entry& entry, Piece& end) {
   ContactTable& contacts = end.state.tiles[tile];
   entry.place = {tile, static_cast<std::uint32_t>(contacts.corner.size), 1, 0};
   contacts.add_patch(contacts.corner, pair, point, {});
+  contacts.corner.set_children(entry.place.index, {{touch.children()}});
+  contacts.note_outsider(touch.a.dynamic() ? touch.b : touch.a);
 }
 
-void Ledger::list(const Population& population, double dt, Column<Touch>& touches) const {
+void Ledger::list(const Population& population, double dt, TouchList& touches) const {
   const BodyTable& bodies = population.bodies;
   const PeriodicCell& cell = population.cell;
   for (const std::uint32_t first : pairs_) {

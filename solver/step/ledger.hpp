@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "solver/contacts/touch_index.hpp"
 #include "solver/contacts/touches.hpp"
 #include "solver/methods/method.hpp"
 
@@ -27,7 +28,7 @@ class Ledger {
   void write(Piece& end);
 
   /// Lists the touches instead, as those of one step of `dt` that has led to the present poses.
-  void list(const Population& population, double dt, Column<Touch>& touches) const;
+  void list(const Population& population, double dt, TouchList& touches) const;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;

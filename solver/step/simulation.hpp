@@ -19,6 +19,7 @@
 #include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/processes/processes.hpp"
 #include "solver/queries/query_index.hpp"
+#include "solver/reports/moved_bodies.hpp"
 #include "solver/reports/reports.hpp"
 #include "solver/sleep/islands.hpp"
 #include "solver/step/paced_step.hpp"
@@ -55,6 +56,7 @@ struct Simulation : Population {
   // What a step leaves for the user.
   StepContacts contacts;
   ContactReport report;
+  MovedBodies moved;
   EventLog events;
   PhaseClock clock;
   StepStatistics statistics;
@@ -93,7 +95,7 @@ struct Simulation : Population {
     for (const auto& [wall, actor] : processes.actors) require_method_for(subject, wanted, actor.behaviour);
   }
 
-  [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine, cell}; }
+  [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine, cell, planes}; }
 };
 
 }  // namespace throng::detail

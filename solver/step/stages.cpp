@@ -306,6 +306,7 @@ void end_pieces(Simulation& world, const Piece& whole) {
 void commit_step(Simulation& world, double dt) {
   world.ships.commit(world.bodies, world.machine.executor, dt);
   world.report.reset();
+  world.moved.record(world.bodies, world.machine);
   world.contact_cache.any_voided = false;
   world.usual_substep = world.usual_substep.after(dt / world.settings.substeps);
   world.bodies.recycle_slots();

@@ -84,6 +84,7 @@ Vec3Span<const T> span_of(const Vec3<detail::Column<T>>& v, std::size_t size) {
 void detail::withdraw_body(Simulation& simulation, BodyId id) {
   simulation.wake({&id, 1});
   simulation.report.forget();
+  simulation.moved.forget();
   simulation.bodies.withdraw(simulation.bodies.find(id));
   simulation.shapes.release(simulation.records[id.index].geometry());
 }
@@ -117,6 +118,7 @@ void World::remove(std::span<const BodyId> ids) {
   }
   simulation_->wake(doomed);
   simulation_->report.forget();
+  simulation_->moved.forget();
   for (const BodyId id : doomed) {
     simulation_->ships.remove(id);
     simulation_->processes.forget(detail::key_of(id), simulation_->drives);
@@ -237,6 +239,8 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
     return std::tuple(own.geometry(), get(bodies.half, bodies.find(id)), bodies.radius[bodies.find(id)]);
   };
   const auto old_shape = shape_of(simulation_->records[id.index]);
+  if (record.geometry() != std::get<0>(old_shape) || body.material != bodies.material[bodies.find(id)])
+    simulation_->report.forget();
   simulation_->shapes.hold(record.geometry());
   simulation_->shapes.release(simulation_->records[id.index].geometry());
   simulation_->records[id.index] = record;

@@ -92,6 +92,7 @@ void Operator::withdraw(Actor& actor) {
   const auto plane = std::ranges::find(simulation_.planes, std::get<PlaneId>(actor.id), &Plane::id);
   actor.to_come = plane->definition;
   simulation_.planes.erase(plane);
+  simulation_.report.forget();
   simulation_.disturb_all();
 }
 

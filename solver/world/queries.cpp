@@ -7,6 +7,7 @@
 #include "core/float_mode.hpp"
 #include "kernels/bodies/integration.hpp"
 #include "solver/queries/periodic_cast.hpp"
+#include "solver/reports/touched_materials.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/step/simulation.hpp"
 
@@ -50,7 +51,7 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
               std::span<std::optional<CastHit>> hits) {
   const StandardFloatMode mode;
   for (std::size_t i = 0; i < queries.size(); ++i) check(Subject(noun, i, i), as_sweep(queries[i]));
-  const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
+  const auto find = [&](std::size_t first, std::size_t count, QuerySearch& search) {
     const KernelTable& kernels = *world.machine.kernels;
     if (world.cell.exists()) {
       for (std::size_t i = first; i < first + count; ++i)
@@ -65,6 +66,10 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
     // It is too large for the stack of a fibre.
     const auto group = std::make_unique<CastGroup<tuning::casts_per_group>>(world, kernels, search);
     cast_in_groups(*group, queries.subspan(first, count), &hits[first]);
+  };
+  const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
+    find(first, count, search);
+    name_materials(world, hits.subspan(first, count));
   };
   world.query_index.run(
       {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});

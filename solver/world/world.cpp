@@ -149,6 +149,7 @@ PlaneId World::add_plane(const PlaneDefinition& plane) {
 
 void World::remove_plane(PlaneId id) {
   simulation_->planes.erase(find_plane(simulation_->planes, id));
+  simulation_->report.forget();
   simulation_->processes.forget(detail::key_of(id), simulation_->drives);
   simulation_->disturb_all();
 }

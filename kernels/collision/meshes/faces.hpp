@@ -96,8 +96,9 @@ inline void touch_faces(const Faces& faces, const TriangleBlock& triangles, int 
     const auto& [a, b, c] = triangles.corners.items;
     return Array<Vec3f, 3>{{lane_of(a, lane + i), lane_of(b, lane + i), lane_of(c, lane + i)}};
   };
+  const auto triangle = [&](int i) { return triangles.triangles[lane + i]; };
   write_points({vertex.at, foot, faces.normal, gap, closing}, over,
-               gap < faces.lowest + solid.size * tuning::internal_edge_height, true, corners, points);
+               gap < faces.lowest + solid.size * tuning::internal_edge_height, true, corners, triangle, points);
 }
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -92,6 +92,7 @@ std::uint32_t triangles_along(const MeshLeaf& leaf, const SweptBox& box) {
   }
   const LanePacker<TriangleBlock> packer(blocks, count, met);
   packer.copy(heights, packer.block().height);
+  packer.copy(leaf.triangles, packer.block().triangles);
   packer.copy(leaf.normal, packer.block().normal);
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {

@@ -37,10 +37,10 @@ struct PointLanes {
   T gap, closing;
 };
 
-/// Writes the `chosen` lanes, and moves `to` past them. `outline(i)` gives lane i its outline.
-template <class Outline>
+/// Writes the `chosen` lanes, and moves `to` past them. `outline(i)` and `triangle(i)` give lane i those.
+template <class Outline, class Triangle>
 [[gnu::always_inline]] inline void write_points(const PointLanes<Floats>& lanes, Bools chosen, Bools supports,
-                                                bool on_face, Outline outline, MeshPoint*& to) {
+                                                bool on_face, Outline outline, Triangle triangle, MeshPoint*& to) {
   Blank<PointLanes<Pack>> blank;
   const PointLanes<Pack>& found = blank.item;
   store(blank.item, 0, lanes);
@@ -52,6 +52,7 @@ template <class Outline>
              found.gap[i],
              found.closing[i],
              outline(i),
+             triangle(i),
              on_face,
              (supporting >> i & 1U) != 0};
   });

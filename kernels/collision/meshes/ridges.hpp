@@ -165,8 +165,9 @@ class RidgeAndSolid {
     const Vec3<Floats> point = axes_.to_world(found.point);
     const Vec3<Floats> normal = axes_.to_world(found.normal);
     const auto ends = [&](int /*lane*/) { return Array<Vec3f, 3>{{ridge_.from, ridge_.to, ridge_.to}}; };
+    const auto triangle = [&](int /*lane*/) { return ridge_.triangle; };
     write_points({axes_.to_world(found.core), point, normal, found.gap, found.closing}, chosen,
-                 is_lowest && is_behind(solid_, broadcast(ridge_.wing) - point, normal), false, ends, end_);
+                 is_lowest && is_behind(solid_, broadcast(ridge_.wing) - point, normal), false, ends, triangle, end_);
   }
 
   const MovingSolid& solid_;

@@ -70,8 +70,9 @@ inline void touch_round(const MovingSolid& solid, const TriangleBlock& triangles
     return Array<Vec3f, 3>{{lane_of(triangles.corners[side], lane + i), to, to}};
   };
   const Vec3<Floats> wing = load(triangles.corners[(side + 2) % 3], lane);
+  const auto triangle = [&](int i) { return triangles.triangles[lane + i]; };
   write_points(found, chosen, is_lowest && !has_passed && is_behind(solid, wing - found.point, found.normal), false,
-               ends, points);
+               ends, triangle, points);
 }
 
 }  // namespace throng::detail::THRONG_TARGET

@@ -43,6 +43,7 @@ struct CastHit {
   Vec3d point{};                   ///< m, on the surface that was hit
   Vec3d normal{};                  ///< Out of that surface, with unit length.
   std::uint32_t part = 0;          ///< Which triangle of a mesh, or part of a compound. Otherwise 0.
+  MaterialId material{};  ///< That part's, or else the body's or the plane's. `default` for a plane without one.
 
   friend bool operator==(const CastHit&, const CastHit&) = default;
 };

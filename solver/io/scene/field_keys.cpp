@@ -58,7 +58,10 @@ Field bake(JsonObject& node, const Mesh& mesh, const ShapeReader& shapes) {
   return name_errors_with_file(node, [&] { return Field::baked(mesh, spacing, shapes.threads()); });
 }
 
-Field read_baked(JsonObject& node, ShapeReader& shapes) { return bake(node, read_mesh(node, shapes), shapes); }
+Field read_baked(JsonObject& node, ShapeReader& shapes) {
+  if (node.has("materials")) node.fail("materials does not belong to a field, which has its body's");
+  return bake(node, read_mesh(node, shapes), shapes);
+}
 
 std::vector<Field> read_operands(JsonObject& node, ShapeReader& shapes) {
   if (!node.has("of")) node.fail("of must be given, with the list of fields to combine");

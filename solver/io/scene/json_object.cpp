@@ -118,6 +118,7 @@ template bool JsonObject::read(std::string_view, Vec3d&);
 template bool JsonObject::read(std::string_view, Quatd&);
 template bool JsonObject::read(std::string_view, Triple&);
 template bool JsonObject::read(std::string_view, std::vector<double>&);
+template bool JsonObject::read(std::string_view, std::vector<std::string>&);
 template bool JsonObject::read(std::string_view, std::vector<Vec3d>&);
 template bool JsonObject::read(std::string_view, std::vector<Triple>&);
 

@@ -204,7 +204,7 @@ void read_state_but_drives(const std::filesystem::path& file, const std::vector<
 Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
   Scene scene{.world = World(defaults), .source = {.files = {file}}};
   if (is_among(file.extension().string(), table_endings)) {
-    ShapeReader plain_shapes(file.parent_path(), scene.source, defaults.threads, {});
+    ShapeReader plain_shapes(file.parent_path(), scene.source, scene.world, defaults.threads, {});
     read_bodies_table(file, plain_shapes, scene.world);
     return scene;
   }
@@ -234,7 +234,7 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   read_pairs(pairs, scene.world);
   std::vector<Role> roles;
   for (JsonObject& plane : planes) read_plane(plane, scene.world, roles);
-  ShapeReader shapes(file.parent_path(), scene.source, defaults.threads, std::move(named_shapes));
+  ShapeReader shapes(file.parent_path(), scene.source, scene.world, defaults.threads, std::move(named_shapes));
   read_bodies(bodies, shapes, scene.world, roles);
   if (bodies_file) {
     scene.source.files.push_back(*bodies_file);

@@ -32,7 +32,8 @@ bool may_reach(const Collider<float>& ball, const Collider<float>& other, float 
 }
 
 /// A pair's terms with the soft body as a, but for those that follow from a patch.
-PairTerms terms_of(const Piece& piece, std::uint32_t row, std::uint32_t other_row, ShapeKind other_kind) {
+PairTerms terms_of(const Piece& piece, std::uint32_t row, std::uint32_t other_row, ShapeKind other_kind,
+                   std::uint32_t other_child) {
   const Population& population = piece.population;
   const BodyTable& bodies = population.bodies;
   PairTerms pair{};
@@ -46,7 +47,7 @@ PairTerms terms_of(const Piece& piece, std::uint32_t row, std::uint32_t other_ro
     material = plane.definition.material.value_or(bodies.material[row]);
   } else {
     pair.name_b = bodies.tag[other_row].word();
-    material = bodies.material[other_row];
+    material = material_of(bodies, other_row, other_child);
     if (!bodies.tag[other_row].dynamic()) pair.rolling.support_spin = get(bodies.spin, other_row);
   }
   // A soft body bounces by its springs, so its points have no restitution.
@@ -133,7 +134,9 @@ void SoftContactMaker::collide(Pairing& pairing) {
 }
 
 void SoftContactMaker::add(Pairing& pairing, const PairPatch& patch) {
-  PairTerms pair = terms_of(pairing.piece, pairing.row, pairing.other_row, pairing.other_kind);
+  Children children{patch.a,
+                    pairing.other_soft != nullptr ? patch.b - pairing.soft.count() : patch.points[0].children.b};
+  PairTerms pair = terms_of(pairing.piece, pairing.row, pairing.other_row, pairing.other_kind, children.b);
   pair.part = ++pairing.parts;
   pair.grip.speed_scale = speed_scale(patch.size);
   pair.weight = pair_weight(patch.least_gap, patch.size);
@@ -144,6 +147,7 @@ void SoftContactMaker::add(Pairing& pairing, const PairPatch& patch) {
     std::swap(pair.a, pair.b);
     std::swap(pair.name_a, pair.name_b);
     std::swap(contact.a, contact.b);
+    std::swap(children.a, children.b);
   }
   const auto from_centre = [](const PointContact::Side& side) {
     return side.soft == nullptr ? side.arm : side.soft->start_of(side.point) + side.arm;
@@ -154,6 +158,8 @@ void SoftContactMaker::add(Pairing& pairing, const PairPatch& patch) {
   manifold.arm_b = from_centre(contact.b);
   manifold.points[0].gap = patch.points[0].gap;
   pairing.contacts.add_patch(pairing.contacts.corner, pair, manifold, {});
+  pairing.contacts.corner.set_children(contact.index, {{children}});
+  pairing.contacts.note_driver(Tag(pair.name_a), Tag(pair.name_b));
   pairing.made.push_back(contact);
 }
 
