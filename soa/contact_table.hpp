@@ -12,8 +12,10 @@
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
 #include "soa/contact_blocks.hpp"
+#include "soa/contact_children.hpp"
 #include "soa/lane_access.hpp"
 #include "soa/motion.hpp"
+#include "soa/tag.hpp"
 
 namespace throng::detail {
 
@@ -57,6 +59,22 @@ struct ContactList {
   ExtrasInUse uses{};
   std::size_t size = 0;
   std::size_t first_part = SIZE_MAX;  ///< No earlier pair has one.
+  Column<Children> children;  ///< For each point, from the pair `first_with_children` on as far as any has them.
+  std::size_t first_with_children = 0;
+
+  /// Call it for pairs in rising order.
+  void set_children(std::size_t pair, const PointChildren& of_points) {
+    if (children.empty()) first_with_children = pair;
+    THRONG_ASSERT(pair >= first_with_children && (pair - first_with_children) * Block::point_count >= children.size());
+    children.resize((pair - first_with_children) * Block::point_count, {});
+    for (int i = 0; i < Block::point_count; ++i) children.push_back(of_points[i]);
+  }
+
+  /// Those of each of a pair's points, or null if it has been given none.
+  [[gnu::always_inline, nodiscard]] const Children* children_of(std::size_t pair) const {
+    const std::size_t place = pair - first_with_children;
+    return place < children.size() / Block::point_count ? children.data() + place * Block::point_count : nullptr;
+  }
 
   /// Starts loading a later block's bodies, gaps and notes. A search that reads no more than those skips so much that
   /// the hardware's prefetcher does not follow it.
@@ -68,7 +86,7 @@ struct ContactList {
     for (int i = 0; i < Block::point_count; ++i) prefetch(&point_of(later, i).gap);
   }
 
-  auto columns() { return std::tie(blocks, notes, watched, rolling, extras, parts); }
+  auto columns() { return std::tie(blocks, notes, watched, rolling, extras, parts, children); }
 };
 
 class ContactTable : public ByLayout<ContactList> {
@@ -185,6 +203,25 @@ class ContactTable : public ByLayout<ContactList> {
   /// Whether some pair may have several contacts.
   [[nodiscard]] bool has_parts() const { return has_parts_; }
 
+  /// Notes who the table's bodies are, and the row of the first, since rows change before reports are read.
+  void note_members(std::uint32_t first_row, std::span<const Tag> tags);
+  [[nodiscard]] std::uint32_t first_row() const { return first_row_; }
+  [[nodiscard]] std::span<const Tag> members() const { return members_.first(members_.size()); }
+
+  /// Notes a body that has a contact here, and may have no copy of it in a table of its own. A plane is left out.
+  void note_outsider(Tag tag) {
+    if (tag.kind() != ShapeKind::plane && (outsiders_.empty() || outsiders_.end()[-1] != tag))
+      outsiders_.push_back(tag);
+    has_dynamic_outsiders_ |= tag.dynamic();
+  }
+  /// The same for whichever of a pair is not dynamic.
+  void note_driver(Tag a, Tag b) {
+    if (a.dynamic() != b.dynamic()) note_outsider(a.dynamic() ? b : a);
+  }
+  /// Some may be there more than once.
+  [[nodiscard]] std::span<const Tag> outsiders() const { return outsiders_.first(outsiders_.size()); }
+  [[nodiscard]] bool has_dynamic_outsiders() const { return has_dynamic_outsiders_; }
+
   /// A body of each pair without restitution that is expected to close fast.
   [[nodiscard]] std::span<const std::uint32_t> struck() const { return struck_.first(struck_.size()); }
 
@@ -195,7 +232,9 @@ class ContactTable : public ByLayout<ContactList> {
 
   void add_blocks_to(ReadAhead& ahead, std::size_t most_bytes = SIZE_MAX) const;
 
-  auto columns() { return std::tie(round, corner, edge, triangle, face, struck_, weights_, pair_counts_); }
+  auto columns() {
+    return std::tie(round, corner, edge, triangle, face, struck_, weights_, pair_counts_, members_, outsiders_);
+  }
 
  private:
   template <class Block>
@@ -246,6 +285,9 @@ class ContactTable : public ByLayout<ContactList> {
   std::uint32_t body_count_ = 0;
   bool has_friction_ = false;
   bool has_parts_ = false;
+  bool has_dynamic_outsiders_ = false;
+  std::uint32_t first_row_ = 0;
+  Column<Tag> members_, outsiders_;
   Column<std::uint32_t> struck_;
   Column<float> weights_, pair_counts_;
 };

@@ -82,7 +82,7 @@ void file_lanes(const PairBlock& pairs, const Manifold<Pack>& manifolds, std::ui
 /// Only the first `count` lanes hold pairs.
 template <class Block>
 void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count, const PairSources& sources,
-                    BlockRemarks& remarks) {
+                    const Coefficients<float>* const* own_coefficients, BlockRemarks& remarks) {
   for (int lane = count; lane < block_size; ++lane) {
     block.a[lane] = block.a[0];
     block.b[lane] = block.b[0];
@@ -95,20 +95,29 @@ void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count,
     notes.name_b[lane] = b.word();
     surfaces[lane] = coefficients;
   }
+  if (own_coefficients != nullptr) [[unlikely]] {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < block_size; ++lane) {
+      if (own_coefficients[lane] != nullptr) surfaces[lane] = own_coefficients[lane];
+    }
+  }
 
   Pack on_ground;
   Pack driven;
+  Pack on_plane;
 #pragma GCC unroll 1  // Unrolled, it is not vectorised.
   for (int lane = 0; lane < block_size; ++lane) {
     const std::uint32_t a = block.a[lane] = sources.body_in(rows.a[lane]);
     const std::uint32_t b = block.b[lane] = sources.body_in(rows.b[lane]);
     on_ground[lane] = (a > b ? a : b) == sources.ground ? 1.0F : 0.0F;
     driven[lane] = Tag(notes.name_a[lane] & notes.name_b[lane]).dynamic() ? 0.0F : 1.0F;
+    on_plane[lane] = rows.b[lane] < sources.first_plane_row ? 0.0F : 1.0F;
   }
 
   std::uint32_t closing = 0;
   std::uint32_t dead = 0;
   std::uint32_t turns = 0;
+  std::uint32_t by_body = 0;
   std::uint32_t rough = 0;
   for_each_batch([&](int lane) {
     const auto surface = gather_at<Coefficients>([&](int i) { return surfaces[lane + i]; });
@@ -120,12 +129,14 @@ void describe_block(Block& block, PairNotes& notes, LaneSet& watched, int count,
                << lane;
     dead |= bits(surface.restitution == 0.0F) << lane;
     turns |= bits(surface.rolling_friction > 0.0F || load(driven, lane) > load(on_ground, lane)) << lane;
+    by_body |= bits(load(driven, lane) > load(on_plane, lane)) << lane;
     rough |= bits(surface.static_friction > 0.0F);
   });
   const std::uint32_t used = first_lanes(static_cast<std::size_t>(count));
   watched = static_cast<LaneSet>(closing & used);
   remarks.struck = closing & dead & used;
   remarks.turns = turns & used;
+  remarks.driven = by_body & used;
   remarks.friction = rough != 0;
 }
 
@@ -143,13 +154,15 @@ void add_weights(const IndexPack& bodies, const Pack& weights, int count, const 
 }
 
 [[gnu::flatten]] void describe(const ContactRuns& contacts, int layout, std::size_t first, std::size_t count,
-                               const PairSources& shared, WeightSums weights, BlockRemarks* remarks) {
+                               const PairSources& shared, const Coefficients<float>* const* own_coefficients,
+                               WeightSums weights, BlockRemarks* remarks) {
   const PairSources sources = shared;  // A copy, which the compiler can see that no store changes.
   with_layout(layout, contacts, [&](const auto& run) {
     for (std::size_t i = 0; i < blocks_for(count); ++i) {
       auto& block = run.blocks[first + i];
       const int used = count - i * block_size < block_size ? static_cast<int>(count % block_size) : block_size;
-      describe_block(block, run.notes[first + i], run.watched[first + i], used, sources, remarks[i]);
+      describe_block(block, run.notes[first + i], run.watched[first + i], used, sources,
+                     own_coefficients == nullptr ? nullptr : own_coefficients + i * block_size, remarks[i]);
       add_weights(block.a, block.phased.weight, used, contacts, weights);
       add_weights(block.b, block.phased.weight, used, contacts, weights);
     }

@@ -75,6 +75,7 @@ struct BlockRemarks {
   PairBlock rows;
   std::uint32_t struck;  ///< The lanes without restitution that close fast.
   std::uint32_t turns;   ///< Those that have rolling friction, or a kinematic body that may turn.
+  std::uint32_t driven;  ///< Those with a static or kinematic body. A plane is no body.
   bool friction;
 };
 
@@ -90,9 +91,11 @@ struct FilingKernels {
                ByLayout<ListEnd>& lists, ReadAhead& ahead);
 
   /// Gives `count` pairs of one list, from its block `first` on, their bodies, names and coefficients. Marks the blocks
-  /// that are to be watched, and adds up the weights.
+  /// that are to be watched, and adds up the weights. `own_coefficients` is null, or has an entry for each lane,
+  /// which unless it is null stands in for those of the two bodies' materials.
   void (*describe)(const ContactRuns& contacts, int layout, std::size_t first, std::size_t count,
-                   const PairSources& sources, WeightSums weights, BlockRemarks* remarks);
+                   const PairSources& sources, const Coefficients<float>* const* own_coefficients, WeightSums weights,
+                   BlockRemarks* remarks);
 };
 
 }  // namespace throng::detail

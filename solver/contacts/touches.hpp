@@ -22,10 +22,12 @@ struct StepRecord {
   float restitution_threshold = 0;  ///< See `bounce_speed`.
 };
 
-/// Whether this is the one copy of a pair that counts: that in the tile of a, or of b if a is not dynamic.
-inline bool owns(std::size_t tile, const PairTerms& pair) {
-  return (Tag(pair.name_a).dynamic() ? pair.a : pair.b) / tile_size == tile;
+/// The tile that has the one copy of a pair that counts: that of a, or of b if a is not dynamic.
+inline std::uint32_t owner_of(Tag tag_a, std::uint32_t a, std::uint32_t b) {
+  return (tag_a.dynamic() ? a : b) / tile_size;
 }
+
+inline bool owns(std::size_t tile, const PairTerms& pair) { return owner_of(Tag(pair.name_a), pair.a, pair.b) == tile; }
 
 /// Finds the impacts of a pair among a state's, by a hash of its names.
 class ImpactIndex {
@@ -180,7 +182,7 @@ void gather_pairs(std::span<Touch> touches);
 bool still_exists(const Touch& touch, const BodyTable& bodies);
 /// The touch's public name, with the lower index first.
 ContactPair pair_of(const Touch& touch, const BodyTable& bodies);
-/// `centre` is where the touch's a was at the end of the step.
+/// `centre` is where the touch's a was at the end of the step. It leaves out the materials.
 Contact contact_of(const Touch& touch, const BodyTable& bodies, const Vec3d& centre, double dt);
 
 }  // namespace throng::detail

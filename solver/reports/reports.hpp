@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "solver/bodies/periodic_cell.hpp"
+#include "solver/bodies/population.hpp"
 #include "solver/contacts/step_contacts.hpp"
+#include "solver/reports/touch_search.hpp"
 #include "solver/sleep/islands.hpp"
 
 namespace throng::detail {
@@ -18,6 +19,7 @@ struct ReportSources {
   const Islands& islands;
   const Machine& machine;
   const PeriodicCell& cell;
+  std::span<const Plane> planes;
 };
 
 /// Safe to read from several threads at once.
@@ -25,12 +27,14 @@ class ContactReport {
  public:
   /// Call it when a step has been kept.
   void reset();
-  /// Call it when bodies have been removed, or a step begins to make contacts.
+  /// Call it when bodies or planes have been removed or have other materials, or a step begins to make contacts.
   void forget() { built_ = false; }
   /// Call it before a body is placed elsewhere, so that its points stay where the step left them.
   void note_position(const BodyTable& bodies, std::uint32_t row);
 
   std::span<const Contact> contacts(const ReportSources& sources) const;
+  /// Those of them that name the body in this row.
+  std::vector<Contact> contacts_of(std::uint32_t row, const ReportSources& sources) const;
   std::size_t touching_pairs(const ReportSources& sources) const;
   OverlapStatistics overlap(const ReportSources& sources) const;
 
@@ -48,6 +52,7 @@ class ContactReport {
   [[nodiscard]] const Departure* departure_of(std::uint32_t slot) const;
   void note(const Departure& departure, const BodyTable& bodies);
   [[nodiscard]] Vec3d centre_of(std::uint32_t slot, const BodyTable& bodies) const;
+  [[nodiscard]] Contact reported(const Touch& touch, const ReportSources& sources) const;
 
   Column<Departure> departures_;
   Column<std::uint32_t> places_;  ///< By slot: where in `departures_` it last had one.
@@ -57,6 +62,7 @@ class ContactReport {
   mutable TouchBuffer touches_;
   mutable Column<Contact> contacts_;
   mutable Column<std::size_t> starts_;
+  mutable TouchSearch search_;
 };
 
 class EventLog {
