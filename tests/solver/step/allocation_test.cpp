@@ -154,6 +154,15 @@ TEST_F(Allocation, NoneUnderTheMethodsOfSpringsOrVertices) {
   }
 }
 
+TEST_F(Allocation, NoneWhileJointedAndLockedBodiesBounce) {
+  Lab lab = Lab::floor(frictionless(1));
+  const BodyId lift = lab.add({.position = {0, 9, 0}, .motion = Motion::kinematic});
+  lab.add_joint({.a = lab.add(ball({2, 9, 0})), .b = lift, .anchor = {0, 9, 0}});
+  lab.add({.position = {5, 0.8, 0}, .locks = {.x = true}});
+  lab.add_joint({.kind = JointKind::slider, .a = lab.add(cube({0, 0.8, 0}))});
+  EXPECT_EQ(steady_allocations(lab, 100), 0);
+}
+
 TEST_F(Allocation, NoneOnAFieldOrUnderThrust) {
   Lab lab = Lab::floor();
   lab.add({.shape = Field::box({9, 1, 9}), .motion = Motion::fixed});
