@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/tuning/sweeps.hpp"
+
 namespace throng::detail {
 namespace {
 
@@ -28,12 +30,27 @@ Vec3d Convex::support(const Vec3d& direction) const {
     best = along > furthest ? i : best;
     furthest = max(along, furthest);
   }
-  return cast<double>(hull->vertices[best].at);
+  return cast<double>(hull->vertices[best].at) * hull_scale;
 }
 
 Vec3d Convex::nearest(const Vec3d& point) const {
   if (hull == nullptr) return min(max(point, -half), half);
   return point + gjk_nearest([&](const Vec3d& way) { return support(way) - point; }, -point);
+}
+
+double Convex::inner_radius() const {
+  if (hull == nullptr) return smallest(half) + radius;
+  float least = hull->planes[0].offset;
+  for (int i = 1; i < hull->face_count; ++i) least = min(least, hull->planes[i].offset);
+  return double{least} * hull_scale + radius;
+}
+
+Convex Convex::thinned(double share) const {
+  const double depth = share * inner_radius();
+  const double scale = 1 - 2 * share;
+  if (hull != nullptr) return {half * scale, depth, hull, hull_scale * scale};
+  if (smallest(half) > 0) return {half - Vec3d{2, 2, 2} * depth, radius + depth};
+  return {half, max(radius - depth, tuning::least_swept_radius)};
 }
 
 Region PlacedConvex::region() const {

@@ -15,6 +15,7 @@ struct Convex {
   Vec3d half{};
   double radius = 0;
   const HullRows* hull = nullptr;
+  double hull_scale = 1;  ///< Only a shape that is swept has another.
 
   static Convex of(const Vec3d& half, double radius, const Geometry* hull) {
     return {half, radius, static_cast<const HullRows*>(hull)};
@@ -26,6 +27,10 @@ struct Convex {
   [[nodiscard]] Vec3d support(const Vec3d& direction) const;
   /// The core's nearest point to another.
   [[nodiscard]] Vec3d nearest(const Vec3d& point) const;
+  /// The radius of the largest ball inside it that has the same centre.
+  [[nodiscard]] double inner_radius() const;
+  /// A smaller, rounded copy, which keeps `share` of the inner radius from this one's surface. That is under 1/2.
+  [[nodiscard]] Convex thinned(double share) const;
 };
 
 /// A convex shape, somewhere.

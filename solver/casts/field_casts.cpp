@@ -57,6 +57,14 @@ class SphereTracer {
     tolerance_ = max(tolerance_, tuning::least_cast_tolerance * (largest(half_) + path.radius));
   }
 
+  [[nodiscard]] double tolerance() const { return tolerance_; }
+
+  /// At the origin of the cast.
+  [[nodiscard]] Clearance clearance() const {
+    const Samples samples = sample(0, 0);
+    return {samples.distance[0], cast<double>(get(samples.normal, 0))};
+  }
+
   [[nodiscard]] std::optional<ShapeHit> first_hit(double from) const {
     Cast centred = path_;
     centred.origin -= centre_;
@@ -115,6 +123,15 @@ class SphereTracer {
   double steepest_ = 1;
 };
 
+bool is_traced(const FieldNode& node) { return node.kind == FieldKind::torus || node.kind == FieldKind::grid; }
+
+Clearance primitive_clearance(const FieldNode& node, const Vec3d& point, const FieldKernels& kernels) {
+  if (is_traced(node)) return SphereTracer(node, {point, {}, 0, 0}, kernels).clearance();
+  const Clearance plain =
+      node.kind == FieldKind::half_space ? Clearance{point.y, {0, 1, 0}} : convex_clearance(node, point);
+  return {plain.distance * node.sign, plain.normal * node.sign};
+}
+
 struct FieldCast {
   const FieldNode* nodes;
   const FieldKernels& kernels;
@@ -124,7 +141,7 @@ struct FieldCast {
     const FieldNode& node = nodes[index];
     if (node.kind == FieldKind::any_of) return hit_union(index, path, from);
     if (node.kind == FieldKind::all_of) return hit_intersection(index, path, from);
-    const Placement place{cast<double>(node.coarse) + cast<double>(node.fine), cast<double>(node.axes)};
+    const Placement place = placement_of(node);
     const std::optional<ShapeHit> hit = hit_primitive(node, path.seen_from(place), from);
     if (!hit || hit->distance > path.reach) return std::nullopt;
     return ShapeHit{hit->distance, clearance_of(place.axes.to_world(hit->normal)).normal};
@@ -160,9 +177,7 @@ struct FieldCast {
   }
 
   [[nodiscard]] std::optional<ShapeHit> hit_primitive(const FieldNode& node, const Cast& path, double from) const {
-    if (node.kind == FieldKind::torus || node.kind == FieldKind::grid) {
-      return SphereTracer(node, path, kernels).first_hit(from);
-    }
+    if (is_traced(node)) return SphereTracer(node, path, kernels).first_hit(from);
     if (node.kind == FieldKind::half_space) {
       const double up = node.sign;
       return advance_to_hit([&](const Vec3d& point) { return Clearance{point.y * up, {0, up, 0}}; }, path, from);
@@ -174,16 +189,39 @@ struct FieldCast {
 
 }  // namespace
 
-std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels) {
+std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels, int node) {
   // A field ends with its body's bounds, even one that is `boundless`.
   Cast path = cast;
   const Vec3d half = detail::cast<double>(field.half) + Vec3d{1, 1, 1} * cast.radius;
   const RayInterval bounds = RayInterval::through_box(half, cast);
   if (!bounds.exists()) return std::nullopt;
   path.reach = bounds.exit;
-  std::optional<ShapeHit> hit = FieldCast{field.nodes, kernels}.first_hit(0, path, bounds.entry);
+  std::optional<ShapeHit> hit = FieldCast{field.nodes, kernels}.first_hit(node, path, bounds.entry);
   if (hit && hit->normal == Vec3d{}) hit->normal = bounds.normal;
   return hit;
+}
+
+double field_cast_tolerance(const FieldRows& field, const Cast& cast, const FieldKernels& kernels, int node) {
+  double tolerance = 0;
+  for (int i = node; i < field.nodes[node].end; ++i) {
+    if (is_traced(field.nodes[i])) tolerance = max(tolerance, SphereTracer(field.nodes[i], cast, kernels).tolerance());
+  }
+  return tolerance;
+}
+
+Clearance field_clearance(const FieldRows& field, const Vec3d& point, const FieldKernels& kernels, int node) {
+  const FieldNode& own = field.nodes[node];
+  if (own.kind != FieldKind::any_of && own.kind != FieldKind::all_of) {
+    const Placement place = placement_of(own);
+    const auto [distance, normal] = primitive_clearance(own, place.to_local(point), kernels);
+    return {distance, clearance_of(place.axes.to_world(normal)).normal};
+  }
+  Clearance best = field_clearance(field, point, kernels, node + 1);
+  for (int child = field.nodes[node + 1].end; child < own.end; child = field.nodes[child].end) {
+    const Clearance next = field_clearance(field, point, kernels, child);
+    if (own.kind == FieldKind::any_of ? next.distance < best.distance : next.distance > best.distance) best = next;
+  }
+  return best;
 }
 
 }  // namespace throng::detail

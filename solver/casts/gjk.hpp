@@ -26,7 +26,7 @@ Vec3d nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c);
 /// `support(direction)` is the set's furthest point in that direction. The search may give up, and return some other
 /// point of the set, once the set is known to be further away than `far`.
 template <class Support>
-Vec3d gjk_nearest(const Support& support, const Vec3d& guess, double far = std::numeric_limits<double>::infinity()) {
+Simplex gjk_simplex(const Support& support, const Vec3d& guess, double far = std::numeric_limits<double>::infinity()) {
   const Vec3d first = support(-guess);
   Simplex simplex{{first}, 1, first};
   for (int round = 0; round < tuning::most_query_gjk_rounds && simplex.count < 4; ++round) {
@@ -39,7 +39,12 @@ Vec3d gjk_nearest(const Support& support, const Vec3d& guess, double far = std::
     if (dot(next.nearest, next.nearest) >= square) break;
     simplex = next;
   }
-  return simplex.nearest;
+  return simplex;
+}
+
+template <class Support>
+Vec3d gjk_nearest(const Support& support, const Vec3d& guess, double far = std::numeric_limits<double>::infinity()) {
+  return gjk_simplex(support, guess, far).nearest;
 }
 
 }  // namespace throng::detail

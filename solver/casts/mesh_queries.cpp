@@ -2,7 +2,7 @@
 #include <array>
 
 #include "solver/casts/bvh_traversal.hpp"
-#include "solver/casts/shape_queries.hpp"
+#include "solver/casts/shape_cast.hpp"
 #include "solver/shapes/mesh_repair.hpp"
 
 namespace throng::detail {
@@ -47,6 +47,14 @@ std::optional<ShapeHit> cast_at_triangle(const Triangle& triangle, const Cast& c
 bool overlaps_triangle(const Triangle& triangle, const PlacedConvex& probe) {
   if (probe.shape.is_ball()) return length(triangle.way_to(probe.place.position)) <= probe.shape.radius;
   return comes_within(probe, 0, [&](const Vec3d& way) { return triangle.support(way); }, triangle.a);
+}
+
+/// Whether the shape stays on one side of the triangle's plane, as it does for most of a floor that it moves over.
+bool stays_off_plane(const Triangle& triangle, const ShapeCast& sweep) {
+  Vec3d up = clearance_of(cross(triangle.b - triangle.a, triangle.c - triangle.a)).normal;
+  if (dot(up, sweep.shape.place.position - triangle.a) < 0) up = -up;
+  const double height = dot(up, sweep.shape.support(-up) - triangle.a) - sweep.shape.shape.radius;
+  return height + min(dot(up, sweep.direction), 0.0) * sweep.reach > tuning::ray_crack_width * triangle.extent();
 }
 
 /// The triangles of a leaf that a cast may touch.
@@ -107,6 +115,26 @@ std::optional<ShapeHit> cast_at_mesh(const MeshData& mesh, const Cast& cast, con
   list.add_if(true, 0);
   cast_at_meshes(&job, &way, list, kernels);
   return job.first;
+}
+
+void sweep_at_mesh(const MeshData& mesh, ShapeCast& sweep, const QueryKernels& kernels) {
+  Cast ball = sweep.ball();
+  Traversal way;
+  begin_traversal(way, ball, mesh.tree);
+  TraversalList list;
+  list.add_if(true, 0);
+  for (kernels.advance_to_items(&way, list); list.count > 0; kernels.advance_to_items(&way, list)) {
+    const MeshLeaf& leaf = mesh.leaves[way.item()];
+    LocalCast local = way.local;
+    const double shift = way.locate(leaf.origin, local);
+    Pack entries;
+    for_each_in_reach(kernels.cast_at_triangles(leaf, local, entries), entries, shift, ball, [&](int lane) {
+      const Triangle triangle = Triangle::of(mesh, leaf.triangles[lane]);
+      if (stays_off_plane(triangle, sweep)) return;
+      sweep.offer(Obstacle::triangle(triangle.a, triangle.b, triangle.c), leaf.triangles[lane]);
+      way.reach = ball.reach = sweep.reach;
+    });
+  }
 }
 
 // By the winding number along a ray, which is right for solids that cut into each other too.

@@ -38,8 +38,16 @@ bool overlaps_mesh(const MeshData& mesh, const PlacedConvex& probe, const QueryK
 bool mesh_encloses(const MeshData& mesh, const Vec3d& point, const QueryKernels& kernels);
 THRONG_END_EXPORT
 
-/// A ball touches a field where the field's distance is its radius or less.
-std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels);
+/// A ball touches a field where the field's distance is its radius or less. `node` picks a branch of its formula.
+std::optional<ShapeHit> cast_at_field(const FieldRows& field, const Cast& cast, const FieldKernels& kernels,
+                                      int node = 0);
+/// How far short of that branch the cast may stop.
+double field_cast_tolerance(const FieldRows& field, const Cast& cast, const FieldKernels& kernels, int node);
+Clearance field_clearance(const FieldRows& field, const Vec3d& point, const FieldKernels& kernels, int node);
+
+inline Placement placement_of(const FieldNode& node) {
+  return {cast<double>(node.coarse) + cast<double>(node.fine), cast<double>(node.axes)};
+}
 
 /// A probe that is apart by less than its core's reach over `tuning::overlap_resolution` may count as touching.
 bool overlaps_field(const FieldRows& field, const PlacedConvex& probe, const FieldKernels& kernels);

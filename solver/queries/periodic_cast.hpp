@@ -34,35 +34,43 @@ inline Vec3d exits_from(const PeriodicCell& cell, const Cast& path) {
   return exits;
 }
 
-inline std::optional<CastHit> cast_through_cells(const Population& population, const KernelTable& kernels,
-                                                 QuerySearch& search, Cast path, const QueryFilter& filter) {
-  const PeriodicCell& cell = population.cell;
+/// Calls `visit(leg, from, shift)` for each stretch of a cast within a cell, and each image of it that may meet a body.
+/// The leg begins at the distance `from`. `visit` may shorten `reach`.
+template <class Visit>
+void for_each_leg(const PeriodicCell& cell, const QuerySearch& search, Cast path, const double& reach, Visit visit) {
   const Vec3d& periods = cell.periods();
-  NearestHit nearest{path, filter};
-  nearest.offer_planes(population);
   const Aabb<double> crowd = search.bounds().grown(path.radius + path.rounding_at(0));
   const RayInterval among_bodies = interval_in(crowd, path, [&](auto axis) { return periods.*axis == 0; });
 
-  CastGroup<1> lone(population, kernels, search);
   double from = among_bodies.entry;
   path.origin += cell.wrapped(path.at(from)) - path.at(from);
   for (int cells = 0; cells < tuning::most_cast_cells && !crowd.empty(); ++cells) {
-    if (from > min(among_bodies.exit, nearest.path.reach)) break;
+    if (from > min(among_bodies.exit, reach)) break;
     const Vec3d exits = exits_from(cell, path);
     const double to = max(smallest(exits), from);
     for (const Vec3d& shift : cell.shifts()) {
-      const Cast leg{path.at(from) + shift, path.direction, path.radius, min(to, nearest.path.reach) - from};
-      if (!interval_in(crowd, leg, [](auto /*axis*/) { return true; }).exists()) continue;
-      std::optional<CastHit> hit;
-      lone.add(leg, filter, shift);
-      lone.answer(&hit);
-      if (hit && !hit->plane) nearest.offer(ShapeHit{from + hit->distance, hit->normal, hit->part}, hit->body);
+      const Cast leg{path.at(from) + shift, path.direction, path.radius, min(to, reach) - from};
+      if (interval_in(crowd, leg, [](auto /*axis*/) { return true; }).exists()) visit(leg, from, shift);
     }
     for (const auto axis : each_axis) {
       if (exits.*axis <= to) path.origin.*axis -= copysign(periods.*axis, path.direction.*axis);
     }
     from = to;
   }
+}
+
+inline std::optional<CastHit> cast_through_cells(const Population& population, const KernelTable& kernels,
+                                                 QuerySearch& search, const Cast& path, const QueryFilter& filter) {
+  const PeriodicCell& cell = population.cell;
+  NearestHit nearest{path, filter};
+  nearest.offer_planes(population);
+  CastGroup<1> lone(population, kernels, search);
+  for_each_leg(cell, search, path, nearest.path.reach, [&](const Cast& leg, double from, const Vec3d& shift) {
+    std::optional<CastHit> hit;
+    lone.add(leg, filter, shift);
+    lone.answer(&hit);
+    if (hit && !hit->plane) nearest.offer(ShapeHit{from + hit->distance, hit->normal, hit->part}, hit->body);
+  });
   std::optional<CastHit> hit = nearest.answer();
   if (hit) hit->point = cell.wrapped(hit->point);
   return hit;

@@ -7,7 +7,7 @@
 #include <throng/queries.hpp>
 
 #include "solver/bodies/population.hpp"
-#include "solver/casts/shape_queries.hpp"
+#include "solver/casts/shape_cast.hpp"
 
 namespace throng::detail {
 
@@ -45,6 +45,8 @@ struct QueryTarget {
   }
 
   [[nodiscard]] Placement place() const { return Placement::of(position, cast<double>(orientation)); }
+  /// It must have been read only once, since a sphere leaves the fields of other shapes as they were.
+  [[nodiscard]] PlacedShape shape() const { return {cast<double>(half), radius, geometry, place()}; }
   [[nodiscard]] Convex simple_shape() const { return {cast<double>(half), radius}; }
 
   [[nodiscard]] std::optional<ShapeHit> hit_by(const Cast& path, const KernelTable& kernels) const {

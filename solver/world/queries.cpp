@@ -1,12 +1,15 @@
 // World: rays, sweeps and overlaps. Each call checks all its queries before it answers any.
 #include <algorithm>
+#include <functional>
 #include <memory>
+#include <utility>
 
 #include <throng/world.hpp>
 
 #include "core/float_mode.hpp"
 #include "kernels/bodies/integration.hpp"
 #include "solver/queries/periodic_cast.hpp"
+#include "solver/queries/shape_sweep.hpp"
 #include "solver/reports/touched_materials.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/step/simulation.hpp"
@@ -77,7 +80,8 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
 
 // Overlaps
 
-void check(const Subject& subject, const OverlapQuery& query) {
+/// For an `OverlapQuery` or a `ShapeSweep`.
+void check_placed_shape(const Subject& subject, const auto& query) {
   if (is_scenery(std::visit(Summarize{subject}, query.shape).kind)) {
     subject.fail("shape must be convex or a compound, not a mesh or field");
   }
@@ -85,47 +89,48 @@ void check(const Subject& subject, const OverlapQuery& query) {
   if (query.orientation != Quatd{}) static_cast<void>(subject.rotation("orientation", query.orientation));
 }
 
-/// Calls `visit(probe)` for the shape of a checked query, or for each of its parts.
-template <class Visit>
-void for_each_probe(const OverlapQuery& query, const Visit& visit) {
+PlacedShape placed_shape_of(const auto& query) {
   const Subject checked("query");
   const ShapeSummary summary = std::visit(Summarize{checked}, query.shape);
   const Placement place = summary.kind == ShapeKind::sphere
                               ? Placement{query.position}
                               : Placement::of(query.position, checked.rotation("orientation", query.orientation));
-  if (summary.kind != ShapeKind::compound) {
-    visit(PlacedConvex{Convex::of(summary.half, summary.radius, summary.geometry), place});
-    return;
-  }
-  for (const PlacedPart& part : as_compound(*summary.geometry).placed) {
-    visit(PlacedConvex{Convex::of(part), place.to_world(placement_of(part))});
+  return {summary.half, summary.radius, summary.geometry, place};
+}
+
+/// Calls `visit(body, image)` for each body that a probe, or a periodic image of it, may touch.
+template <class Visit>
+void for_each_body_near(const Simulation& world, PlacedConvex probe, const QueryFilter& filter, QuerySearch& search,
+                        const Visit& visit) {
+  const auto search_at = [&](const Vec3d& shift) {
+    search.within(probe.region(), filter.mask, [&](std::uint32_t row) {
+      QueryTarget body{};
+      body.read(world.bodies, row);
+      if (body.id != filter.ignore && world.cell.repeats(world.bodies, row, shift)) visit(body, probe);
+    });
+  };
+  if (!world.cell.exists()) return search_at({});
+  const Aabb<double> crowd = search.bounds();
+  const Vec3d centre = world.cell.wrapped(probe.place.position);
+  const Vec3d half = probe.region().half;
+  for (const Vec3d& shift : world.cell.shifts_within(half)) {
+    probe.place.position = centre + shift;
+    if (crowd.overlaps(Aabb<double>::around(probe.place.position, half))) search_at(shift);
   }
 }
+
+/// Bodies before planes, and then by index.
+constexpr auto body_then_plane = [](const auto& found) {
+  return std::uint64_t{found.body.index} << 32U | found.plane.value_or(PlaneId{}).index;
+};
 
 void list_overlaps(const Simulation& world, const OverlapQuery& query, std::size_t index, QuerySearch& search,
                    std::vector<Overlap>& found) {
   const auto before = static_cast<std::ptrdiff_t>(found.size());
-  const auto search_at = [&](const PlacedConvex& probe, const Vec3d& shift) {
-    search.within(probe.region(), query.filter.mask, [&](std::uint32_t row) {
-      QueryTarget body{};
-      body.read(world.bodies, row);
-      if (body.id != query.filter.ignore && world.cell.repeats(world.bodies, row, shift) &&
-          body.touched_by(probe, *world.machine.kernels)) {
-        found.push_back({index, body.id});
-      }
+  placed_shape_of(query).for_each_convex([&](const PlacedConvex& probe) {
+    for_each_body_near(world, probe, query.filter, search, [&](const QueryTarget& body, const PlacedConvex& image) {
+      if (body.touched_by(image, *world.machine.kernels)) found.push_back({index, body.id});
     });
-  };
-  const auto search_images = [&](PlacedConvex probe) {
-    const Aabb<double> crowd = search.bounds();
-    const Vec3d centre = world.cell.wrapped(probe.place.position);
-    const Vec3d half = probe.region().half;
-    for (const Vec3d& shift : world.cell.shifts_within(half)) {
-      probe.place.position = centre + shift;
-      if (crowd.overlaps(Aabb<double>::around(probe.place.position, half))) search_at(probe, shift);
-    }
-  };
-  for_each_probe(query, [&](const PlacedConvex& probe) {
-    world.cell.exists() ? search_images(probe) : search_at(probe, {});
     for (const Plane& plane : world.planes) {
       const Vec3d& up = plane.definition.normal;
       if (sees(query.filter, plane) && dot(up, probe.support(-up)) - probe.shape.radius <= plane.definition.offset) {
@@ -134,15 +139,13 @@ void list_overlaps(const Simulation& world, const OverlapQuery& query, std::size
     }
   });
   const std::ranges::subrange own(found.begin() + before, found.end());
-  std::ranges::sort(own, {}, [](const Overlap& overlap) {
-    return std::uint64_t{overlap.body.index} << 32U | overlap.plane.value_or(PlaneId{}).index;
-  });
+  std::ranges::sort(own, {}, body_then_plane);
   found.erase(std::ranges::unique(own).begin(), found.end());
 }
 
 std::vector<Overlap> overlap_all(const Simulation& world, std::span<const OverlapQuery> queries) {
   const StandardFloatMode mode;
-  for (std::size_t i = 0; i < queries.size(); ++i) check(Subject("query", i, i), queries[i]);
+  for (std::size_t i = 0; i < queries.size(); ++i) check_placed_shape(Subject("query", i, i), queries[i]);
   std::vector<std::vector<Overlap>> lists(QueryIndex::tasks_for(queries.size()));
   const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
     for (std::size_t i = first; i < first + count; ++i)
@@ -157,6 +160,65 @@ std::vector<Overlap> overlap_all(const Simulation& world, std::span<const Overla
   found.reserve(count);
   for (const std::vector<Overlap>& list : lists) found.insert(found.end(), list.begin(), list.end());
   return found;
+}
+
+/// One entry for each part of the query's shape and each thing that it reaches into.
+void list_penetrations(const Simulation& world, const OverlapQuery& query, QuerySearch& search,
+                       std::vector<Penetration>& found) {
+  const auto add = [&](const std::optional<ShapeTouch>& touch, BodyId body, std::optional<PlaneId> plane) {
+    if (!touch || touch->distance >= 0) return;
+    found.push_back({body, plane, -touch->distance, world.cell.wrapped(touch->point), touch->normal, touch->part});
+  };
+  placed_shape_of(query).for_each_convex([&](const PlacedConvex& probe) {
+    for_each_body_near(world, probe, query.filter, search, [&](const QueryTarget& body, const PlacedConvex& image) {
+      add(body.shape().swept_by({image}, *world.machine.kernels), body.id, {});
+    });
+    for (const Plane& plane : world.planes) {
+      ShapeCast still{probe};
+      if (sees(query.filter, plane)) still.offer_half_space(plane.definition.normal, plane.definition.offset);
+      add(still.first, {}, plane.id);
+    }
+  });
+}
+
+std::vector<Penetration> deepest_penetrations(const Simulation& world, const OverlapQuery& query) {
+  const StandardFloatMode mode;
+  check_placed_shape(Subject("query", 0, 0), query);
+  std::vector<Penetration> found;
+  const auto answer = [&](std::size_t /*first*/, std::size_t /*count*/, QuerySearch& search) {
+    list_penetrations(world, query, search, found);
+  };
+  world.query_index.run({world, world.broad_phase.resting(), world.settings, *world.machine.kernels, 1, answer});
+  std::ranges::stable_sort(found, {},
+                           [](const Penetration& one) { return std::pair(body_then_plane(one), -one.depth); });
+  found.erase(std::ranges::unique(found, {}, body_then_plane).begin(), found.end());
+  std::ranges::stable_sort(found, std::greater(), &Penetration::depth);
+  return found;
+}
+
+// Shape sweeps
+
+SphereSweep line_of(const ShapeSweep& sweep) { return {sweep.position, sweep.direction, 0, sweep.max_distance}; }
+
+void sweep_all(const Simulation& world, std::span<const ShapeSweep> sweeps, std::span<std::optional<CastHit>> hits) {
+  const StandardFloatMode mode;
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    const Subject subject("sweep", i, i);
+    check_placed_shape(subject, sweeps[i]);
+    check(subject, line_of(sweeps[i]));
+    subject.in_range("skin", sweeps[i].skin, 0, greatest_size);
+  }
+  const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      const Cast line = path_of(line_of(sweeps[i]));
+      hits[i] = sweep_through_world(
+          world, *world.machine.kernels, search,
+          {placed_shape_of(sweeps[i]), line.direction, line.reach, sweeps[i].skin, sweeps[i].filter});
+    }
+    name_materials(world, hits.subspan(first, count));
+  };
+  world.query_index.run(
+      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, sweeps.size(), answer});
 }
 
 }  // namespace
@@ -184,6 +246,22 @@ std::vector<std::optional<CastHit>> World::sweep_spheres(std::span<const SphereS
   std::vector<std::optional<CastHit>> hits(sweeps.size());
   detail::cast_all(*simulation_, "sweep", sweeps, hits);
   return hits;
+}
+
+std::optional<CastHit> World::sweep_shape(const ShapeSweep& sweep) const {
+  std::optional<CastHit> hit;
+  detail::sweep_all(*simulation_, {&sweep, 1}, {&hit, 1});
+  return hit;
+}
+
+std::vector<std::optional<CastHit>> World::sweep_shapes(std::span<const ShapeSweep> sweeps) const {
+  std::vector<std::optional<CastHit>> hits(sweeps.size());
+  detail::sweep_all(*simulation_, sweeps, hits);
+  return hits;
+}
+
+std::vector<Penetration> World::penetrations(const OverlapQuery& query) const {
+  return detail::deepest_penetrations(*simulation_, query);
 }
 
 std::vector<Overlap> World::overlaps(const OverlapQuery& query) const { return overlaps(std::span(&query, 1)); }

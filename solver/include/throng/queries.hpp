@@ -34,12 +34,24 @@ struct SphereSweep {
   QueryFilter filter{};
 };
 
-/// The first thing that a ray or a swept ball touches. One that touches it from the start has the distance 0, its own
-/// origin as the point, and a normal against its direction.
+/// A shape that moves along a line without turning. Any but a mesh or a distance field will do.
+/// What it touches or overlaps at the start stops it only if it moves further in.
+struct ShapeSweep {
+  Shape shape{};
+  Vec3d position{};                 ///< m, where it starts
+  Quatd orientation{};              ///< Any length but zero.
+  Vec3d direction{};                ///< Any length but zero.
+  double max_distance = unlimited;  ///< m
+  double skin = 0;                  ///< m. It stops with this gap, along the normal, to what it would touch.
+  QueryFilter filter{};
+};
+
+/// The first thing that a ray or a sweep touches. A ray or a `SphereSweep` that touches it from the start has the
+/// distance 0, its own origin as the point, and a normal against its direction.
 struct CastHit {
   BodyId body{};                   ///< Names no body if `plane` is set.
   std::optional<PlaneId> plane{};  ///< Set if a plane was hit.
-  double distance = 0;             ///< m that the ray, or the ball's centre, travelled
+  double distance = 0;             ///< m that the ray, or the shape's centre, travelled
   Vec3d point{};                   ///< m, on the surface that was hit
   Vec3d normal{};                  ///< Out of that surface, with unit length.
   std::uint32_t part = 0;          ///< Which triangle of a mesh, or part of a compound. Otherwise 0.
@@ -63,6 +75,19 @@ struct Overlap {
   std::optional<PlaneId> plane{};  ///< Set if it touches a plane.
 
   friend bool operator==(const Overlap&, const Overlap&) = default;
+};
+
+/// A body or plane that an `OverlapQuery` reaches into. Moving by `depth` along `normal` takes the shape out of it, or
+/// out of its deepest triangle or part.
+struct Penetration {
+  BodyId body{};                   ///< Names no body if `plane` is set.
+  std::optional<PlaneId> plane{};  ///< Set if it reaches into a plane.
+  double depth = 0;                ///< m
+  Vec3d point{};                   ///< m, on the surface of the body or plane
+  Vec3d normal{};                  ///< Out of that surface, with unit length.
+  std::uint32_t part = 0;          ///< As in `CastHit`.
+
+  friend bool operator==(const Penetration&, const Penetration&) = default;
 };
 
 THRONG_END_EXPORT
