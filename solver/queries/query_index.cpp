@@ -100,8 +100,9 @@ void QueryIndex::sort_if_it_pays(const Call& call, std::size_t done) const {
 }
 
 const Machine& QueryIndex::machine_for(const WorldSettings& settings) const {
-  if (!machine_ || machine_threads_ != settings.threads) machine_.emplace(settings.isa, settings.threads);
-  machine_threads_ = settings.threads;
+  const std::pair wanted(settings.threads, settings.jobs);
+  if (!machine_ || machine_threads_ != wanted) machine_.emplace(settings.isa, settings.threads, settings.jobs);
+  machine_threads_ = wanted;
   machine_->kernels = &kernels_for(settings.isa);
   return *machine_;
 }

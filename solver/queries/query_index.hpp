@@ -12,6 +12,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <throng/settings.hpp>
@@ -58,11 +59,14 @@ class QuerySearch {
   /// Calls `visit(row)` as `QueryTree::within` does.
   template <class Visit>
   void within(const Region& region, std::uint32_t mask, const Visit& visit) {
-    const auto found = [&](std::uint32_t slot) {
-      if (const std::uint32_t row = bodies_.row_of_slot(slot); sees(row, mask)) visit(row);
-    };
-    for (const RestingTwin& twin : resting_) static_cast<void>(twin.tree.within(region, mask, kernels_, found));
-    tested_awake_ += awake_.within(region, mask, kernels_, found);
+    resting_within(region, mask, visit);
+    tested_awake_ += rows_within(awake_, region, mask, visit);
+  }
+
+  /// The same for the resting bodies, and perhaps some that have woken.
+  template <class Visit>
+  void resting_within(const Region& region, std::uint32_t mask, const Visit& visit) const {
+    for (const RestingTwin& twin : resting_) static_cast<void>(rows_within(twin.tree, region, mask, visit));
   }
 
  private:
@@ -73,6 +77,14 @@ class QuerySearch {
       : bodies_(bodies), kernels_(kernels), resting_(resting), awake_(awake) {
     add(awake);
     for (const RestingTwin& twin : resting) add(twin.tree);
+  }
+
+  template <class Visit>
+  [[nodiscard]] std::size_t rows_within(const QueryTree& tree, const Region& region, std::uint32_t mask,
+                                        const Visit& visit) const {
+    return tree.within(region, mask, kernels_, [&](std::uint32_t slot) {
+      if (const std::uint32_t row = bodies_.row_of_slot(slot); sees(row, mask)) visit(row);
+    });
   }
 
   void add(const QueryTree& tree) {
@@ -133,7 +145,7 @@ class QueryIndex {
   mutable Column<std::uint32_t> rows_;
   /// The world's own machine may be busy with its list of contacts. Both draw on the same threads.
   mutable std::optional<Machine> machine_;
-  mutable int machine_threads_ = 0;
+  mutable std::pair<int, JobSystem*> machine_threads_{};  ///< The settings that it was made from.
 };
 
 }  // namespace throng::detail

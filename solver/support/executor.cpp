@@ -1,11 +1,20 @@
-// What both kinds of pool share.
+// What all kinds of pool share.
 #include "solver/support/executor.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include "core/float_mode.hpp"
+#include "solver/support/checks.hpp"
 
 namespace throng::detail {
+
+Executor::Executor(JobSystem& jobs, int threads) : Executor(1, std::nullopt) {
+  const int offered = jobs.threads();
+  Subject("settings").in_range("jobs.threads()", offered, 1, 4096);
+  threads_ = threads > 0 ? std::min(threads, offered) : offered;
+  jobs_ = std::make_unique<SharedLoop>(jobs, threads_);
+}
 
 void Executor::Loop::run_part(std::size_t first, std::size_t last, std::size_t worker) const {
   const StandardFloatMode mode;
@@ -21,6 +30,8 @@ void Executor::for_each(std::size_t count, FunctionRef<std::size_t, std::size_t>
   const auto start = std::chrono::steady_clock::now();
   if (threads_ == 1) {
     loop.run_part(0, loop.count, 0);
+  } else if (jobs_) {
+    jobs_->run(count, task);
   } else {
     run_on_pool(loop);
   }

@@ -7,15 +7,19 @@
 
 #include "solver/support/control_groups.hpp"
 #include "solver/support/function_ref.hpp"
+#include "solver/support/shared_loop.hpp"
 
 namespace throng::detail {
 
-/// Runs on oneTBB, or with THRONG_STD_THREADS on a twin that ThreadSanitizer can follow.
+/// Runs on the application's job system if there is one. Otherwise on oneTBB, or with THRONG_STD_THREADS on a twin that
+/// ThreadSanitizer can follow.
 class Executor {
  public:
   /// `threads` is 0 for one on each core, but no more than `quota`. More would use up the quota early in each period,
   /// and then all stand still.
   explicit Executor(int threads, std::optional<int> quota = cpu_quota());
+  /// `threads` is 0 for all that the system has. Throws `InputError` if that is out of range.
+  Executor(JobSystem& jobs, int threads);
   Executor(const Executor&) = delete;
   Executor(Executor&&) noexcept;
   Executor& operator=(const Executor&) = delete;
@@ -45,6 +49,7 @@ class Executor {
   int threads_ = 1;
   mutable double parallel_seconds_ = 0;
   std::unique_ptr<Pool> pool_;
+  std::unique_ptr<SharedLoop> jobs_;
 };
 
 }  // namespace throng::detail

@@ -38,7 +38,8 @@ struct Tile {
 inline std::size_t tiles_for(std::size_t bodies) { return (bodies + tile_size - 1) / tile_size; }
 
 struct Machine {
-  Machine(Isa isa, int threads) : kernels(&kernels_for(isa)), executor(threads) {}
+  Machine(Isa isa, int threads, JobSystem* jobs = nullptr)
+      : kernels(&kernels_for(isa)), executor(jobs == nullptr ? Executor(threads) : Executor(*jobs, threads)) {}
 
   [[nodiscard]] std::size_t workers() const { return static_cast<std::size_t>(executor.threads()); }
 

@@ -8,6 +8,7 @@
 
 #include <throng/export.hpp>
 #include <throng/isa.hpp>
+#include <throng/jobs.hpp>
 #include <throng/material.hpp>
 #include <throng/math.hpp>
 #include <throng/method_settings.hpp>
@@ -91,6 +92,10 @@ struct WorldSettings {
   double overlap_tolerance = 0.02;  ///< What steps aim to stay under, as a share of the thinner body's thickness.
 
   Periodic periodic{};  ///< Only the averaged method with fixed stepping has such sides.
+
+  /// The application's own threads, of which `threads` then says how many to use. The world starts none. It is not
+  /// saved, and it must live for as long as the world is used with it.
+  JobSystem* jobs = nullptr;
 };
 
 THRONG_END_EXPORT
