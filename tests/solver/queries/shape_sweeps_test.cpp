@@ -243,11 +243,13 @@ TEST(ShapeSweeps, FindWhatEachBodyAloneGivesOnThreads) {
 
 TEST(ShapeSweeps, ObeyFiltersAndRefuseBadInput) {
   Lab lab = Lab::floor();
-  const BodyId id = lab.add(cube({0, 2, 0}));
+  const MaterialId material = lab.add_material({.name = "felt"});
+  const BodyId id = lab.add({.shape = Box{}, .position = {0, 2, 0}, .material = material});
   const std::array points{Vec3d{-0.1, 0, 0}, Vec3d{0.1, 0, 0}};
   ShapeSweep sweep{.shape = PointSet(points, 0.25), .position = {0, 5, 0}, .direction = {0, -1, 0}};
   EXPECT_NEAR(lab.sweep_shape(sweep).value().distance, 2.25, 1e-6);
   EXPECT_NEAR(lab.sweep_shape({Particle{}, {0, 5, 0}, {}, {0, -1, 0}}).value().distance, 2.5, 1e-6);
+  EXPECT_EQ(lab.sweep_shape(sweep).value().material, material);
   sweep.filter.ignore = id;
   EXPECT_TRUE(lab.sweep_shape(sweep).value().plane);
   sweep.filter = {.mask = 2};

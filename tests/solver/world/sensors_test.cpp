@@ -228,6 +228,34 @@ TEST(Sensors, ReportEditsInTheNextStep) {
   EXPECT_TRUE(step_gives(lab, {}, {}));
 }
 
+TEST(Sensors, SeeBodiesThatStartAsleepOrMoveToATarget) {
+  Lab lab = Lab::space();
+  lab.set(&WorldSettings::sleep, true);
+  const BodyId sensor = lab.add(curtain(0));
+  const BodyId mover = lab.add({.position = {-5, 0, 0}, .motion = Motion::kinematic});
+  lab.run(20);
+  const BodyId sleeper = lab.add({.shape = Sphere{0.1}, .position = {0, 0.9, 0}, .asleep = true});
+  const BodyId other = lab.add({.position = {0, 9, 0}, .asleep = true});
+  EXPECT_TRUE(step_gives(lab, {{sensor, sleeper}}, {}));
+  lab.set_target(mover, {.position = {5, 0, 0}});
+  EXPECT_TRUE(step_gives(lab, {{sensor, mover}}, {{sensor, mover}}));
+  const BodyId scanner = lab.add({.position = {-5, 9, 0}, .motion = Motion::kinematic, .sensor = true});
+  lab.run(20);
+  lab.set_target(scanner, {.position = {0, 9, 0}});
+  EXPECT_TRUE(step_gives(lab, {{scanner, other}}, {}));
+  EXPECT_TRUE(lab.asleep(sleeper) && lab.asleep(other));
+}
+
+TEST(Sensors, SwingOnAJoint) {
+  Lab lab = Lab::floor();
+  const BodyId sensor = lab.add({.shape = Sphere{0.1}, .position = {1, 3, 0}, .sensor = true});
+  lab.add_joint({.a = sensor, .anchor = {0, 3, 0}});
+  lab.add({.shape = Sphere{0.01}, .position = {0, 2, 0}, .motion = Motion::kinematic});
+  while (entered(lab).empty() && lab.time() < 1) lab.run(1);
+  // A quarter of the period from the level is K(1/2) sqrt(L/g), and it is 0.11 m from there at sqrt(2gL).
+  EXPECT_NEAR(lab.time(), 1.8541 / std::sqrt(g) - 0.11 / std::sqrt(2 * g) + Lab::dt / 2, Lab::dt);
+}
+
 /// Sensors of all motions among bodies that fall, sleep, and are edited at random.
 class SensedCrowd {
  public:
