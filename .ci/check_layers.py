@@ -14,7 +14,7 @@ LAYERS = """
     core soa
     kernels/: include dispatch common bodies broad_phase collision averaged joints methods queries thrusters public
     solver/:  include support shapes bodies casts broad_phase queries contacts joints narrow_phase continuous sleep reports
-    solver/:  thrusters packing processes averaged methods step checkpoint world geometry io
+    solver/:  sensors thrusters packing processes averaged methods step checkpoint world geometry io
     bench/:   common scenes benchmarks command viewer peers validation
     tests
 """

@@ -23,6 +23,7 @@ void Impacts::begin(std::uint32_t body_count, const Machine& machine) {
   solvers_.prepare(machine.workers());
   for (const std::uint32_t body : bounced_bodies_) bounces_of_body_[body] = {};
   bounced_bodies_.clear();
+  substeps_begun_ = 0;
   tile_count_ = tiles_for(body_count);
   if (tiles_.size() < tile_count_) tiles_.resize(tile_count_);
 }
@@ -40,6 +41,7 @@ void Impacts::for_each_found(Visit visit) {
 
 void Impacts::resolve(SolverState& state, JointSolver* links, const PassTerms& terms, const Machine& machine,
                       PhaseClock& clock) {
+  ++substeps_begun_;
   if (!list_watched_tiles()) return;
   clock.book(Phase::passes);
   place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
@@ -57,6 +59,7 @@ void Impacts::resolve(SolverState& state, JointSolver* links, const PassTerms& t
         solvers_[worker].solve(left, state, place_of_body_.data(), terms.substep, machine.kernels->averaged);
     });
     follow_up(state);
+    if (state.keeps_corners) note_corners(state, terms.substep);
     list_watched_tiles();
   }
   // A body that has reached the limit is squeezed, and stays at it for the round.
@@ -166,6 +169,19 @@ void Impacts::cut_into_tasks(std::size_t count) {
     const bool more_alike = end < count && sizes_[impacts_[end]->group] == size;
     if (end == count || end - first >= (more_alike ? tuning::impacts_per_task : block_size))
       batch_ends_.push_back(first = end);
+  }
+}
+
+/// An impact sets its bodies' travel back, so their new velocities lead through the place where it happened.
+void Impacts::note_corners(SolverState& state, float substep) const {
+  for (const Impact* impact : impacts_) {
+    const float delay = impact->when * substep;
+    const float time = static_cast<float>(substeps_begun_ - 1) * substep + delay;
+    const bool pushed = wrenches_of(*impact).first.linear != Vec3f{};
+    for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {
+      const Prediction<float>& now = state.predictions[body];
+      if (pushed && state.movable(body)) state.corners.push_back({body, time, now.travel + now.velocity * delay});
+    }
   }
 }
 

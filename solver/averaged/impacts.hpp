@@ -62,8 +62,10 @@ class Impacts {
   void group(const SolverState& state);
   void cut_into_tasks(std::size_t count);
   void follow_up(SolverState& state);
+  void note_corners(SolverState& state, float substep) const;
 
   std::size_t tile_count_ = 0;
+  int substeps_begun_ = 0;
   std::uint32_t wave_ = 0;
   std::vector<ImpactSearch> tiles_;
   Column<std::size_t> watched_tiles_;

@@ -32,6 +32,13 @@ struct FromRecord {
 
 bool is_particle(const BodyRecord& record) { return std::holds_alternative<Particle>(record.shape); }
 
+void check_sensor_shape(const Subject& subject, const Shape& shape) {
+  if (const auto* mesh = std::get_if<Mesh>(&shape); mesh != nullptr && !mesh->closed())
+    subject.fail("shape must have a volume for a sensor, but the mesh is not closed");
+  if (const auto* particle = std::get_if<Particle>(&shape); particle != nullptr && particle->radius == 0)
+    subject.fail("shape must have a volume for a sensor, but the particle has no radius");
+}
+
 }  // namespace
 
 Vec3f saturated(const Vec3d& v) {
@@ -76,6 +83,7 @@ BodyRecord checked_record(const Subject& subject, const BodyDefinition& body, st
   if (is_scenery(summary.kind) && body.motion == Motion::dynamic) {
     subject.fail("motion must be static or kinematic for a mesh or field: a moving part can be a hull or a compound");
   }
+  if (body.sensor) check_sensor_shape(subject, body.shape);
   BodyRecord record{.shape = std::visit(ToRecord{}, body.shape),
                     .motion = body.motion,
                     .sensor = body.sensor,

@@ -39,6 +39,7 @@ void save_world(const Simulation& world, std::vector<std::byte>& bytes) {
   writer.write(Section::events, [&](ByteWriter& out) { world.events.save(out); });
   writer.write(Section::processes, [&](ByteWriter& out) { write_processes(out, world.processes, shapes); });
   writer.write(Section::joints, [&](ByteWriter& out) { write_joints(out, world); });
+  writer.write(Section::sensors, [&](ByteWriter& out) { world.sensors.save(out); });
   writer.seal();
 }
 
@@ -74,12 +75,14 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
   reader.read(Section::events, [&](ByteReader& in) { world.events.load(in); });
   reader.read(Section::processes, [&](ByteReader& in) { read_processes(in, world, shapes); });
   reader.read(Section::joints, [&](ByteReader& in) { read_joints(in, world); });
+  reader.read(Section::sensors, [&](ByteReader& in) { world.sensors.load(in, bodies, world.records); });
   take_threads_and_scratch(world, old);
   return loaded;
 }
 
 void take_threads_and_scratch(Simulation& world, Simulation& old) noexcept {
   world.settings.threads = old.settings.threads;
+  world.settings.jobs = old.settings.jobs;
   std::swap(world.machine, old.machine);
   std::swap(world.narrow_phases, old.narrow_phases);
   world.contacts.take_memory(old.contacts);

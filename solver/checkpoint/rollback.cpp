@@ -35,6 +35,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   world.moved.save(out, world.bodies);
   world.events.save(out);
   write_joints(out, world);
+  world.sensors.save(out);
 }
 
 void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machine) {
@@ -51,6 +52,7 @@ void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machi
   world.moved.load(in, world.bodies);
   world.events.load(in);
   read_joints(in, world);
+  world.sensors.load(in, world.bodies, world.records);
   in.finish();
 }
 

@@ -44,12 +44,13 @@ enum class Section : std::uint8_t {
   events,
   processes,  ///< This and all but the last are there from version 2 on.
   joints,
+  sensors,
   scene
 };
 
 inline constexpr auto section_tags =
     std::to_array<std::string_view>({"SETT", "TIME", "MATL", "PLAN", "SHAP", "SLOT", "BODY", "LOAD", "CALM", "SHIP",
-                                     "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "PROC", "JOIN", "SCEN"});
+                                     "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "PROC", "JOIN", "SENS", "SCEN"});
 
 /// Checks the header at the start of a checkpoint of `size` bytes. Throws `InputError`.
 void check_checkpoint_header(std::span<const std::byte> start, std::uint64_t size);

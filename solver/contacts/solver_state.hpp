@@ -25,6 +25,13 @@ struct ImpactImpulse {
   float restitution = 0;
 };
 
+/// Where an impact bent a body's path.
+struct PathCorner {
+  std::uint32_t body;
+  float time;    ///< From the start of the piece.
+  Vec3f travel;  ///< In the solver's frame.
+};
+
 /// The solver's body i is in row `first_awake() + i` of the body table.
 struct SolverState {
   std::uint32_t body_count = 0;
@@ -38,6 +45,8 @@ struct SolverState {
   Column<ImpactImpulse> impact_impulses;
 
   // Only the averaged method writes these.
+  bool keeps_corners = false;  ///< Whether sensors need the next.
+  Column<PathCorner> corners;
   Column<Squeeze> squeezes;
   Column<float> slight_overlaps;  ///< For each tile, the deepest that `squeezes` leaves out.
   Column<bool> deferred;  ///< By body, or empty. Whether it is to take the round again, so its contacts do not count.
@@ -52,6 +61,7 @@ struct SolverState {
     if (tiles.size() < tiles_for(count)) tiles.resize(tiles_for(count));
     kept.resize(tiles.size());
     impact_impulses.clear();
+    corners.clear();
     deferred.clear();
     body_count = count;
     frame_velocity = frame;

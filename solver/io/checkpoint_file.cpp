@@ -57,7 +57,7 @@ void save_checkpoint(const std::filesystem::path& file, const Scene& scene) {
 }
 
 Scene load_checkpoint(const std::filesystem::path& file, const WorldSettings& defaults) {
-  Scene scene{World({.threads = defaults.threads, .isa = defaults.isa})};
+  Scene scene{World({.threads = defaults.threads, .isa = defaults.isa, .jobs = defaults.jobs})};
   try {
     const std::vector<std::byte> bytes = read_checkpoint_bytes(file);
     scene.world.restore(bytes);

@@ -37,6 +37,7 @@ StepStatistics PacedStep::take(double dt, const Agenda& agenda, ContactMethod& m
     for (const double cut : agenda.cuts) {
       take_between_cuts(world_.time.seconds + done, cut - done, false);
       world_.moved.note_span(bodies);
+      sense(world_);
       operate(world_, agenda, world_.time.seconds + cut);
       begin_span(world_);
       done = cut;

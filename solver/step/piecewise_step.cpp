@@ -77,6 +77,7 @@ void PiecewiseStep::mark() {
   begin_pieces();
   ledger_.keep();
   at_mark_.take(world_.bodies);
+  world_.sensors.paths().mark();
   left_at_mark_ = left_;
 }
 
@@ -84,6 +85,7 @@ void PiecewiseStep::rewind() {
   THRONG_ASSERT(left_at_mark_.has_value());
   at_mark_.restore(world_.bodies);
   ledger_.drop();
+  world_.sensors.paths().rewind();
   left_ = *left_at_mark_;
 }
 

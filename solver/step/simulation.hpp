@@ -23,6 +23,7 @@
 #include "solver/queries/query_index.hpp"
 #include "solver/reports/moved_bodies.hpp"
 #include "solver/reports/reports.hpp"
+#include "solver/sensors/sensors.hpp"
 #include "solver/sleep/islands.hpp"
 #include "solver/step/orders.hpp"
 #include "solver/step/paced_step.hpp"
@@ -34,7 +35,8 @@
 namespace throng::detail {
 
 struct Simulation : Population {
-  explicit Simulation(const WorldSettings& initial) : settings(initial), machine(initial.isa, initial.threads) {
+  explicit Simulation(const WorldSettings& initial)
+      : settings(initial), machine(initial.isa, initial.threads, initial.jobs) {
     cell = PeriodicCell(initial.periodic);
   }
 
@@ -56,6 +58,7 @@ struct Simulation : Population {
   UsualSubstep usual_substep;
   Methods methods;
   Islands islands;
+  Sensors sensors;
 
   // What a step leaves for the user.
   StepContacts contacts;
@@ -85,6 +88,7 @@ struct Simulation : Population {
     waking.assign(ids.begin(), ids.end());
     islands.wake(bodies, waking);
     for (std::size_t i = 0; has_drowsy && i < waking.size(); ++i) records[waking[i].index].drowsy = false;
+    for (const BodyId id : waking) sensors.note_change(id);
     return waking;
   }
 

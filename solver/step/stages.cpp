@@ -112,6 +112,7 @@ PairSources pair_sources(const Simulation& world, const Piece& piece) {
 void begin_step(Simulation& world) {
   world.clock.start(world.machine.executor);
   world.catcher.clear();
+  world.sensors.begin_step();
   world.processes.gauges.begin_step(world.time.seconds);
   begin_span(world);
 }
@@ -207,6 +208,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   world.report.forget();
   world.contacts.listed.clear();
   piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
+  piece.state.keeps_corners = world.sensors.at_work();
   method.begin_piece(piece);
 
   NarrowPhaseInput input = world.narrow_phase_input(terms);
@@ -256,6 +258,9 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
   THRONG_ASSERT(piece.state.body_count == world.bodies.awake_count());
   const KernelTable& kernels = *world.machine.kernels;
   world.catcher.watch(world.processes.drains, world, piece.state, piece.terms, world.machine);
+  if (world.sensors.at_work())
+    world.sensors.paths().note(
+        {world, world.records, piece.state, piece.terms, world.machine, is_paced(world.settings)});
   if (integration.cache_impulses)
     world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
@@ -285,6 +290,15 @@ void read_gauges(Simulation& world, const SolverState& state, const StepRecord& 
   if (!world.processes.gauges.any_at_work()) return;
   world.processes.gauges.measure(state, record, world, world.gauged_touches);
   world.clock.book(Phase::processes);
+}
+
+void sense(Simulation& world) {
+  if (!world.sensors.at_work()) return;
+  ++world.revision;
+  world.sensors.sense(
+      {world, world.records, world.broad_phase.resting(), world.query_index, world.settings, world.machine});
+  ++world.revision;
+  world.clock.book(Phase::events);
 }
 
 void operate(Simulation& world, const Agenda& agenda, double now) {
@@ -325,6 +339,7 @@ void commit_step(Simulation& world, double dt) {
 
 void record_events(Simulation& world) {
   if (world.settings.events) world.events.record(world.report_sources());
+  world.sensors.end_step();
   world.clock.book(Phase::events);
 }
 

@@ -53,6 +53,9 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
 /// Adds what a piece's contacts did to named walls. Call it once the bodies have moved.
 void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record);
 
+/// Finds what has entered and left sensors, when all bodies have ended a span.
+void sense(Simulation& world);
+
 /// Lets walls, outlets and feeds do what is due, when all bodies have got to the time `now`.
 void operate(Simulation& world, const Agenda& agenda, double now);
 
@@ -65,7 +68,7 @@ void end_pieces(Simulation& world, const Piece& whole);
 /// reported.
 void commit_step(Simulation& world, double dt);
 
-/// Compares what touches with the step before, if events are on.
+/// Compares what touches with the step before, if events are on, and lists the events of sensors.
 void record_events(Simulation& world);
 
 /// Moves still scenery to the resting rows, which steps do not visit, and if asked still islands.

@@ -76,6 +76,7 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
   transaction.keep();
 
   commit_step(world, dt);
+  sense(world);
   record_events(world);
   world.targets.arrive(world);
   put_to_sleep(world);

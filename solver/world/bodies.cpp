@@ -62,6 +62,7 @@ void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definiti
     const BodyRecord& record = simulation.records[ids[i].index] =
         checked_record(Subject("body"), definitions[i], simulation.materials.all(), simulation.cell);
     simulation.shapes.hold(record.geometry());
+    simulation.sensors.note_change(ids[i], record.sensor);
     write_body(simulation, row, definitions[i], record);
     bodies.cache_tile[row] = detail::ContactCache::no_tile;
   }
@@ -239,6 +240,7 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
   if (detail::needs_loads(body)) bodies.enable_loads();
   if (record.geometry() != nullptr) bodies.enable_forms();
   simulation_->shapes.prepare(body.shape);
+  simulation_->sensors.note_change(id, body.sensor);
   simulation_->wake({&id, 1});
   ++simulation_->revision;
   simulation_->report.note_position(bodies, bodies.find(id));

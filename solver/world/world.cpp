@@ -63,8 +63,8 @@ void World::set_settings(const WorldSettings& settings) {
   const WorldSettings& old = simulation_->settings;
   detail::PeriodicCell cell(settings.periodic);
   if (settings.periodic != old.periodic) check_cell_suits(*simulation_, cell);
-  if (settings.isa != old.isa || settings.threads != old.threads) {
-    simulation_->machine = detail::Machine(settings.isa, settings.threads);
+  if (settings.isa != old.isa || settings.threads != old.threads || settings.jobs != old.jobs) {
+    simulation_->machine = detail::Machine(settings.isa, settings.threads, settings.jobs);
   }
   if (settings.events && !old.events) simulation_->events.start(contacts());
   if (!settings.events) simulation_->events.stop();
@@ -180,6 +180,8 @@ OverlapStatistics World::overlap_statistics() const {
 Events World::events() const {
   Events events = simulation_->events.events();
   events.broken = simulation_->reactions.broken();
+  events.entered = simulation_->sensors.occupancy().entered();
+  events.left = simulation_->sensors.occupancy().left();
   return events;
 }
 

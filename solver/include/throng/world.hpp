@@ -200,6 +200,10 @@ class World {
   [[nodiscard]] std::vector<std::optional<CastHit>> cast_rays(std::span<const Ray> rays) const;
   [[nodiscard]] std::optional<CastHit> sweep_sphere(const SphereSweep& sweep) const;
   [[nodiscard]] std::vector<std::optional<CastHit>> sweep_spheres(std::span<const SphereSweep> sweeps) const;
+  [[nodiscard]] std::optional<CastHit> sweep_shape(const ShapeSweep& sweep) const;
+  [[nodiscard]] std::vector<std::optional<CastHit>> sweep_shapes(std::span<const ShapeSweep> sweeps) const;
+  /// The way out of each body and plane that the shape reaches into, the deepest first.
+  [[nodiscard]] std::vector<Penetration> penetrations(const OverlapQuery& query) const;
   /// All that each query touches: by query, then bodies before planes, then by index.
   [[nodiscard]] std::vector<Overlap> overlaps(const OverlapQuery& query) const;
   [[nodiscard]] std::vector<Overlap> overlaps(std::span<const OverlapQuery> queries) const;
@@ -232,7 +236,7 @@ class World {
   [[nodiscard]] std::vector<std::byte> save() const;
   /// The same into `bytes`, whose memory it reuses.
   void save(std::vector<std::byte>& bytes) const;
-  /// Becomes the world that was saved, which then goes on with the same bits. It keeps its own `threads` and `isa`.
+  /// Becomes the world that was saved, which then goes on with the same bits. It keeps its `threads`, `jobs` and `isa`.
   /// Throws `InputError` if the bytes are cut, damaged or of a later version of the format.
   void restore(std::span<const std::byte> bytes);
 
