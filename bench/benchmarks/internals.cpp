@@ -13,6 +13,7 @@
 #include "soa/bounds.hpp"
 #include "soa/contact_blocks.hpp"
 #include "soa/hull_rows.hpp"
+#include "soa/joint_blocks.hpp"
 #include "soa/motion.hpp"
 #include "soa/plane_rows.hpp"
 
@@ -131,12 +132,16 @@ constexpr Work pair_work(double operations) {
 constexpr double leaf_bytes = double{sizeof(Leaf)} / block_size;
 constexpr double pose_bytes = 6 * sizeof(double) + 10 * sizeof(float);  // With angular momentum.
 constexpr double shape_bytes = 8 * sizeof(float);                       // With mass and inertia.
+constexpr double point_joint_bytes =  // With one link.
+    double{sizeof(JointBlock)} / block_size + sizeof(LinkRow<float>) + 2 * sizeof(ImpulseSum<float>);
 
 // The operations were counted in the AVX-512 machine code, less those of rolling friction and damping.
 constexpr bench::KernelWork work{
     .round_pair = pair_work<RoundBlock>(135),
     .corner_pair = pair_work<PatchBlock<1>>(195),
     .face_pair = pair_work<PatchBlock<4>>(425),
+    .point_joint = {.bytes = point_joint_bytes},
+    .other_joint = {.bytes = point_joint_bytes + double{sizeof(JointExtras)} / block_size + sizeof(LinkInertia<float>)},
     .body_pass = {.bytes = sizeof(BodyMotion<float>) + 2 * sizeof(Prediction<float>), .operations = 57},
     .integration = {.bytes = sizeof(BodyMotion<float>) + shape_bytes + 2 * pose_bytes},
     .bounds = {.bytes = pose_bytes + shape_bytes + sizeof(Collider<float>) + sizeof(ColliderFrame<float>) + leaf_bytes},

@@ -1,5 +1,6 @@
 // The kernels inside a step. Each is timed as a phase, in a world that is made so that the phase does little else.
 #include <array>
+#include <functional>
 
 #include "bench/benchmarks/internals.hpp"
 #include "bench/benchmarks/stock.hpp"
@@ -65,6 +66,43 @@ io::Scene& free_bodies(std::size_t bodies) {
   });
 }
 
+/// A chain of `bodies` links, cut into lengths of 16 that hang from the world. `dress` makes a joint of each pin.
+template <class Dress>
+io::Scene hanging_chains(std::size_t bodies, const Shape& link, Dress dress) {
+  constexpr std::size_t links = 16;
+  const std::size_t side = least_size_for(bodies, [](std::size_t n) { return n * n * links; });
+  io::Scene scene{World({.sleep = false, .max_substeps = WorldSettings{}.substeps})};
+  BodyId last;
+  for (std::size_t i = 0; i < bodies; ++i) {
+    const Vec3<std::size_t> site{i / links % side, i % links, i / links / side};
+    const Vec3d pin{static_cast<double>(site.x), -static_cast<double>(site.y), static_cast<double>(site.z)};
+    const BodyId above = site.y == 0 ? BodyId{} : last;
+    last = scene.world.add({.shape = link, .position = pin - Vec3d{0, 0.5, 0}});
+    scene.world.add_joint(dress(JointDefinition{.a = last, .b = above, .anchor = pin}));
+  }
+  advance(scene, 3);
+  return scene;
+}
+
+io::Scene& point_joints(std::size_t bodies) {
+  return stocked("point joints", bodies, [&] { return hanging_chains(bodies, Sphere{0.3}, std::identity{}); });
+}
+
+/// With limits, a spring and friction, as in a ragdoll.
+template <JointKind Kind>
+io::Scene& limb_joints(std::size_t bodies) {
+  return stocked(to_string(Kind), bodies, [&] {
+    return hanging_chains(bodies, Capsule{0.1, 0.3}, [](JointDefinition joint) {
+      joint.kind = Kind;
+      joint.limits = {-0.5, 0.5};
+      joint.spring = {1, 0.7};
+      joint.friction = 1;
+      if (Kind == JointKind::ball) joint.cone = 0.5;
+      return joint;
+    });
+  });
+}
+
 io::Scene& fleet(std::size_t ships) { return settled("fleet", ships); }
 
 /// A substep's work. Only pairs count as items, but the body pass adds to the time, the bytes and the operations.
@@ -78,6 +116,12 @@ Work contact_passes(const World& world, std::size_t bodies) {
 
 Work body_passes(const World& world, std::size_t bodies) {
   return kernel_work().body_pass * bodies * static_cast<std::size_t>(world.settings().substeps);
+}
+
+/// A joint counts once in each substep, though the sweep comes by twice.
+template <Work KernelWork::* Joint>
+Work joint_sweeps(const World& world, std::size_t /*bodies*/) {
+  return kernel_work().*Joint * world.joints().size() * static_cast<std::size_t>(world.settings().substeps);
 }
 
 template <Work KernelWork::* Body>
@@ -98,6 +142,9 @@ constexpr auto step_kernels = std::to_array<StepKernel>({
     {"pair_search", "pairs", round_contacts, once<&KernelWork::pair_search>, 262'144},
     {"one_point_pass", "passes", one_point_contacts, contact_passes<&KernelWork::corner_pair>, 125'000},
     {"four_point_pass", "passes", four_point_contacts, contact_passes<&KernelWork::face_pair>, 125'000},
+    {"point_joints", "joints", point_joints, joint_sweeps<&KernelWork::point_joint>, 125'000},
+    {"ball_joints", "joints", limb_joints<JointKind::ball>, joint_sweeps<&KernelWork::other_joint>, 64'000},
+    {"hinge_joints", "joints", limb_joints<JointKind::hinge>, joint_sweeps<&KernelWork::other_joint>, 64'000},
     {"body_pass", "passes", free_bodies, body_passes, 512'000},
     {"integration", "poses", free_bodies, once<&KernelWork::integration>, 512'000},
     {"bounds", "bounds", free_bodies, once<&KernelWork::bounds>, 512'000},

@@ -42,7 +42,7 @@ void AveragedSolver::seal(const Tile& tile, const Machine& machine) {
                                          &masses_[tile.first]);
   impacts_.reset(tile);
   wedging_.measure(*state_, tile);
-  if (links_ != nullptr) links_->seal(tile);
+  if (links_ != nullptr) links_->seal(tile, masses_);
 }
 
 template <class Row>

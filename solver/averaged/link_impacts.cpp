@@ -20,6 +20,19 @@ Screw<To> cast_screw(const Screw<From>& screw) {
 
 }  // namespace
 
+/// Without restitution, a limb that is stopped as if it were free is soon dragged on by its joints, and stopped again.
+/// That ends as the rigid impact would, for a twentieth of the cost.
+std::optional<std::uint32_t> LinkImpacts::assembly_struck_by(std::span<Impact* const> group) const {
+  const bool bounces = std::ranges::any_of(group, [](const Impact* impact) { return impact->pair.restitution > 0; });
+  for (const Impact* impact : group) {
+    for (const std::uint32_t body : {impact->pair.a, impact->pair.b}) {
+      if (state_->movable(body) && ((bounces && links_->is_jointed(body)) || links_->locks_of(body) != Locks{}))
+        return links_->joints().assembly_of(body, *state_);
+    }
+  }
+  return std::nullopt;
+}
+
 std::size_t LinkImpacts::solve(std::span<Impact*> impacts, JointSolver& links, SolverState& state, float substep) {
   links_ = &links;
   state_ = &state;
@@ -27,16 +40,12 @@ std::size_t LinkImpacts::solve(std::span<Impact*> impacts, JointSolver& links, S
   entries_.clear();
   std::size_t others = 0;
   for (std::size_t first = 0, end = 0; first < impacts.size(); first = end) {
-    std::optional<std::uint32_t> assembly;
-    bool bounces = false;
-    for (; end < impacts.size() && impacts[end]->group == impacts[first]->group; ++end) {
-      bounces |= impacts[end]->pair.restitution > 0;
-      for (const std::uint32_t body : {impacts[end]->pair.a, impacts[end]->pair.b}) {
-        if (!assembly && state.movable(body) && links.is_link(body)) assembly = links.joints().assembly_of(body, state);
-      }
-    }
-    for (Impact* impact : impacts.subspan(first, end - first)) {
-      if (assembly && bounces) {
+    while (end < impacts.size() && impacts[end]->group == impacts[first]->group) ++end;
+    const std::span<Impact*> group = impacts.subspan(first, end - first);
+    // A blow through a whole cluster must be solved at once.
+    const auto assembly = group.size() > tuning::impacts_at_once && group[0]->spreads ? std::nullopt : assembly_struck_by(group);
+    for (Impact* impact : group) {
+      if (assembly) {
         entries_.push_back({*assembly, impact});
       } else {
         impacts[others++] = impact;

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "solver/averaged/impact.hpp"
@@ -16,7 +17,7 @@ namespace throng::detail {
 
 class LinkImpacts {
  public:
-  /// Solves the groups of impacts that have a link, and changes their bodies. Moves them to the end of `impacts`, and
+  /// Solves the groups of impacts that need it, and changes their bodies. Moves them to the end of `impacts`, and
   /// returns the number of the others, which keep their order.
   std::size_t solve(std::span<Impact*> impacts, JointSolver& links, SolverState& state, float substep);
 
@@ -41,6 +42,7 @@ class LinkImpacts {
     double target;  ///< The velocity that it must at least have along its normal.
   };
 
+  [[nodiscard]] std::optional<std::uint32_t> assembly_struck_by(std::span<Impact* const> group) const;
   void solve_together(std::span<const Entry> entries);
   void gather_assembly(std::span<const Entry> entries);
   void add_joint_rows(const RoundJoints::Joint& joint);

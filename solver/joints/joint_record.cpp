@@ -16,7 +16,7 @@ std::string_view to_string(JointKind kind) {
 namespace detail {
 namespace {
 
-constexpr double longest_arm = 1e9;
+constexpr double furthest_anchor = 1e9;
 /// A float's π, so that a joint which is read back can be given again.
 constexpr double half_turn = std::numbers::pi_v<float>;
 
@@ -76,8 +76,8 @@ void check_end(const Subject& subject, std::string_view field, BodyId end, const
                const Population& population) {
   if (population.bodies.find(end) == BodyTable::no_row)
     subject.fail(fmt::format("{} is stale, or not a body of this world", field));
-  if (length(arm_to_anchor(population, end, anchor)) > longest_arm)
-    subject.fail(fmt::format("anchor is more than {:g} m from {}", longest_arm, field));
+  if (length(arm_to_anchor(population, end, anchor)) > furthest_anchor)
+    subject.fail(fmt::format("anchor is more than {:g} m from {}", furthest_anchor, field));
 }
 
 }  // namespace

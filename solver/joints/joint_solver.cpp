@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/joints/joint_math.hpp"
+
 namespace throng::detail {
 
 bool JointSolver::list(Population& population, const Column<BodyRecord>& records) {
@@ -63,7 +65,22 @@ LinkFlags JointSolver::flag_block(std::uint32_t first, std::uint32_t count) {
   return flags;
 }
 
-void JointSolver::seal(const Tile& tile) {
+/// Contacts must know that it cannot turn, or their friction would push it sideways to stop a turn that never comes.
+void JointSolver::lock_inertia(std::uint32_t body, Sym3f& inverse_inertia) const {
+  const Vec3f freedom = get(freedom_[Place(body).block].angular, Place(body).lane);
+  const BodyTable& bodies = population_->bodies;
+  // Round contacts have one inertia for all axes.
+  const bool is_round = bodies.tag[bodies.first_awake() + body].kind() == ShapeKind::sphere;
+  if ((is_round ? largest(freedom) : smallest(freedom)) > 0) return;
+  const auto response_to = [&](const Vec3f& axis) {
+    const Vec3f spin = inverse_inertia * times(axis, freedom);
+    return times(spin + inverse_inertia * stopping_torque(inverse_inertia, Vec3f{1, 1, 1} - freedom, spin), freedom);
+  };
+  const Frame<float> columns{response_to({1, 0, 0}), response_to({0, 1, 0}), response_to({0, 0, 1})};
+  inverse_inertia = {columns.x.x, columns.y.y, columns.z.z, columns.x.y, columns.x.z, columns.y.z};
+}
+
+void JointSolver::seal(const Tile& tile, SplitMass<float>* masses) {
   std::copy_n(state_->tiles[tile.index].pair_weights().counts, blocks_for(tile.count) * block_size, &ties_[tile.first]);
   bool linked = false;
   for (std::uint32_t done = 0; done < tile.count; done += block_size) {
@@ -73,6 +90,8 @@ void JointSolver::seal(const Tile& tile) {
   }
   linked_tiles_[tile.index] = linked;
   if (!linked) return;
+  for (std::uint32_t body = tile.first; population_->has_locks && body < tile.first + tile.count; ++body)
+    lock_inertia(body, masses[body].inverse_inertia);
   std::fill_n(contact_sums(tile), (blocks_for(tile.count) + 1) * block_size, ImpulseSum<float>{});
   machine_->kernels->links.begin(links_of(tile), run_of(tile));
 }

@@ -26,12 +26,11 @@ class JointSolver {
   [[nodiscard]] Locks locks_of(std::uint32_t body) const;
   /// Not for the ground.
   [[nodiscard]] bool is_jointed(std::uint32_t body) const { return joints_.joint_counts()[body] > 0; }
-  [[nodiscard]] bool is_link(std::uint32_t body) const { return is_jointed(body) || locks_of(body) != Locks{}; }
 
   void begin(SolverState& state, const Machine& machine, float step_dt);
   [[nodiscard]] float step_dt() const { return step_dt_; }
-  /// Call it when a tile has its motions and contacts.
-  void seal(const Tile& tile);
+  /// Call it when a tile has its motions, its contacts and these, which are by body.
+  void seal(const Tile& tile, SplitMass<float>* masses);
   [[nodiscard]] bool has_links(const Tile& tile) const { return linked_tiles_[tile.index]; }
   /// Each body's number of pairs, and one more if it is a link.
   [[nodiscard]] const float* ties(const Tile& tile) const { return &ties_[tile.first]; }
@@ -60,6 +59,7 @@ class JointSolver {
   [[nodiscard]] LinkTile links_of(const Tile& tile);
   [[nodiscard]] BodyRun run_of(const Tile& tile) const;
   [[nodiscard]] LinkFlags flag_block(std::uint32_t first, std::uint32_t count);
+  void lock_inertia(std::uint32_t body, Sym3f& inverse_inertia) const;
   void show_ground(float time);
 
   Population* population_ = nullptr;

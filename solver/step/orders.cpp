@@ -66,11 +66,11 @@ void retire_drowsy(Simulation& world) {
   world.clock.book(Phase::sleep);
 }
 
-void Targets::reserve_more(std::size_t count) {
+void PoseTargets::reserve_more(std::size_t count) {
   if (targets_.size() + count > targets_.capacity()) targets_.reserve(2 * targets_.size() + count);
 }
 
-void Targets::set_out(Simulation& world, double dt) {
+void PoseTargets::set_out(Simulation& world, double dt) {
   BodyTable& bodies = world.bodies;
   std::erase_if(targets_, [&](const Target& target) {
     return bodies.find(target.body) == BodyTable::no_row ||
@@ -88,7 +88,7 @@ void Targets::set_out(Simulation& world, double dt) {
   }
 }
 
-void Targets::turn_back(Simulation& world) noexcept {
+void PoseTargets::turn_back(Simulation& world) noexcept {
   for (std::size_t i = targets_.size(); i-- > 0;) {
     const std::uint32_t row = world.bodies.find(targets_[i].body);
     if (row == BodyTable::no_row) continue;
@@ -97,7 +97,7 @@ void Targets::turn_back(Simulation& world) noexcept {
   }
 }
 
-void Targets::arrive(Simulation& world) {
+void PoseTargets::arrive(Simulation& world) {
   BodyTable& bodies = world.bodies;
   for (const Target& target : targets_) {
     const std::uint32_t row = bodies.find(target.body);
@@ -112,12 +112,12 @@ void Targets::arrive(Simulation& world) {
   targets_.clear();
 }
 
-void Targets::save(ByteWriter& out) const {
+void PoseTargets::save(ByteWriter& out) const {
   out.count(targets_.size());
   for (const Target& target : targets_) out(target.body, target.pose.position, target.pose.orientation);
 }
 
-void Targets::load(ByteReader& in) {
+void PoseTargets::load(ByteReader& in) {
   targets_.resize(in.count(sizeof(BodyId) + sizeof(Pose)));
   for (Target& target : targets_) {
     in(target.body, target.pose.position, target.pose.orientation);

@@ -15,7 +15,7 @@ struct Simulation;
 /// Makes islands of the bodies that are `drowsy`. They have no contacts to go by, so their bounds link them instead.
 void retire_drowsy(Simulation& world);
 
-class Targets {
+class PoseTargets {
  public:
   /// A later one for the same body takes its place. One whose body has gone, or is no longer kinematic, is dropped.
   void add(BodyId body, const Pose& pose) { targets_.push_back({body, pose}); }

@@ -48,7 +48,7 @@ struct Simulation : Population {
   Column<BodyRecord> records;  ///< By slot.
   std::uint32_t planes_added = 0;
   Processes processes;
-  Targets targets;
+  PoseTargets targets;
 
   // What one step leaves for the next.
   std::uint64_t steps_taken = 0;

@@ -24,10 +24,8 @@ TEST_P(HeavyChain, StaysWithinAHundredthOfItsLengthAsItSwings) {
   double lowest = 0;
   double stretch = 0;
   double gain = 0;
-  double subs = 0;
   while (lab.time() < 7 * std::sqrt(whole / g)) {
     lab.run(1);
-    subs += lab.statistics().substeps;
     double sum = 0;
     for (const JointId id : lab.joints().ids) sum += lab.joint_state(id).error;
     stretch = std::max(stretch, sum);
@@ -35,12 +33,11 @@ TEST_P(HeavyChain, StaysWithinAHundredthOfItsLengthAsItSwings) {
     gain = std::max(gain, lab.energy());
   }
   EXPECT_LT(stretch, 0.01 * whole);
+  EXPECT_LT(gain, 0.02 * fall);
   EXPECT_LT(lowest, -whole);
   if (load >= 100) {
     EXPECT_GT(lab.energy(), -0.05 * fall);
   }
-  printf("%s stretch %.3f%% energy %.4f gain %.4f subs %.0f\n", name, stretch / whole * 100, lab.energy() / fall,
-         gain / fall, subs / lab.steps_taken());
 }
 
 INSTANTIATE_TEST_SUITE_P(Links, HeavyChain,
