@@ -1,4 +1,4 @@
-add_library(throng_overlap STATIC overlap.cpp trial.cpp)
+add_library(throng_overlap STATIC joint_error.cpp overlap.cpp trial.cpp)
 target_include_directories(throng_overlap PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(throng_overlap PUBLIC throng_scenes)
 

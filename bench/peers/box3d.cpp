@@ -38,9 +38,43 @@ OwnedMesh mesh_of(const Triangles& surface) {
   return mesh;
 }
 
-b3Transform transform_of(const BodyDefinition& body) {
-  const Quatf q = to_floats(body.orientation);
-  return {to<b3Vec3>(body.position), {{q.x, q.y, q.z}, q.w}};
+/// Of a body or a pose.
+b3Transform transform_of(const auto& placed) {
+  const Quatf q = to_floats(placed.orientation);
+  return {to<b3Vec3>(placed.position), {{q.x, q.y, q.z}, q.w}};
+}
+
+/// Friction is a motor that tries to stand still.
+template <class Definition>
+Definition with_spring_and_friction(Definition definition, const JointDefinition& joint) {
+  const Spring spring = joint.spring.value_or(Spring{});
+  definition.enableSpring = joint.spring.has_value();
+  definition.hertz = static_cast<float>(spring.frequency);
+  definition.dampingRatio = static_cast<float>(spring.damping_ratio);
+  definition.enableMotor = joint.friction > 0;
+  definition.maxMotorTorque = static_cast<float>(joint.friction);
+  return definition;
+}
+
+void create_joint(b3WorldId world, const b3JointDef& base, const JointDefinition& joint) {
+  const auto [low, high] = limits_of(joint);
+  if (joint.kind == JointKind::hinge) {
+    b3RevoluteJointDef hinge = with_spring_and_friction(b3DefaultRevoluteJointDef(), joint);
+    hinge.base = base;
+    hinge.enableLimit = joint.limits.has_value();
+    hinge.lowerAngle = low;
+    hinge.upperAngle = high;
+    b3CreateRevoluteJoint(world, &hinge);
+    return;
+  }
+  b3SphericalJointDef ball = with_spring_and_friction(b3DefaultSphericalJointDef(), joint);
+  ball.base = base;
+  ball.enableConeLimit = joint.cone.has_value();
+  ball.coneAngle = static_cast<float>(joint.cone.value_or(0));
+  ball.enableTwistLimit = joint.limits.has_value();
+  ball.lowerTwistAngle = low;
+  ball.upperTwistAngle = high;
+  b3CreateSphericalJoint(world, &ball);
 }
 
 /// Box3D's rules for mixing give back a coefficient that both shapes share.
@@ -49,6 +83,7 @@ b3ShapeDef shape_definition(const Trial& trial) {
   shape.density = static_cast<float>(trial.density);
   shape.baseMaterial.friction = static_cast<float>(trial.surface.dynamic_friction);
   shape.baseMaterial.restitution = static_cast<float>(trial.surface.restitution);
+  if (!trial.collisions) shape.filter = {.categoryBits = 2, .maskBits = ~std::uint64_t{2}, .groupIndex = 0};
   return shape;
 }
 
@@ -62,9 +97,12 @@ class Box3d final : public Engine {
     definition_.capacity.dynamicShapeCount = static_cast<int>(trial.bodies.size());
     world_ = b3CreateWorld(&definition_);
     for (const BodyDefinition& wall : trial.walls) add(wall, trial);
-    for (const BodyDefinition& body : trial.statics) add(body, trial);
+    std::vector<b3BodyId> statics;
+    for (const BodyDefinition& body : trial.statics) statics.push_back(add(body, trial));
     if (trial.drum) add_drum(*trial.drum, trial);
     for (const BodyDefinition& body : trial.bodies) bodies_.push_back(add(body, trial));
+    bodies_.insert(bodies_.end(), statics.begin(), statics.end());
+    if (!trial.links.empty()) add_joints(trial);
   }
 
   ~Box3d() override { b3DestroyWorld(world_); }
@@ -113,12 +151,35 @@ class Box3d final : public Engine {
 
   [[nodiscard]] std::string settings() const override {
     const b3Version version = b3GetVersion();
-    return fmt::format("Box3D {}.{}.{}: {} substeps, contacts of {:.4g} Hz, continuous collision {}", version.major,
+    return fmt::format("Box3D {}.{}.{}: {} substeps, contacts of {:.4g} Hz, continuous collision {}{}", version.major,
                        version.minor, version.revision, substeps_, definition_.contactHertz,
-                       definition_.enableContinuous ? "on" : "off");
+                       definition_.enableContinuous ? "on" : "off",
+                       joint_hertz_ > 0 ? fmt::format(", joints of {:.4g} Hz", joint_hertz_) : "");
   }
 
  private:
+  /// Box3D measures B's motion relative to A. Its joints are as stiff as it lets them be, at a quarter of the rate of
+  /// substeps, which with 4 is its default. More substeps would otherwise leave them as soft.
+  void add_joints(const Trial& trial) {
+    bodies_.push_back(create({}, b3_staticBody));
+    joint_hertz_ = 0.25F * static_cast<float>(substeps_) / dt_;
+    for (const Link& link : trial.links) {
+      b3JointDef base = b3DefaultSphericalJointDef().base;
+      base.bodyIdA = bodies_[link.b];
+      base.bodyIdB = bodies_[link.a];
+      base.localFrameA = transform_of(link.frame_b);
+      base.localFrameB = transform_of(link.frame_a);
+      base.constraintHertz = joint_hertz_;
+      create_joint(world_, base, link.joint);
+    }
+    for (const auto& [a, b] : trial.apart) {
+      b3FilterJointDef filter = b3DefaultFilterJointDef();
+      filter.base.bodyIdA = bodies_[a];
+      filter.base.bodyIdB = bodies_[b];
+      b3CreateFilterJoint(world_, &filter);
+    }
+  }
+
   [[nodiscard]] b3BodyId create(const BodyDefinition& body, b3BodyType type) const {
     b3BodyDef definition = b3DefaultBodyDef();
     definition.type = type;
@@ -166,11 +227,12 @@ class Box3d final : public Engine {
 
   float dt_;
   int substeps_;
+  float joint_hertz_ = 0;
   b3WorldDef definition_ = b3DefaultWorldDef();
   b3WorldId world_{};
   HullCopies<OwnedHull> hulls_;
   std::vector<OwnedMesh> meshes_;
-  std::vector<b3BodyId> bodies_;
+  std::vector<b3BodyId> bodies_;  ///< By their numbers.
 };
 
 }  // namespace

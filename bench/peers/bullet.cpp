@@ -42,9 +42,53 @@ std::unique_ptr<btCollisionShape> hull_of(const std::vector<Vec3d>& vertices, co
   return hull;
 }
 
-btTransform transform_of(const BodyDefinition& body) {
-  const Quatf q = to_floats(body.orientation);
-  return btTransform(btQuaternion(q.x, q.y, q.z, q.w), to<btVector3>(body.position));
+/// Of a body or a pose.
+btTransform transform_of(const auto& placed) {
+  const Quatf q = to_floats(placed.orientation);
+  return btTransform(btQuaternion(q.x, q.y, q.z, q.w), to<btVector3>(placed.position));
+}
+
+/// A body, and a joint's frame in its principal axes.
+struct End {
+  btRigidBody* body;
+  btTransform frame;
+};
+
+/// Bullet's only joint with both springs and friction. It has no cone. Its angles are those of a's turn from b,
+/// negated.
+std::unique_ptr<btTypedConstraint> six_axes_of(const JointDefinition& joint, const End& a, const End& b) {
+  auto made = std::make_unique<btGeneric6DofSpring2Constraint>(*b.body, *a.body, b.frame, a.frame, RO_ZYX);
+  constexpr int turn_x = 3;
+  constexpr int turn_z = 5;
+  const bool is_hinge = joint.kind == JointKind::hinge;
+  const auto [low, high] = limits_of(joint);
+  // A low limit above the high one frees an axis, and equal ones lock it.
+  for (int axis = 0; axis <= turn_z; ++axis) made->setLimit(axis, is_hinge && axis < turn_z ? 0 : 1, 0);
+  if (is_hinge && joint.limits) made->setLimit(turn_z, -high, -low);
+  for (int axis = is_hinge ? turn_z : turn_x; axis <= turn_z; ++axis) {
+    made->enableMotor(axis, joint.friction > 0);
+    made->setMaxMotorForce(axis, static_cast<float>(joint.friction));
+    if (!joint.spring) continue;
+    const btVector3 way = (b.body->getWorldTransform() * b.frame).getBasis().getColumn(axis - turn_x);
+    const double inertia =
+        1 / (a.body->computeAngularImpulseDenominator(way) + b.body->computeAngularImpulseDenominator(way));
+    const double rate = 2 * std::numbers::pi * joint.spring->frequency;
+    made->enableSpring(axis, true);
+    made->setStiffness(axis, static_cast<float>(inertia * rate * rate));
+    made->setDamping(axis, static_cast<float>(2 * inertia * rate * joint.spring->damping_ratio));
+  }
+  return made;
+}
+
+/// It twists about its frames' x axes, equally far each way.
+std::unique_ptr<btTypedConstraint> cone_of(const JointDefinition& joint, const End& a, const End& b) {
+  const auto [low, high] = limits_of(joint);
+  if (low != -high) throw InputError("joint", "Bullet's twist limits must be equal and opposite");
+  const btTransform x_onto_z(btQuaternion({0, 1, 0}, -SIMD_HALF_PI));
+  auto made = std::make_unique<btConeTwistConstraint>(*a.body, *b.body, a.frame * x_onto_z, b.frame * x_onto_z);
+  const auto cone = static_cast<float>(joint.cone.value_or(std::numbers::pi));
+  made->setLimit(cone, cone, high);
+  return made;
 }
 
 struct BodyCollector final : btBroadphaseAabbCallback {
@@ -69,12 +113,14 @@ class Bullet final : public Engine {
   explicit Bullet(const Trial& trial)
       : dt_(static_cast<float>(trial.dt)), substeps_(trial.substeps.value_or(1)), configuration_(pools_for(trial)) {
     world_.setGravity(to<btVector3>(trial.gravity));
+    if (trial.iterations) world_.getSolverInfo().m_numIterations = *trial.iterations;
     world_.setForceUpdateAllAabbs(false);  // Static and sleeping bodies keep their bounds.
-    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.walls, &trial.statics}) {
+    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.statics, &trial.walls}) {
       for (const BodyDefinition& body : *list) add(body, shape_for(body), trial);
     }
     if (trial.drum) add_drum(*trial.drum, trial);
     broad_phase_.optimize();
+    add_joints(trial);
   }
 
   void step() override {
@@ -130,6 +176,31 @@ class Bullet final : public Engine {
   }
 
  private:
+  void add_joints(const Trial& trial) {
+    const auto end = [&](std::size_t number, const Pose& frame) -> End {
+      if (number == trial.number_of_world()) return {&btTypedConstraint::getFixedBody(), transform_of(frame)};
+      return {bodies_[number].get(), btTransform(turns_[number].inverse()) * transform_of(frame)};
+    };
+    const auto keep = [&](std::unique_ptr<btTypedConstraint> joint) {
+      world_.addConstraint(joints_.emplace_back(std::move(joint)).get(), /*disableCollisionsBetweenLinkedBodies=*/true);
+    };
+    for (const Link& link : trial.links) {
+      const JointDefinition& joint = link.joint;
+      const End a = end(link.a, link.frame_a);
+      const End b = end(link.b, link.frame_b);
+      if (link.is_plain()) {
+        keep(std::make_unique<btPoint2PointConstraint>(*a.body, *b.body, a.frame.getOrigin(), b.frame.getOrigin()));
+        continue;
+      }
+      if (joint.kind == JointKind::ball) keep(cone_of(joint, a, b));
+      if (joint.kind == JointKind::hinge || joint.spring || joint.friction > 0) keep(six_axes_of(joint, a, b));
+    }
+    for (const auto& [a, b] : trial.apart) {
+      bodies_[a]->setIgnoreCollisionCheck(bodies_[b].get(), true);
+      bodies_[b]->setIgnoreCollisionCheck(bodies_[a].get(), true);
+    }
+  }
+
   btCollisionShape* shape_for(const BodyDefinition& body) {
     if (const auto* hull = std::get_if<Hull>(&body.shape)) {
       const auto copy = [&](const std::vector<Vec3d>& vertices) { return hull_of(vertices, PrincipalAxes(body).axes); };
@@ -169,7 +240,16 @@ class Bullet final : public Engine {
     rigid.setAngularVelocity(to<btVector3>(body.spin));
     if (body.motion == Motion::kinematic) rigid.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
     if (body.motion != Motion::fixed && !trial.sleep) rigid.setActivationState(DISABLE_DEACTIVATION);
-    world_.addRigidBody(&rigid);
+    if (trial.continuous && mass > 0) {
+      const auto radius = static_cast<float>(rounded_box(body.shape).radius);
+      rigid.setCcdMotionThreshold(radius);
+      rigid.setCcdSweptSphereRadius(radius / 2);
+    }
+    if (trial.collisions) {
+      world_.addRigidBody(&rigid);
+    } else {
+      world_.addRigidBody(&rigid, btBroadphaseProxy::DefaultFilter, /*mask=*/0);
+    }
   }
 
   float dt_;
@@ -179,8 +259,9 @@ class Bullet final : public Engine {
   std::deque<btTriangleMesh> meshes_;
   std::vector<std::unique_ptr<btCollisionShape>> shapes_;
   HullCopies<std::unique_ptr<btCollisionShape>> hulls_;
-  std::vector<btQuaternion> turns_;  ///< From each body's principal axes to its own.
-  std::vector<std::unique_ptr<btRigidBody>> bodies_;
+  std::vector<btQuaternion> turns_;                   ///< From each body's principal axes to its own.
+  std::vector<std::unique_ptr<btRigidBody>> bodies_;  ///< The trial's come first, by their numbers.
+  std::vector<std::unique_ptr<btTypedConstraint>> joints_;
   btDefaultCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broad_phase_;

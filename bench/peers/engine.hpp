@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <deque>
 #include <memory>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <string>
@@ -93,6 +94,12 @@ template <class Vector>
 std::pair<Vector, Vector> bounds_of(const Explosion& explosion) {
   const Vec3d half = Vec3d{1, 1, 1} * Explosion::radius;
   return {to<Vector>(explosion.centre - half), to<Vector>(explosion.centre + half)};
+}
+
+/// Half a turn each way for a joint that has none.
+inline std::pair<float, float> limits_of(const JointDefinition& joint) {
+  const JointLimits limits = joint.limits.value_or(JointLimits{-std::numbers::pi, std::numbers::pi});
+  return {static_cast<float>(limits.low), static_cast<float>(limits.high)};
 }
 
 inline Quatf to_floats(const Quatd& q) {

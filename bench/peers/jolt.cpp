@@ -15,6 +15,9 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 #include <fmt/format.h>
@@ -37,6 +40,62 @@ struct TwoTrees final : JPH::BroadPhaseLayerInterface {
   [[nodiscard]] const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer /*layer*/) const override { return "tree"; }
 #endif
 };
+
+/// Where nothing collides, it spares Jolt the search.
+struct AllTreesOrNone final : JPH::ObjectVsBroadPhaseLayerFilter {
+  bool collisions = true;
+
+  [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer /*layer*/, JPH::BroadPhaseLayer /*tree*/) const override {
+    return collisions;
+  }
+};
+
+/// Jolt's joints do not keep their bodies from colliding. A body's subgroup is its number.
+struct ExemptPairs final : JPH::GroupFilter {
+  std::vector<std::vector<std::size_t>> partners;
+
+  explicit ExemptPairs(const Trial& trial) : partners(trial.number_of_world() + 1) {
+    for (const auto& [a, b] : trial.exempt_pairs()) partners[a].push_back(b);
+  }
+
+  [[nodiscard]] bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
+    const std::size_t lesser = std::min(a.GetSubGroupID(), b.GetSubGroupID());
+    return std::ranges::count(partners[lesser], std::max(a.GetSubGroupID(), b.GetSubGroupID())) == 0;
+  }
+};
+
+/// Jolt measures the second body's motion relative to the first. Its joints have a spring or friction, and not both.
+/// They get the friction, which is the stronger in a ragdoll.
+JPH::Constraint* constraint_of(const Link& link, JPH::Body& first, JPH::Body& second) {
+  const JointDefinition& joint = link.joint;
+  const auto anchor = to<JPH::Vec3>(joint.anchor);
+  const JPH::Vec3 axis = to<JPH::Vec3>(joint.axis).Normalized();
+  const auto [low, high] = limits_of(joint);
+  if (link.is_plain()) {
+    JPH::PointConstraintSettings point;
+    point.mPoint1 = point.mPoint2 = anchor;
+    return point.Create(first, second);
+  }
+  if (joint.kind == JointKind::hinge) {
+    JPH::HingeConstraintSettings hinge;
+    hinge.mPoint1 = hinge.mPoint2 = anchor;
+    hinge.mHingeAxis1 = hinge.mHingeAxis2 = axis;
+    hinge.mNormalAxis1 = hinge.mNormalAxis2 = axis.GetNormalizedPerpendicular();
+    hinge.mLimitsMin = low;
+    hinge.mLimitsMax = high;
+    hinge.mMaxFrictionTorque = static_cast<float>(joint.friction);
+    return hinge.Create(first, second);
+  }
+  JPH::SwingTwistConstraintSettings ball;
+  ball.mPosition1 = ball.mPosition2 = anchor;
+  ball.mTwistAxis1 = ball.mTwistAxis2 = axis;
+  ball.mPlaneAxis1 = ball.mPlaneAxis2 = axis.GetNormalizedPerpendicular();
+  ball.mNormalHalfConeAngle = ball.mPlaneHalfConeAngle = static_cast<float>(joint.cone.value_or(std::numbers::pi));
+  ball.mTwistMinAngle = low;
+  ball.mTwistMaxAngle = high;
+  ball.mMaxFrictionTorque = static_cast<float>(joint.friction);
+  return ball.Create(first, second);
+}
 
 JPH::Ref<JPH::ConvexShape> hull_of(const std::vector<Vec3d>& vertices) {
   JPH::Array<JPH::Vec3> points;
@@ -110,9 +169,14 @@ class Jolt final : public Engine {
     world_.SetGravity(to<JPH::Vec3>(trial.gravity));
     JPH::PhysicsSettings solver;
     solver.mAllowSleeping = trial.sleep;
+    if (trial.iterations) {
+      solver.mNumPositionSteps = static_cast<JPH::uint>(*trial.iterations);
+      solver.mNumVelocitySteps = std::max(solver.mNumVelocitySteps, solver.mNumPositionSteps);
+    }
     world_.SetPhysicsSettings(solver);
+    any_tree_.collisions = trial.collisions;
 
-    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.walls, &trial.statics}) {
+    for (const std::vector<BodyDefinition>* list : {&trial.bodies, &trial.statics, &trial.walls}) {
       for (const BodyDefinition& body : *list) create(body, shape_for(body, trial), trial);
     }
     if (trial.drum)
@@ -123,6 +187,7 @@ class Jolt final : public Engine {
     auto* const prepared = bodies.AddBodiesPrepare(reordered.data(), count);
     bodies.AddBodiesFinalize(reordered.data(), count, prepared, JPH::EActivation::Activate);
     world_.OptimizeBroadPhase();
+    if (!trial.links.empty()) add_joints(trial);
   }
 
   void step() override {
@@ -181,6 +246,18 @@ class Jolt final : public Engine {
   }
 
  private:
+  void add_joints(const Trial& trial) {
+    const auto body = [&](std::size_t number) -> JPH::Body& {
+      if (number == trial.number_of_world()) return JPH::Body::sFixedToWorld;
+      return *world_.GetBodyLockInterfaceNoLock().TryGetBody(bodies_[number]);
+    };
+    const JPH::Ref<ExemptPairs> filter = new ExemptPairs(trial);
+    for (JPH::uint32 number = 0; number < trial.number_of_world(); ++number) {
+      body(number).SetCollisionGroup({filter, 0, number});
+    }
+    for (const Link& link : trial.links) world_.AddConstraint(constraint_of(link, body(link.b), body(link.a)));
+  }
+
   JPH::Ref<JPH::Shape> shape_for(const BodyDefinition& body, const Trial& trial) {
     if (const auto* mesh = std::get_if<Mesh>(&body.shape)) return mesh_of(mesh->triangles());
     const JPH::Ref<JPH::ConvexShape> shape = shape_of(body.shape, hulls_);
@@ -199,6 +276,7 @@ class Jolt final : public Engine {
     definition.mLinearDamping = 0;
     definition.mAngularDamping = 0;
     definition.mAllowSleeping = trial.sleep;
+    if (trial.continuous) definition.mMotionQuality = JPH::EMotionQuality::LinearCast;
     const JPH::Body* const created = world_.GetBodyInterfaceNoLock().CreateBody(definition);
     if (created == nullptr) throw Error("Jolt cannot hold this many bodies");
     bodies_.push_back(created->GetID());
@@ -211,10 +289,10 @@ class Jolt final : public Engine {
   std::unique_ptr<JPH::JobSystem> jobs_;
   HullCopies<JPH::Ref<JPH::ConvexShape>> hulls_;
   TwoTrees trees_;
-  JPH::ObjectVsBroadPhaseLayerFilter any_tree_;
+  AllTreesOrNone any_tree_;
   JPH::ObjectLayerPairFilter any_pair_;
   JPH::PhysicsSystem world_;
-  std::vector<JPH::BodyID> bodies_;
+  std::vector<JPH::BodyID> bodies_;  ///< The trial's come first, by their numbers.
 };
 
 }  // namespace

@@ -20,6 +20,7 @@ namespace {
 struct Maker {
   std::string_view name;
   std::unique_ptr<Engine> (*make)(const Trial& trial);
+  bool iterates = false;
 };
 
 constexpr std::array makers{
@@ -28,10 +29,10 @@ constexpr std::array makers{
     Maker{"box3d", make_box3d},
 #endif
 #ifdef THRONG_HAS_JOLT
-    Maker{"jolt", make_jolt},
+    Maker{"jolt", make_jolt, true},
 #endif
 #ifdef THRONG_HAS_BULLET
-    Maker{"bullet", make_bullet},
+    Maker{"bullet", make_bullet, true},
 #endif
 };
 
@@ -62,14 +63,16 @@ const Maker& maker_of(const std::string& name) {
   std::quick_exit(std::cout ? 0 : 1);
 }
 
-/// ENGINE SCENE BODIES STEPS THREADS [SUBSTEPS]
+/// ENGINE SCENE BODIES STEPS THREADS [SUBSTEPS [ITERATIONS]]
 void race_steps(std::span<const std::string> words) {
   const Maker& maker = maker_of(words[0]);
   const int steps = positive("STEPS", words[3]);
   Trial trial = trial_of(words[1], scene_of(words[1], words[2]));
   trial.threads = positive("THREADS", words[4]);
   if (trial.level && trial.threads > 1) throw InputError("THREADS", "must be 1 here, since the peers cast rays on one");
-  if (words.size() == 6) trial.substeps = positive("SUBSTEPS", words[5]);
+  if (words.size() >= 6) trial.substeps = positive("SUBSTEPS", words[5]);
+  if (words.size() == 7) trial.iterations = positive("ITERATIONS", words[6]);
+  if (trial.iterations && !maker.iterates) throw InputError("ITERATIONS", "cannot be set for " + words[0]);
   const std::unique_ptr<Engine> engine = maker.make(trial);
   print_and_exit(time_steps(*engine, trial, steps));
 }
@@ -94,12 +97,12 @@ void run_command(std::span<const std::string> words) {
     for (const Maker& maker : makers) std::cout << maker.name << "\n";
   } else if (words.size() >= 5 && words[0] == "--rays") {
     race_rays(words.subspan(1));
-  } else if (words.size() == 5 || words.size() == 6) {
+  } else if (words.size() >= 5 && words.size() <= 7) {
     race_steps(words);
   } else {
     throw InputError("usage",
-                     "throng-peers ENGINE SCENE BODIES STEPS THREADS [SUBSTEPS], throng-peers --rays SCENE BODIES "
-                     "STEPS ENGINE..., or throng-peers --list");
+                     "throng-peers ENGINE SCENE BODIES STEPS THREADS [SUBSTEPS [ITERATIONS]], throng-peers --rays "
+                     "SCENE BODIES STEPS ENGINE..., or throng-peers --list");
   }
 }
 

@@ -247,7 +247,8 @@ struct Survey {
   std::vector<double> depths;
   std::size_t escaped = 0;
 
-  Survey(std::vector<Solid> solids, const Surroundings& around) {
+  /// `numbers` are those of the bodies that `solids` stand for.
+  Survey(std::vector<Solid> solids, const std::vector<std::size_t>& numbers, const Surroundings& around) {
     const std::size_t bodies = solids.size();
     for (const BodyDefinition& fixture : around.fixtures) add_fixture(fixture, solids);
     const bool has_ground = std::ranges::any_of(solids, &Solid::is_triangle);
@@ -256,7 +257,8 @@ struct Survey {
     for_each_near_pair(solids, [&](const Solid& a, const Solid& b) {
       const auto [body, other] = std::minmax({&a, &b});
       const auto index = static_cast<std::size_t>(body - solids.data());
-      if (index >= bodies) return;
+      const auto partner = static_cast<std::size_t>(other - solids.data());
+      if (index >= bodies || (partner < bodies && around.exempt.contains({numbers[index], numbers[partner]}))) return;
       const double depth = depth_between(*body, *other);
       if (!other->is_triangle()) {
         note(depth);
@@ -305,18 +307,20 @@ double overlap(const BodyDefinition& body, const PlaneDefinition& plane) { retur
 Score score(std::span<const BodyDefinition> bodies, const Surroundings& around) {
   Score result;
   std::vector<Solid> solids;
+  std::vector<std::size_t> numbers;
   double square_speeds = 0;
   for (const BodyDefinition& body : bodies) {
     const Solid solid(body);
     if (!std::isfinite(length(solid.centre) + length(solid.axes[0]) + length(body.velocity))) continue;
     solids.push_back(solid);
+    numbers.push_back(static_cast<std::size_t>(&body - bodies.data()));
     square_speeds += dot(body.velocity, body.velocity);
   }
   result.lost = bodies.size() - solids.size();
   if (solids.empty()) return result;
   result.rms_speed = std::sqrt(square_speeds / static_cast<double>(solids.size()));
 
-  auto [depths, escaped] = Survey(std::move(solids), around);
+  auto [depths, escaped] = Survey(std::move(solids), numbers, around);
   result.lost += escaped;
   if (depths.empty()) return result;
   std::ranges::sort(depths);

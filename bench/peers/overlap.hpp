@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <throng/body.hpp>
@@ -25,12 +27,16 @@ double overlap(const BodyDefinition& a, const BodyDefinition& b);
 /// The plane has a unit normal.
 double overlap(const BodyDefinition& body, const PlaneDefinition& plane);
 
+/// Two bodies' numbers, the lesser first.
+using Couple = std::pair<std::size_t, std::size_t>;
+
 /// What the bodies lie among. Its parts are not scored against each other.
 struct Surroundings {
   std::vector<PlaneDefinition> planes{};
   /// A mesh is taken for the ground. A body overlaps it once, as deeply as it does any one triangle.
   std::vector<BodyDefinition> fixtures{};
   std::optional<double> bore{};  ///< The radius of a hollow cylinder about the z axis.
+  std::set<Couple> exempt{};     ///< Bodies that do not collide with each other, and so may overlap.
 };
 
 struct Score {

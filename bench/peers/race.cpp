@@ -34,10 +34,24 @@ struct Frames {
   double ms = 0;
   double ray_ms = 0;  ///< Counts in `ms` too.
   std::size_t awake = 0;
+  JointError joints{};
 };
+
+void add_joint_error(JointError& sum, const Engine& engine, const Trial& trial, std::vector<Pose>& poses) {
+  for (std::size_t i = 0; i < trial.bodies.size(); ++i) {
+    const BodyState state = engine.state(i);
+    poses[i] = {state.position, state.orientation};
+  }
+  const JointError error = joint_error(trial.links, poses);
+  sum.mean_gap += error.mean_gap;
+  sum.max_gap += error.max_gap;
+  sum.mean_excess += error.mean_excess;
+  sum.max_excess += error.max_excess;
+}
 
 Frames play(Engine& engine, const Trial& trial, int first, int count) {
   Frames sums;
+  std::vector<Pose> poses = trial.poses();
   for (int frame = first; frame < first + count; ++frame) {
     if (trial.level) {
       const std::optional<Explosion> explosion = trial.level->explosion(static_cast<std::uint64_t>(frame));
@@ -47,6 +61,7 @@ Frames play(Engine& engine, const Trial& trial, int first, int count) {
     }
     sums.ms += milliseconds_for([&] { engine.step(); });
     sums.awake += engine.awake_bodies();
+    if (!trial.links.empty()) add_joint_error(sums.joints, engine, trial, poses);
   }
   sums.ms += sums.ray_ms;
   return sums;
@@ -98,21 +113,28 @@ Json time_steps(Engine& engine, const Trial& trial, int steps) {
   const Frames sums = play(engine, trial, lead_in, steps);
   const std::vector<BodyDefinition> bodies = bodies_in(engine, trial);
   const Score result = score(bodies, surroundings_of(trial, (lead_in + steps) * trial.dt, engine.has_fields()));
-  return {{"settings", engine.settings()},
-          {"bodies", bodies.size()},
-          {"steps", steps},
-          {"threads", trial.threads},
-          {"ms_per_step", sums.ms / steps},
-          {"ray_ms_per_step", sums.ray_ms / steps},
-          {"mean_awake", static_cast<double>(sums.awake) / steps},
-          {"overlaps", result.overlaps},
-          {"mean_depth", result.mean_depth},
-          {"p99_depth", result.p99_depth},
-          {"max_depth", result.max_depth},
-          {"lost", result.lost},
-          {"rms_speed", result.rms_speed},
-          {"kinetic_energy_start", kinetic_energy(trial.bodies)},
-          {"kinetic_energy_end", kinetic_energy(bodies)}};
+  Json report{{"settings", engine.settings()},
+              {"bodies", bodies.size()},
+              {"steps", steps},
+              {"threads", trial.threads},
+              {"ms_per_step", sums.ms / steps},
+              {"ray_ms_per_step", sums.ray_ms / steps},
+              {"mean_awake", static_cast<double>(sums.awake) / steps},
+              {"overlaps", result.overlaps},
+              {"mean_depth", result.mean_depth},
+              {"p99_depth", result.p99_depth},
+              {"max_depth", result.max_depth},
+              {"lost", result.lost},
+              {"rms_speed", result.rms_speed},
+              {"kinetic_energy_start", kinetic_energy(trial.bodies)},
+              {"kinetic_energy_end", kinetic_energy(bodies)}};
+  if (trial.links.empty()) return report;
+  report.update({{"joints", trial.links.size()},
+                 {"mean_gap", sums.joints.mean_gap / steps},
+                 {"max_gap", sums.joints.max_gap / steps},
+                 {"mean_excess", sums.joints.mean_excess / steps},
+                 {"max_excess", sums.joints.max_excess / steps}});
+  return report;
 }
 
 Json time_rays(std::span<const std::unique_ptr<Engine>> engines, const Trial& trial) {

@@ -21,7 +21,10 @@ class Throng final : public Engine {
     world_.set_material(default_material, material);
     for (const PlaneDefinition& plane : trial.planes) world_.add_plane(plane);
     bodies_ = world_.add(trial.bodies);
-    world_.add(trial.statics);
+    const std::vector<BodyId> statics = world_.add(trial.statics);
+    bodies_.insert(bodies_.end(), statics.begin(), statics.end());
+    bodies_.emplace_back();
+    if (!trial.links.empty()) add_joints(trial);
     if (trial.drum) world_.add({.shape = trial.drum->field(), .spin = trial.drum->spin(), .motion = Motion::kinematic});
   }
 
@@ -49,9 +52,20 @@ class Throng final : public Engine {
   }
 
  private:
+  void add_joints(const Trial& trial) {
+    std::vector<JointDefinition> joints;
+    for (const Link& link : trial.links) {
+      JointDefinition& joint = joints.emplace_back(link.joint);
+      joint.a = bodies_[link.a];
+      joint.b = bodies_[link.b];
+    }
+    world_.add_joints(joints);
+    for (const auto& [a, b] : trial.apart) world_.set_collision(bodies_[a], bodies_[b], false);
+  }
+
   double dt_;
   World world_;
-  std::vector<BodyId> bodies_;
+  std::vector<BodyId> bodies_;  ///< By their numbers.
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <unordered_map>
 
 namespace throng::bench {
 namespace {
@@ -39,7 +40,67 @@ void sort_into(Trial& trial, const BodyDefinition& body) {
   (body.motion == Motion::dynamic ? trial.bodies : trial.statics).push_back(body);
 }
 
+using Numbers = std::unordered_map<BodyId, std::size_t>;
+
+/// `ids` are in the order in which the trial got its bodies.
+Numbers numbers_of(const std::vector<BodyId>& ids, const World& world, const Trial& trial) {
+  Numbers numbers{{BodyId{}, trial.number_of_world()}};
+  std::size_t dynamic = 0;
+  std::size_t fixed = trial.bodies.size();
+  for (const BodyId id : ids) numbers[id] = world.definition(id).motion == Motion::dynamic ? dynamic++ : fixed++;
+  return numbers;
+}
+
+/// A world does not list the pairs that it keeps apart. In the built-in scenes, both are jointed to one body.
+std::vector<Couple> pairs_kept_apart(const std::vector<BodyId>& ids, const Numbers& numbers, const World& world) {
+  std::set<Couple> pairs;
+  for (const BodyId id : ids) {
+    std::vector<BodyId> partners;
+    for (const JointId each : world.joints_of(id)) {
+      const JointDefinition joint = world.joint(each);
+      const BodyId other = joint.a == id ? joint.b : joint.a;
+      if (other == BodyId{}) continue;
+      for (const BodyId earlier : partners) {
+        if (!world.may_collide(earlier, other)) pairs.emplace(std::minmax(numbers.at(earlier), numbers.at(other)));
+      }
+      partners.push_back(other);
+    }
+  }
+  return {pairs.begin(), pairs.end()};
+}
+
+void add_links(Trial& trial, const std::vector<BodyId>& ids, const World& world) {
+  const Numbers numbers = numbers_of(ids, world, trial);
+  const std::vector<Pose> poses = trial.poses();
+  for (const JointId id : world.joints().ids) {
+    JointDefinition joint = world.joint(id);
+    if ((joint.kind != JointKind::ball && joint.kind != JointKind::hinge) || joint.motor || joint.collide) {
+      throw InputError("joint", "the peers are given only ball joints and hinges, without motors or collisions");
+    }
+    joint.axis = joint.axis / std::sqrt(dot(joint.axis, joint.axis));
+    const std::size_t a = numbers.at(joint.a);
+    const std::size_t b = numbers.at(joint.b);
+    trial.links.push_back(Link::between(a, poses[a], b, poses[b], joint));
+  }
+  trial.apart = pairs_kept_apart(ids, numbers, world);
+}
+
 }  // namespace
+
+std::vector<Pose> Trial::poses() const {
+  std::vector<Pose> all;
+  for (const std::vector<BodyDefinition>* list : {&bodies, &statics}) {
+    for (const BodyDefinition& body : *list) all.push_back({body.position, body.orientation});
+  }
+  all.emplace_back();
+  return all;
+}
+
+std::set<Couple> Trial::exempt_pairs() const {
+  std::set<Couple> pairs(apart.begin(), apart.end());
+  for (const Link& link : links) pairs.emplace(std::minmax(link.a, link.b));
+  return pairs;
+}
 
 Trial trial_of(const std::string& name, const io::Scene& scene) {
   const World& world = scene.world;
@@ -47,6 +108,7 @@ Trial trial_of(const std::string& name, const io::Scene& scene) {
   Trial trial{world.settings().gravity, scene.dt, material.surface, material.density, world.settings().sleep};
   if (scene.describe_script) trial.level = LevelScript::described(scene.describe_script());
   if (scene.script && !trial.level) throw InputError(name, "is steered by a script, which the peers cannot follow");
+  trial.continuous = name == "ragdolls";
   if (name == "box_drum") {
     if (world.steps_taken() > 0) throw InputError(name, "can be given to the peers only as it starts");
     trial.drum = box_drum(world.bodies().size() - 1);
@@ -55,10 +117,19 @@ Trial trial_of(const std::string& name, const io::Scene& scene) {
   std::vector<BodyId> ids(world.bodies().ids.begin(), world.bodies().ids.end());
   std::ranges::sort(ids);
   double furthest = 0;
+  std::uint32_t layers = world.planes().empty() ? 0 : CollisionFilter{}.layers;
+  std::uint32_t masks = 0;
   for (const BodyId id : ids) {
     const BodyDefinition body = world.definition(id);
     sort_into(trial, body);
+    layers |= body.filter.layers;
+    masks |= body.filter.mask;
     furthest = std::max(furthest, std::sqrt(dot(body.position, body.position)));
+  }
+  trial.collisions = (layers & masks) != 0;
+  if (world.joints().size() > 0) {
+    if (world.steps_taken() > 0) throw InputError(name, "can be given to the peers only as it starts");
+    add_links(trial, ids, world);
   }
   for (const PlaneId id : world.planes()) {
     trial.planes.push_back(world.plane(id));
@@ -81,7 +152,7 @@ std::vector<BodyDefinition> boxes_of(const Drum& drum) {
 }
 
 Surroundings surroundings_of(const Trial& trial, double time, bool has_fields) {
-  Surroundings around{.planes = trial.planes, .fixtures = trial.statics};
+  Surroundings around{.planes = trial.planes, .fixtures = trial.statics, .exempt = trial.exempt_pairs()};
   if (!trial.drum) return around;
   const double radius = trial.drum->radius;
   const double angle = trial.drum->spin().z * time;

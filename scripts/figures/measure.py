@@ -1,13 +1,15 @@
 """Runs the programs. A section's result is a list of runs, which are the programs' own JSON reports."""
 
 import json
+import math
 import os
 import platform
 import re
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,15 @@ SCENES = ["spheres", "boxes", "mixed", "pyramids", "gas"]
 SCENERY = ["rocks", "debris", "box_drum"]
 STILL_IN_THE_RACE = 1.5  # A peer that is so many times slower than the fastest gets no second round.
 SUBSTEPS = {"throng": [4, 8, 12, 16, 24], "box3d": [2, 4, 8], "jolt": [1, 2], "bullet": [1, 2]}
+
+# The settings that may lessen a peer's joint error, each as substeps and perhaps iterations, from cheap to dear.
+LADDERS: dict[str, list[list[tuple[int, ...]]]] = {
+    "box3d": [[(count,) for count in (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96)]],
+    "jolt": [[(count,) for count in (2, 3, 4, 6, 8, 12, 16)], [(1, count) for count in (4, 6, 10, 20, 40, 80, 160)]],
+    "bullet": [[(count,) for count in (2, 3, 4, 6, 8, 12, 16)], [(1, count) for count in (20, 40, 80, 160, 320)]],
+}
+OUT_OF_THE_RACE = 15  # A peer that is so many times slower than throng climbs no further.
+LEAST_SUBSTEPS = 12  # throng's default
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,44 @@ def race(programs: Programs, plan: Plan) -> list[Run]:
         runs += first.values()
         for _ in range(plan.rounds - 1):
             runs += [scored_run(programs, plan, engine, scene) for engine in ["throng", *contenders]]
+    return runs
+
+
+def gap_of(run: Run, key: str = "mean_gap") -> float:
+    """JSON has null for the endless error of a run that blew up."""
+    return math.inf if run[key] is None else float(run[key])
+
+
+def tuned(run: Callable[..., Run], ladders: list[list[tuple[int, ...]]], usual: Run, rival: Run) -> Run:
+    """A peer's fastest run with no more than the rival's joint error. If it has none, its most exact."""
+    tried = [usual]
+    for ladder in ladders:
+        for rung in ladder:
+            tried.append(last := run(*rung))
+            if gap_of(last) <= gap_of(rival) or last["ms_per_step"] > OUT_OF_THE_RACE * rival["ms_per_step"]:
+                break
+    if matching := [each for each in tried if gap_of(each) <= gap_of(rival)]:
+        return min(matching, key=lambda each: float(each["ms_per_step"])) | {"tuning": "matched"}
+    return min(tried, key=gap_of) | {"tuning": "closest"}
+
+
+def joints(programs: Programs, plan: Plan) -> list[Run]:
+    """Each engine at its defaults, throng at a fixed cost, and each peer tuned to the error of throng's defaults."""
+
+    def run(engine: str, scene: str, *effort: int) -> Run:
+        sized = replace(plan, bodies=plan.bodies * 14 // 10) if scene == "ragdolls" else plan  # Each has 14 bones.
+        return scored_run(programs, sized, engine, scene, *effort) | {"effort": effort, "tuning": "defaults"}
+
+    runs: list[Run] = []
+    for scene in plan.scenes:
+        first = [run("throng", scene), run("throng", scene, LEAST_SUBSTEPS) | {"tuning": "fixed"}]
+        for peer in plan.peers:
+            usual = run(peer, scene)
+            first += [usual, tuned(partial(run, peer, scene), LADDERS[peer], usual, first[0])]
+        runs += first
+        again = [each for each in first if each["ms_per_step"] <= OUT_OF_THE_RACE * first[0]["ms_per_step"]]
+        for _ in range(plan.rounds - 1):
+            runs += [run(each["engine"], scene, *each["effort"]) | {"tuning": each["tuning"]} for each in again]
     return runs
 
 
@@ -185,6 +234,7 @@ SECTIONS = {
     "peers": Section(race, Plan(10_000, 300, 1, 3, [*SCENES, "hulls"], PEERS), {"rounds": 1, "peers": PEERS[:2]}),
     "scenery": Section(race, Plan(10_000, 300, 1, 3, SCENERY, PEERS), {"rounds": 1, "peers": PEERS[:2]}),
     "level": Section(race, Plan(20_000, 600, 1, 3, ["level"], PEERS[:2]), {"rounds": 1, "steps": 300}),
+    "joints": Section(joints, Plan(10_000, 300, 1, 3, ["net", "ragdolls"], PEERS), {"rounds": 1, "peers": PEERS[:1]}),
     "rays": Section(rays, Plan(100_000, 200, 0, 0, [*SCENES[:2], "level"], PEERS[:2]), {"peers": ["jolt"]}),
     "large": Section(race, Plan(100_000, 200, 2, 3, SCENES[:2], PEERS[:2]), {"rounds": 1, "peers": PEERS[:1]}),
     "small": Section(race, Plan(100, 300, 1, 5, SCENES, PEERS), {"rounds": 3}),

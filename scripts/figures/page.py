@@ -12,6 +12,7 @@ from .results import Results
 RACES = ("peers", "scenery", "large", "small")
 TABLES = dict.fromkeys(RACES, tables.race) | {
     "level": tables.level,
+    "joints": tables.joints,
     "rays": tables.rays,
     "lanes": tables.lanes,
     "sizes": tables.sizes,

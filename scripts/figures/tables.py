@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from .measure import Plan, Run
+from .measure import Plan, Run, gap_of
 from .results import Results, label, size_in, time_of
 
 
@@ -67,6 +67,35 @@ def level(results: Results) -> str:
     header = ["engine", "ms per frame", "over throng", "rays, ms", "mean awake", "mean depth, mm", "p99, mm", "lost"]
     rows = (row(results.best(engine=engine)) for engine in results.values("engine"))
     return f"{describe(results.plan)}\n\n{table(header, rows)}"
+
+
+def tuning_of(run: Run) -> str:
+    if run["tuning"] == "defaults":
+        return "defaults"
+    effort = ", ".join(map(count, run["effort"], ("substep", "iteration"))) or "defaults"
+    return {"fixed": "at most ", "matched": "matched: ", "closest": "closest: "}[run["tuning"]] + effort
+
+
+def joints(results: Results) -> str:
+    def figure(run: Run, key: str, scale: float) -> str:
+        return number(scale * gap_of(run, key)) if math.isfinite(gap_of(run, key)) else "blew up"
+
+    def row(run: Run) -> list[object]:
+        ratio = times(time_of(run) / results.ms(scene=run["scene"], engine="throng", tuning="defaults"))
+        errors = [figure(run, key, 1000) for key in ("mean_gap", "max_gap")]
+        errors += [figure(run, key, math.degrees(1)) for key in ("mean_excess", "max_excess")]
+        return [run["scene"], label(run["engine"]), tuning_of(run), number(time_of(run)), ratio, *errors, run["lost"]]
+
+    header = ["scene", "engine", "settings", "ms per step", "over throng", "mean gap, mm", "greatest, mm"]
+    header += ["mean excess, degrees", "greatest, degrees", "lost"]
+    rows = (
+        row(results.best(scene=scene, engine=engine, tuning=tuning))
+        for scene in results.values("scene")
+        for engine in results.values("engine")
+        for tuning in results.values("tuning", scene=scene, engine=engine)
+    )
+    counts = (f"{count(results.best(scene=name)['joints'], 'joint')} in `{name}`" for name in results.values("scene"))
+    return f"{describe(results.plan, ', '.join(counts))}\n\n{table(header, rows)}"
 
 
 def rays(results: Results) -> str:
