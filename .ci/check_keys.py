@@ -29,6 +29,7 @@ PLACES = {
     "Shapes": ['{"bodies": [@]}', '{"bodies": [{"shape": "SHAPE", "parts": [PART]}]}'],
     "Distance fields": ['{"bodies": [{"shape": "sdf", "field": @}]}'],
     "Fill": ['{"fill": @}'],
+    "Joints": ['{"joints": [@]}'],
     "Walls that do things": ['{"bodies": [@]}'],
     "Feeds": ['{"feeds": @}'],
     "Outlets": ['{"outlets": @}'],
@@ -39,6 +40,8 @@ PLACES = {
 SECTIONS = {
     "shake": '{"bodies": [{"shake": @}]}',
     "press": '{"bodies": [{"press": @}]}',
+    "motor": '{"joints": [{"motor": @}]}',
+    "spring": '{"joints": [{"spring": @}]}',
     "schedule": '{"bodies": [{"schedule": [@]}]}',
 }
 

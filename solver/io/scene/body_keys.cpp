@@ -1,5 +1,8 @@
 // The keys of a body in a scene file.
+#include <array>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "solver/io/names.hpp"
 #include "solver/io/scene/scene_keys.hpp"
@@ -20,6 +23,15 @@ void read_damping(JsonObject& body, Damping& damping) {
   }
 }
 
+void read_locks(JsonObject& body, Locks& locks) {
+  static constexpr auto axes = std::to_array<std::string_view>({"x", "y", "z", "spin_x", "spin_y", "spin_z"});
+  const std::array flags{&locks.x, &locks.y, &locks.z, &locks.spin_x, &locks.spin_y, &locks.spin_z};
+  std::vector<std::string> names;
+  body.read("locks", names);
+  for (const std::string& name : names)
+    *flags.at(body.name_errors([&] { return index_of("lock", name, axes); })) = true;
+}
+
 }  // namespace
 
 BodyDefinition read_unplaced_body(JsonObject& object, ShapeReader& shapes, const World& world) {
@@ -36,6 +48,12 @@ BodyDefinition read_unplaced_body(JsonObject& object, ShapeReader& shapes, const
   object.read("torque", body.torque);
   read_damping(object, body.damping);
   read_filter(object, body.filter);
+  object.read("gravity_scale", body.gravity_scale);
+  read_locks(object, body.locks);
+  object.read("asleep", body.asleep);
+  object.read("keep_awake", body.keep_awake);
+  object.read("sensor", body.sensor);
+  object.read("user_data", body.user_data);
   return body;
 }
 

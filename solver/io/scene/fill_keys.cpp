@@ -52,10 +52,11 @@ Fill read_fill(JsonObject& object, ShapeReader& shapes, const World& world) {
   return request;
 }
 
-void add_fill(JsonObject& object, ShapeReader& shapes, World& world) {
+void add_fill(JsonObject& object, ShapeReader& shapes, World& world, std::vector<BodyId>& sleepers) {
   const Fill request = read_fill(object, shapes, world);
   object.refuse_unknown_keys();
-  object.name_errors([&] { fill(world, request); });
+  const std::vector<BodyId> added = object.name_errors([&] { return fill(world, request); });
+  if (request.body.asleep) sleepers.insert(sleepers.end(), added.begin(), added.end());
 }
 
 }  // namespace throng::io

@@ -51,6 +51,14 @@ bool is_triple(const Json& value) {
 
 bool is_large_whole(const Json& value) { return value.is_number_unsigned() || is_whole<std::uint32_t>(value); }
 
+bool is_reference(const Json& value) { return value.is_string() || is_whole<std::uint32_t>(value); }
+bool is_bound(const Json& value) { return value.is_number() || value.is_null(); }
+
+template <bool (*Fits)(const Json&)>
+bool is_two(const Json& value) {
+  return value.is_array() && value.size() == 2 && Fits(value[0]) && Fits(value[1]);
+}
+
 /// What a value must be, to be read as a `T`: in words, and as a test.
 template <class T>
 constexpr auto form_of() {
@@ -58,18 +66,37 @@ constexpr auto form_of() {
   if constexpr (std::same_as<T, int>) return std::pair{"a whole number within 32 bits", &is_whole<int>};
   if constexpr (std::same_as<T, std::uint32_t>) return std::pair{"a whole number from 0 to 4294967295", &is_whole<T>};
   if constexpr (std::same_as<T, std::uint64_t>)
-    return std::pair{"a whole number that is not negative", &is_large_whole};
+    return std::pair{"a whole number from 0 to 18446744073709551615", &is_large_whole};
   if constexpr (std::same_as<T, double>) return std::pair{"a number", &Json::is_number};
   if constexpr (std::same_as<T, std::string>) return std::pair{"text in quotes", &Json::is_string};
   if constexpr (std::same_as<T, Vec3d>) return std::pair{"a list of 3 numbers", &is_numbers<3>};
   if constexpr (std::same_as<T, Quatd>) return std::pair{"a list of 4 numbers (w, x, y, z)", &is_numbers<4>};
   if constexpr (std::same_as<T, Triple>)
     return std::pair{"a list of 3 whole numbers that are not negative", &is_triple};
+  if constexpr (std::same_as<T, BodyReference>) return std::pair{"a body's name in quotes, or its id", &is_reference};
+  if constexpr (std::same_as<T, BodyPair>) return std::pair{"a list of 2 bodies' names or ids", &is_two<is_reference>};
+  if constexpr (std::same_as<T, JointLimits>)
+    return std::pair{"a list of the low limit and the high one", &is_two<is_bound>};
 }
 
 void convert(const Json& given, auto& value) { given.get_to(value); }
 void convert(const Json& given, Vec3d& value) { value = {given[0], given[1], given[2]}; }
 void convert(const Json& given, Quatd& value) { value = {given[0], given[1], given[2], given[3]}; }
+
+void convert(const Json& given, BodyReference& value) {
+  value = given.is_string() ? BodyReference(given.get<std::string>()) : BodyReference(given.get<std::uint32_t>());
+}
+
+void convert(const Json& given, BodyPair& value) {
+  convert(given[0], value[0]);
+  convert(given[1], value[1]);
+}
+
+/// JSON has no infinity, so null stands for no limit.
+void convert(const Json& given, JointLimits& value) {
+  value = {given[0].is_null() ? -unlimited : given[0].get<double>(),
+           given[1].is_null() ? unlimited : given[1].get<double>()};
+}
 
 }  // namespace
 
@@ -117,8 +144,11 @@ template bool JsonObject::read(std::string_view, std::string&);
 template bool JsonObject::read(std::string_view, Vec3d&);
 template bool JsonObject::read(std::string_view, Quatd&);
 template bool JsonObject::read(std::string_view, Triple&);
-template bool JsonObject::read(std::string_view, std::vector<double>&);
+template bool JsonObject::read(std::string_view, BodyReference&);
+template bool JsonObject::read(std::string_view, JointLimits&);
+template bool JsonObject::read(std::string_view, std::vector<BodyPair>&);
 template bool JsonObject::read(std::string_view, std::vector<std::string>&);
+template bool JsonObject::read(std::string_view, std::vector<double>&);
 template bool JsonObject::read(std::string_view, std::vector<Vec3d>&);
 template bool JsonObject::read(std::string_view, std::vector<Triple>&);
 

@@ -1,6 +1,8 @@
 // Typed reading of a JSON file, with errors that name the place and the key.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -9,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
@@ -16,6 +19,10 @@
 #include "solver/io/names.hpp"
 
 namespace throng::io {
+
+/// A body's id or its name.
+using BodyReference = std::variant<std::uint32_t, std::string>;
+using BodyPair = std::array<BodyReference, 2>;
 
 struct JsonDocument {
   std::shared_ptr<nlohmann::json> root;

@@ -144,12 +144,14 @@ void read_plane(JsonObject& object, World& world, std::vector<Role>& roles) {
   if (behaviour) roles.push_back({id, std::move(*behaviour), &object});
 }
 
-/// These are a new world's first bodies, so their ids count from 0.
-void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, World& world, std::vector<Role>& roles) {
+/// These are a new world's first bodies, so their ids count from 0. Returns those that start asleep.
+std::vector<BodyId> read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, World& world,
+                                std::vector<Role>& roles) {
   BodyQueue queue(world, [&](std::size_t index, std::size_t /*body*/, std::string_view /*problem*/) {
     return bodies[index].place();
   });
   std::vector<std::pair<std::uint32_t, ShipKeys>> ships;
+  std::vector<BodyId> sleepers;
   for (std::uint32_t i = 0; i < bodies.size(); ++i) {
     JsonObject object = bodies[i];  // A copy, so that each body's list of known keys is freed at once.
     BodyDefinition body = read_unplaced_body(object, shapes, world);
@@ -160,13 +162,30 @@ void read_bodies(const std::vector<JsonObject>& bodies, ShapeReader& shapes, Wor
     }
     object.refuse_unknown_keys();
     queue.push(body, i);
+    if (body.asleep) sleepers.push_back({i});
   }
   queue.flush();
   for (const auto& ship : ships) bodies[ship.first].name_errors([&] { equip(world, {ship.first}, ship.second); });
+  return sleepers;
 }
 
 void assign(const Role& role, World& world) {
   role.object->name_errors([&] { std::visit([&](auto id) { world.set_behaviour(id, role.behaviour); }, role.id); });
+}
+
+std::map<std::string, BodyId> names_of_bodies(const std::vector<Role>& roles) {
+  std::map<std::string, BodyId> names;
+  for (const Role& role : roles) {
+    const auto* body = std::get_if<BodyId>(&role.id);
+    if (body != nullptr && !role.behaviour.name.empty()) names.emplace(role.behaviour.name, *body);
+  }
+  return names;
+}
+
+/// Names, joints, outlets and later bodies all wake what they touch, so this comes last.
+void put_back_to_sleep(std::vector<BodyId> sleepers, World& world) {
+  std::erase_if(sleepers, [&](BodyId id) { return !world.contains(id) || world.asleep(id); });
+  if (!sleepers.empty()) world.put_to_sleep(sleepers);
 }
 
 std::optional<std::filesystem::path> read_path(JsonObject& scene, std::string_view key,
@@ -224,6 +243,9 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   auto named_shapes = top.members("shapes", "shape");
   const auto bodies = top.list("bodies", "body");
   auto fills = top.one_or_list("fill", "fill");
+  const auto joints = top.list("joints", "joint");
+  std::vector<BodyPair> no_collide;
+  top.read("no_collide", no_collide);
   auto feeds = top.one_or_list("feeds", "feed");
   auto outlets = top.one_or_list("outlets", "outlet");
   const auto bodies_file = read_path(top, "bodies_csv", file.parent_path());
@@ -235,16 +257,23 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   std::vector<Role> roles;
   for (JsonObject& plane : planes) read_plane(plane, scene.world, roles);
   ShapeReader shapes(file.parent_path(), scene.source, scene.world, defaults.threads, std::move(named_shapes));
-  read_bodies(bodies, shapes, scene.world, roles);
+  std::vector<BodyId> sleepers = read_bodies(bodies, shapes, scene.world, roles);
   if (bodies_file) {
     scene.source.files.push_back(*bodies_file);
     read_bodies_table(*bodies_file, shapes, scene.world);
   }
   for (const Role& role : roles) assign(role, scene.world);
-  for (JsonObject& object : fills) add_fill(object, shapes, scene.world);
+  for (JsonObject& object : fills) add_fill(object, shapes, scene.world, sleepers);
+  if (!joints.empty() || !no_collide.empty()) {
+    const BodyDirectory directory(scene.world, names_of_bodies(roles));
+    add_joints(joints, directory, scene.world);
+    keep_from_colliding(top, no_collide, directory, scene.world);
+  }
   if (scene.source.state_table) read_state_but_drives(*scene.source.state_table, bodies, scene.world);
   for (JsonObject& object : feeds) add_feed(object, shapes, scene.world);
   for (JsonObject& object : outlets) add_outlet(object, shapes, scene.world);
+  // A state table tells of a later time, at which they may have woken.
+  if (!scene.source.state_table) put_back_to_sleep(std::move(sleepers), scene.world);
   return scene;
 }
 

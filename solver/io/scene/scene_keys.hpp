@@ -10,6 +10,7 @@
 #include <throng/processes.hpp>
 #include <throng/world.hpp>
 
+#include "solver/io/scene/body_directory.hpp"
 #include "solver/io/scene/json_object.hpp"
 #include "solver/io/scene/shape_reader.hpp"
 
@@ -30,7 +31,8 @@ Vec3d read_position(JsonObject& object, const Shape& shape, const Quatd& orienta
 void read_filter(JsonObject& object, CollisionFilter& filter);
 /// Reads the keys that a fill and a feed share.
 Fill read_fill(JsonObject& object, ShapeReader& shapes, const World& world);
-void add_fill(JsonObject& object, ShapeReader& shapes, World& world);
+/// Appends its bodies to `sleepers` if they start asleep.
+void add_fill(JsonObject& object, ShapeReader& shapes, World& world, std::vector<BodyId>& sleepers);
 /// Adds the table's bodies to `world`, in order. After an error, some of them may have been added.
 void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, World& world);
 
@@ -38,6 +40,13 @@ void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, W
 Vec3d offset_of_centre(const Shape& shape, const Quatd& orientation);
 /// Scenery is static unless a file says otherwise.
 Motion usual_motion(const Shape& shape);
+
+// Joints.
+
+void add_joints(const std::vector<JsonObject>& objects, const BodyDirectory& directory, World& world);
+/// `pairs` are the `no_collide` of `scene`.
+void keep_from_colliding(const JsonObject& scene, const std::vector<BodyPair>& pairs, const BodyDirectory& directory,
+                         World& world);
 
 // Processes.
 
