@@ -43,7 +43,7 @@ class Ground {
     for (const PlaneId id : world.planes()) planes_.push_back(world.plane(id));
     for (const BodyId id : world.bodies().ids) {
       const BodyDefinition body = world.definition(id);
-      if (body.motion == Motion::dynamic) continue;
+      if (body.motion == Motion::dynamic || body.sensor) continue;
       const double depth = dot(down_, body.position) + extent_along(body, down_);
       const auto alike = std::ranges::find(levels_, body.filter, &Level::filter);
       double& deepest = (alike != levels_.end() ? *alike : levels_.emplace_back(Level{body.filter, depth})).depth;
@@ -60,7 +60,7 @@ class Ground {
 
   /// Whether the body is on its way down, below all that could stop or take it, and with nothing to pull it up again.
   [[nodiscard]] bool falls_for_ever(BodyId id, const BodyDefinition& body) {
-    const Vec3d pull = world_->settings().gravity + body.force / body.mass.value_or(1);
+    const Vec3d pull = world_->settings().gravity * body.gravity_scale + body.force / body.mass.value_or(1);
     if (dot(body.velocity, down_) <= 0 || dot(pull, down_) <= 0) return false;
     const auto is_floor = [&](const PlaneDefinition& plane) {
       return dot(plane.normal, down_) < 0 && collide(body.filter, plane.filter);
@@ -78,16 +78,20 @@ class Ground {
     double depth;
   };
 
-  /// Whether contacts link the body to one that is not dynamic, as in a chain from a hook.
+  /// Whether contacts and joints link the body to the world or to one that is not dynamic, as in a chain from a hook.
   bool hangs(BodyId id) {
     const auto scenery = static_cast<std::uint32_t>(world_->bodies().size());
-    const auto node = [&](BodyId body) { return static_cast<std::uint32_t>(world_->row(body)); };
-    if (levels_.empty()) return false;
+    const auto node = [&](BodyId body) {
+      return body == BodyId{} ? scenery : static_cast<std::uint32_t>(world_->row(body));
+    };
+    const JointColumns joints = world_->joints();
+    if (levels_.empty() && joints.size() == 0) return false;
     if (!links_) {
       links_.emplace().reset(scenery + 1);
       for (const Contact& contact : world_->contacts()) {
         if (!contact.plane) links_->join(node(contact.a), node(contact.b));
       }
+      for (std::size_t row = 0; row < joints.size(); ++row) links_->join(node(joints.a[row]), node(joints.b[row]));
       for (const BodyId body : world_->bodies().ids) {
         if (world_->definition(body).motion != Motion::dynamic) links_->join(node(body), scenery);
       }
@@ -110,8 +114,9 @@ LostBodies count_lost(const World& world, WallWatch& walls) {
   Ground ground(world);
   LostBodies lost;
   for (const BodyId id : world.bodies().ids) {
-    const BodyDefinition body = world.definition(id);
+    BodyDefinition body = world.definition(id);
     if (body.motion != Motion::dynamic) continue;
+    if (body.sensor) body.filter.mask = 0;
     if (ground.is_behind_plane(body)) {
       ++lost.behind_planes;
     } else if (walls.got_through(id)) {

@@ -89,6 +89,7 @@ void take_steps(const RunOptions& options, std::size_t steps, io::Scene& scene, 
     while (record.steps < steps && !interrupted() && !outputs.all_failed()) {
       if (replay) replay->note(scene.world);
       record.steps == 0 ? take_first_step(options, scene.world, step) : step();
+      record.add_events(scene.world.events());
       walls.follow(scene.world);
       outputs.after_step(scene);
       progress.show(record.steps);

@@ -63,6 +63,34 @@ std::string flows_table(const std::vector<Flow>& flows) {
   return text;
 }
 
+/// m by which the joints' anchors are off their places.
+struct JointErrors {
+  double mean = 0, max = 0;
+
+  explicit JointErrors(const World& world) {
+    const std::span<const JointId> ids = world.joints().ids;
+    for (const JointId id : ids) {
+      const double error = world.joint_state(id).error;
+      mean += error / static_cast<double>(ids.size());
+      max = std::max(max, error);
+    }
+  }
+};
+
+std::string joint_rows(const RunRecord& record, const World& world) {
+  if (world.joints().size() + record.broken_joints == 0) return "";
+  const JointErrors errors(world);
+  return table_row("joints: whole, broken", grouped(world.joints().size()), grouped(record.broken_joints)) +
+         table_row("joint error, mm: mean, most", fmt::format("{:.3g}", 1000 * errors.mean),
+                   fmt::format("{:.3g}", 1000 * errors.max));
+}
+
+std::string sensor_row(const RunRecord& record, const World& world) {
+  const auto is_sensor = [&](BodyId id) { return world.definition(id).sensor; };
+  if (record.entered + record.left == 0 && std::ranges::none_of(world.bodies().ids, is_sensor)) return "";
+  return table_row("sensors: entered, left", grouped(record.entered), grouped(record.left));
+}
+
 double mean_substeps(const RunRecord& record) {
   return static_cast<double>(record.substeps) / static_cast<double>(std::max<std::size_t>(record.steps, 1));
 }
@@ -101,6 +129,12 @@ void RunRecord::add_step(double step_seconds, const StepStatistics& statistics) 
     const auto known = std::ranges::find(phases, phase.name, &PhaseTime::name);
     (known == phases.end() ? phases.emplace_back(PhaseTime{phase.name}) : *known).seconds += phase.seconds;
   }
+}
+
+void RunRecord::add_events(const Events& events) {
+  broken_joints += events.broken.size();
+  entered += events.entered.size();
+  left += events.left.size();
 }
 
 double RunRecord::ms_per_step(double total_seconds) const {
@@ -146,6 +180,7 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
   text += table_row("overlap, %: p99, most", fmt::format("{:.2f}", 100 * overlap.p99),
                     fmt::format("{:.2f}", 100 * overlap.max));
   text += table_row("touching pairs", grouped(world.touching_pairs()));
+  text += joint_rows(record, world) + sensor_row(record, world);
   text += table_row("bodies awake", grouped(world.statistics().awake_bodies));
   const LostBodies& lost = record.lost;
   text += table_row("bodies lost", grouped(lost.total()));
@@ -182,6 +217,12 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["contacts"] = world.touching_pairs();
   const OverlapStatistics overlap = world.overlap_statistics();
   report["overlap"] = {{"mean", overlap.mean}, {"p99", overlap.p99}, {"max", overlap.max}};
+  const JointErrors errors(world);
+  report["joints"] = {{"count", world.joints().size()},
+                      {"broken", record.broken_joints},
+                      {"error_mean", errors.mean},
+                      {"error_max", errors.max}};
+  report["sensors"] = {{"entered", record.entered}, {"left", record.left}};
   report["awake"] = world.statistics().awake_bodies;
   const LostBodies& lost = record.lost;
   report["lost"] = lost.total();

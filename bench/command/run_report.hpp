@@ -25,11 +25,14 @@ struct RunRecord {
   std::uint64_t substeps = 0;       ///< The most that any body took in each step, summed.
   int most_substeps = 0, most_rounds = 0;
   std::size_t limited_steps = 0;
+  std::size_t broken_joints = 0;
+  std::size_t entered = 0, left = 0;  ///< Of sensors.
   LostBodies lost{};
   std::vector<std::string> warnings{};
   std::optional<std::string> error{};  ///< Why the step after the last one failed.
 
   void add_step(double step_seconds, const StepStatistics& statistics);
+  void add_events(const Events& events);
   /// A time that was summed over the run, as milliseconds a step.
   [[nodiscard]] double ms_per_step(double total_seconds) const;
 };

@@ -36,30 +36,36 @@ bool is_mere_skin(const BodyDefinition& wall, const Vec3d& hit, const Vec3d& end
   return true;
 }
 
-/// Copies the bodies of one kind of motion, but not those that come or go.
-void copy_bodies(const World& from, Motion motion, World& to) {
-  for (const BodyId id : from.bodies().ids) {
-    BodyDefinition body = from.definition(id);
-    if (body.motion != motion || from.behaviour(id).during != During{}) continue;
-    body.material = {};
-    to.add(body);
-  }
-}
-
 }  // namespace
 
 WallWatch::WallWatch(const World& world)
     : walls_({.threads = 1, .isa = world.isa()}),
       periods_(detail::PeriodicCell(world.settings().periodic).periods()),
       has_flows_(!world.flows().empty()) {
-  copy_bodies(world, Motion::fixed, walls_);
+  copy_walls(world, Motion::fixed);
   if (walls_.bodies().size() > 0) end_legs(world, 0, false);
+}
+
+void WallWatch::copy_walls(const World& world, Motion motion) {
+  for (const BodyId id : world.bodies().ids) {
+    BodyDefinition body = world.definition(id);
+    if (body.motion != motion || body.sensor || world.behaviour(id).during != During{}) continue;
+    body.material = {};
+    walls_.add(body);
+    originals_.push_back(id);
+  }
+}
+
+bool WallWatch::stops(BodyId wall, const Mover& mover) const {
+  const BodyId original = originals_[wall.index];
+  return collide(mover.body.filter, walls_.definition(wall).filter) &&
+         (!mover.world->contains(original) || mover.world->may_collide(mover.id, original));
 }
 
 WallWatch::Trail WallWatch::trail_of(const World& world, BodyId id) {
   const BodyDefinition body = world.definition(id);
   // A point set can bend round a wall.
-  if (body.motion != Motion::dynamic || std::holds_alternative<PointSet>(body.shape)) return {.id = id};
+  if (body.motion != Motion::dynamic || body.sensor || std::holds_alternative<PointSet>(body.shape)) return {.id = id};
   const auto* compound = std::get_if<Compound>(&body.shape);
   const Vec3f mark =
       compound != nullptr ? cast<float>(compound->parts()[0].position - geometry::centre_of(body.shape)) : Vec3f{};
@@ -107,25 +113,25 @@ void WallWatch::end_legs(const World& world, std::size_t first_row, bool however
     }
     if (dot(way, way) <= (however_short ? 0 : double{trail.leg} * trail.leg)) continue;
     if (walls_.cast_ray({trail.start, way, detail::length(way)})) {
-      judge_leg(world.definition(id), trail, end);
+      judge_leg({world, id}, trail, end);
     } else {
       trail.start = end;
     }
   }
 }
 
-void WallWatch::judge_leg(const BodyDefinition& body, Trail& trail, const Vec3d& end) const {
-  const bool starts_inside = is_in_wall(trail.start, body.filter);
-  const bool ends_inside = is_in_wall(end, body.filter);
-  if (ends_inside && !starts_inside && resting_depth(body) == 0) return;  // It may yet come out on either side.
+void WallWatch::judge_leg(const Mover& mover, Trail& trail, const Vec3d& end) const {
+  const bool starts_inside = is_in_wall(trail.start, mover);
+  const bool ends_inside = is_in_wall(end, mover);
+  if (ends_inside && !starts_inside && resting_depth(mover.body) == 0) return;  // It may yet come out on either side.
   const Vec3d start = std::exchange(trail.start, end);
-  if (starts_inside || ends_inside || !blocks(start, end, body.filter)) return;
+  if (starts_inside || ends_inside || !blocks(start, end, mover)) return;
   // A body's real path is no straight line, and a leg may cut a corner that the body went round.
   const auto leads_round = [&](const Vec3d& way) {
     for (const double share : {0.125, 0.5, 2.0}) {
       const Vec3d aside = way * (share * detail::length(end - start));
       const std::array path{start, start + aside, end + aside, end};
-      const auto is_blocked = [&](const Vec3d& from, const Vec3d& to) { return blocks(from, to, body.filter); };
+      const auto is_blocked = [&](const Vec3d& from, const Vec3d& to) { return blocks(from, to, mover); };
       if (std::ranges::adjacent_find(path, is_blocked) == path.end()) return true;
     }
     return false;
@@ -133,21 +139,19 @@ void WallWatch::judge_leg(const BodyDefinition& body, Trail& trail, const Vec3d&
   trail.got_through = std::ranges::none_of(six_ways, leads_round);
 }
 
-bool WallWatch::blocks(const Vec3d& from, const Vec3d& to, const CollisionFilter& filter) const {
+bool WallWatch::blocks(const Vec3d& from, const Vec3d& to, const Mover& mover) const {
   if (from == to) return false;
   const std::optional<CastHit> hit =
-      walls_.cast_ray({from, to - from, detail::length(to - from), {.mask = filter.mask}});
-  if (!hit) return false;
-  const BodyDefinition wall = walls_.definition(hit->body);
-  return collide(filter, wall.filter) && !is_mere_skin(wall, hit->point, to);
+      walls_.cast_ray({from, to - from, detail::length(to - from), {.mask = mover.body.filter.mask}});
+  return hit && stops(hit->body, mover) && !is_mere_skin(walls_.definition(hit->body), hit->point, to);
 }
 
-bool WallWatch::is_in_wall(const Vec3d& point, const CollisionFilter& filter, double depth) const {
+bool WallWatch::is_in_wall(const Vec3d& point, const Mover& mover, double depth) const {
   const auto at = [&](const Vec3d& place) { return walls_.overlaps({.shape = Particle{}, .position = place}); };
   return std::ranges::any_of(at(point), [&](const Overlap& overlap) {
-    const BodyDefinition wall = walls_.definition(overlap.body);
-    if (!collide(filter, wall.filter)) return false;
+    if (!stops(overlap.body, mover)) return false;
     if (depth == 0) return true;
+    const BodyDefinition wall = walls_.definition(overlap.body);
     if (const Field* field = std::get_if<Field>(&wall.shape)) return field->distance(seen_from(wall, point)) < -depth;
     return std::ranges::all_of(
         six_ways, [&](const Vec3d& way) { return std::ranges::count(at(point + way * depth), overlap) > 0; });
@@ -156,14 +160,14 @@ bool WallWatch::is_in_wall(const Vec3d& point, const CollisionFilter& filter, do
 
 void WallWatch::finish(const World& world) {
   if (walls_.bodies().size() > 0) end_legs(world, 0, true);
-  copy_bodies(world, Motion::kinematic, walls_);
+  copy_walls(world, Motion::kinematic);
   if (walls_.bodies().size() == 0) return;
   const BodyColumns bodies = world.bodies();
   for (std::size_t row = 0; row < bodies.size(); ++row) {
     const BodyId id = bodies.ids[row];
     const Trail trail = trail_of(world, id);
-    const BodyDefinition body = world.definition(id);
-    if (trail.leg == 0 || !is_in_wall(trail.start, body.filter, resting_depth(body))) continue;
+    const Mover mover(world, id);
+    if (trail.leg == 0 || !is_in_wall(trail.start, mover, resting_depth(mover.body))) continue;
     trail_for(world, id).got_through = true;
   }
 }

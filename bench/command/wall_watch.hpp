@@ -42,19 +42,33 @@ class WallWatch {
     bool got_through = false;
   };
 
+  /// A body of the run, for telling which walls would stop it.
+  struct Mover {
+    const World* world;
+    BodyId id;
+    BodyDefinition body;
+
+    Mover(const World& its_world, BodyId its_id) : world(&its_world), id(its_id), body(its_world.definition(its_id)) {}
+  };
+
+  /// Copies the bodies of one kind of motion, but neither sensors nor those that come or go.
+  void copy_walls(const World& world, Motion motion);
+  /// `wall` is one of `walls_`.
+  [[nodiscard]] bool stops(BodyId wall, const Mover& mover) const;
   static Trail trail_of(const World& world, BodyId id);
   /// Starts one for a body that is new, which may have the index of one that has gone.
   Trail& trail_for(const World& world, BodyId id);
   [[nodiscard]] bool may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec3d& travel) const;
   void end_legs(const World& world, std::size_t first_row, bool however_short);
-  void judge_leg(const BodyDefinition& body, Trail& trail, const Vec3d& end) const;
-  [[nodiscard]] bool blocks(const Vec3d& from, const Vec3d& to, const CollisionFilter& filter) const;
-  [[nodiscard]] bool is_in_wall(const Vec3d& point, const CollisionFilter& filter, double depth = 0) const;
+  void judge_leg(const Mover& mover, Trail& trail, const Vec3d& end) const;
+  [[nodiscard]] bool blocks(const Vec3d& from, const Vec3d& to, const Mover& mover) const;
+  [[nodiscard]] bool is_in_wall(const Vec3d& point, const Mover& mover, double depth = 0) const;
 
-  World walls_;                ///< Copies of the static bodies, so that no ray has to search the crowd.
-  std::vector<Trail> trails_;  ///< By `BodyId::index`.
-  Vec3d periods_;              ///< m. 0 along an axis that is not periodic.
-  bool has_flows_;             ///< Whether steps add and remove bodies.
+  World walls_;                    ///< Copies of the static bodies, so that no ray has to search the crowd.
+  std::vector<BodyId> originals_;  ///< Their ids in the run, by the copies' indices.
+  std::vector<Trail> trails_;      ///< By `BodyId::index`.
+  Vec3d periods_;                  ///< m. 0 along an axis that is not periodic.
+  bool has_flows_;                 ///< Whether steps add and remove bodies.
 };
 
 }  // namespace throng::bench

@@ -33,8 +33,7 @@ struct GlyphOf {
   Glyph operator()(const Field& /*field*/) const { return {ShapeCode::sdf}; }
 };
 
-FrameBody frame_body(const World& world, BodyId id, std::uint32_t row) {
-  const BodyDefinition body = world.definition(id);
+FrameBody frame_body(const BodyDefinition& body, BodyId id, std::uint32_t row) {
   const auto [shape, half] = std::visit(GlyphOf{}, body.shape);
   const bool has_surface = shape >= ShapeCode::hull || (shape == ShapeCode::box && body.motion != Motion::dynamic);
   return {.id = id,
@@ -65,7 +64,10 @@ Aabb bounds_of(const std::vector<FrameBody>& bodies, const World& world) {
 Frame::Frame(const World& source, Moment moment, const RecorderOptions& wanted)
     : world(source), when(moment), options(wanted), columns(source.bodies()) {
   bodies.reserve(columns.size());
-  for (std::uint32_t row = 0; row < columns.size(); ++row) bodies.push_back(frame_body(world, columns.ids[row], row));
+  for (std::uint32_t row = 0; row < columns.size(); ++row) {
+    const BodyDefinition body = world.definition(columns.ids[row]);
+    if (!body.sensor) bodies.push_back(frame_body(body, columns.ids[row], row));  // It would look like a wall.
+  }
   std::ranges::sort(bodies, {}, [](const FrameBody& body) { return body.id.index; });
   if (options.contacts) stresses = body_stresses(world);
   bounds = with_periodic_ends(bounds_of(bodies, world), world.settings().periodic);

@@ -44,7 +44,7 @@ struct Frame {
   Moment when;
   RecorderOptions options;
   BodyColumns columns;
-  std::vector<FrameBody> bodies;     ///< In the order of their ids.
+  std::vector<FrameBody> bodies;     ///< All but sensors, in the order of their ids.
   std::vector<BodyStress> stresses;  ///< By row, with `options.contacts`.
   /// Holds the feeds, and all bodies but meshes and fields. It is never flat, and has the ends of periodic axes.
   Aabb bounds;

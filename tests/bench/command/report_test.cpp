@@ -51,6 +51,54 @@ TEST_F(Report, BodiesThatMissTheSceneryFallForEver) {
   EXPECT_THAT(lost_in(R"("gravity": [0, 0, 0], "bodies": [{"velocity": [0, -5, 0]}])", 60), ElementsAre(0, 0, 0));
 }
 
+TEST_F(Report, WhatHangsByAJointIsNotLost) {
+  const std::string bob = R"("bodies": [{"position": [5, 0, 0], "mass": 1}], "joints": [{"a": 0, "anchor": [0, 0, 0])";
+  EXPECT_THAT(lost_in(bob + "}]", 30), ElementsAre(0, 0, 0));
+  EXPECT_THAT(lost_in(bob + R"(, "break_force": 1}])", 30), ElementsAre(0, 0, 1));
+}
+
+TEST_F(Report, NothingIsLostThroughWhatItDoesNotCollideWith) {
+  const std::string fall = R"("planes": [{"offset": -3}], "bodies": [{"position": [0, 1, 0]}, {)" + slab;
+  EXPECT_THAT(lost_in(fall + R"(, "sensor": true}])", 60), ElementsAre(0, 0, 0));
+  EXPECT_THAT(lost_in(fall + R"(}], "no_collide": [[0, 1]])", 60), ElementsAre(0, 0, 0));
+  EXPECT_THAT(lost_in(R"("bodies": [{}, {)" + slab + R"(}], "joints": [{"a": 0, "b": 1}])", 5), ElementsAre(0, 0, 0));
+}
+
+TEST_F(Report, CountsJointsAndWhatPassesSensors) {
+  // The first joint holds 9.81 N. The second breaks, and its ball falls through the sensor.
+  write("scene.json", R"({"bodies": [{"mass": 1, "position": [3, 2, 0]}, {"mass": 1, "position": [0, 2, 0]},
+    {"motion": "static", "sensor": true}], "joints": [{"a": 0, "break_force": 12}, {"a": 1, "break_force": 8}]})");
+  const Json run = report("run scene.json --steps 60 --record run.dump --every 60");
+  EXPECT_EQ(run.at("joints").at("count"), 1);
+  EXPECT_EQ(run.at("joints").at("broken"), 1);
+  EXPECT_LT(run.at("joints").at("error_max"), 1e-3);
+  EXPECT_EQ(run.at("sensors"), (Json{{"entered", 1}, {"left", 1}}));
+  EXPECT_THAT(read("run.dump"), HasSubstr("NUMBER OF ATOMS\n2\n"));
+  const std::string text = call("run scene.json --steps 60").output;
+  EXPECT_THAT(text, testing::ContainsRegex("joints: whole, broken +1 +1\n"));
+  EXPECT_THAT(text, testing::ContainsRegex("sensors: entered, left +1 +1\n"));
+  EXPECT_THAT(call("run tower --bodies 1 --steps 1").output,
+              testing::Not(testing::ContainsRegex("joints:|joint error|sensors:")));
+}
+
+TEST_F(Report, GivesTheErrorOfJointsThatAreTornApart) {
+  write("state.csv", "id,x\n0,0.5\n");
+  write("scene.json",
+        R"({"bodies": [{}, {"position": [3, 0, 0]}], "joints": [{"a": 0}, {"a": 1}], "state_csv": "state.csv"})");
+  const Json joints = report("run scene.json --steps 0").at("joints");
+  EXPECT_NEAR(joints.at("error_mean"), 0.25, 1e-6);
+  EXPECT_NEAR(joints.at("error_max"), 0.5, 1e-6);
+}
+
+TEST_F(Report, OnlyTheAveragedMethodTakesJoints) {
+  expect_failure("run net --bodies 4 --method classic", 2, "joint");
+  expect_failure("compare net --bodies 4 --method lcp", 2, "joint");
+  const Json runs = report("compare net --bodies 4 --steps 30 --methods").at("runs");
+  // Its joints bear 2,630 N s in that time.
+  EXPECT_LT(runs.at(0).at("momentum_drift"), 1);
+  for (std::size_t i = 1; i < runs.size(); ++i) EXPECT_THAT(runs[i].at("error").get<std::string>(), HasSubstr("joint"));
+}
+
 TEST_F(Report, ALoadThatHangsBelowTheSceneryIsNotLost) {
   // A crane lowers a tray with a crate in it.
   const std::string keys =
