@@ -39,6 +39,15 @@ check_pictures() {
   # To fit the wall in, the eye is d = 1.11 + 1.05 * 1.1 / 0.3 m from the ball, which covers pi / (0.6^2 (d^2 - 1)).
   ((share >= 35 && share <= 38)) || fail "The ball fills $share% of its picture, not 37%."
 
+  # A joint is marked, and a sensor hides nothing.
+  echo '{"bodies": [{"radius": 1}, {"shape": "box", "half_extents": [1.1, 1.1, 0.01], "position": [0, 0, 1.1],
+    "motion": "static", "sensor": true}], "joints": [{"kind": "hinge", "a": 0, "axis": [1, 0, 0]}]}' >hinge.json
+  view=("$throng" view hinge.json --colour sleep --camera "0,0" --scenery solid --size 120x120)
+  "${view[@]}" --screenshot hinge.png
+  "${view[@]}" --screenshot bare_hinge.png --hide-joints
+  ! cmp -s hinge.png bare_hinge.png || fail "The hinge is not marked."
+  (($(orange_in hinge.png) >= 25)) || fail "The sensor hides the ball."
+
   # A world that starts empty is framed by its feed, which has room for just one ball.
   echo '{"gravity": [0, 0, 0], "feeds": [{"region": {"min": [50, 0, 0], "max": [50.011, 0.011, 0.011]},
     "size": 0.01, "count": 1, "from": 0.01}]}' >feed.json

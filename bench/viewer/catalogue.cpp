@@ -27,7 +27,8 @@ Drawable plain_drawable(const Capsule& capsule) {
 }
 
 CompactLook compact_look_of(const Look& look) {
-  if (look.drawables.size() != 1 || look.point_set || !look.thrusters.empty()) return {look.id, look.dynamic};
+  if (look.drawables.size() != 1 || look.sensor || look.point_set || !look.thrusters.empty())
+    return {look.id, look.dynamic};
   const Drawable& drawable = look.drawables[0];
   const bool whole = drawable.model <= stock_flame && drawable.offset == Vec3d{} && drawable.turn == Quatd{};
   return {look.id, look.dynamic, whole, static_cast<std::uint8_t>(drawable.model), drawable.half, drawable.radius};
@@ -91,8 +92,8 @@ void Catalogue::update(const World& world) {
 }
 
 void Catalogue::describe(const World& world, BodyId id, const BodyDefinition& body) {
-  Look& look =
-      looks_[id.index] = {.id = id, .dynamic = body.motion == Motion::dynamic, .thrusters = world.thrusters(id)};
+  Look& look = looks_[id.index] = {
+      .id = id, .dynamic = body.motion == Motion::dynamic, .sensor = body.sensor, .thrusters = world.thrusters(id)};
   has_ships_ = has_ships_ || (look.dynamic && !look.thrusters.empty());
 
   const Overloaded convex{[&](const Hull& hull) { return drawable_of(hull); },

@@ -29,6 +29,7 @@ struct Drawable {
 struct Look {
   BodyId id{};
   bool dynamic = false;
+  bool sensor = false;
   bool point_set = false;  ///< Its one drawable is drawn at each point, wherever that is now.
   double reach = 0;        ///< m. The radius of a bounding ball about the body's position.
   std::vector<Drawable> drawables{};

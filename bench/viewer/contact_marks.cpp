@@ -1,8 +1,6 @@
 #include "bench/viewer/contact_marks.hpp"
 
-#include <algorithm>
-#include <utility>
-
+#include "bench/viewer/nearest.hpp"
 #include "solver/bodies/periodic_cell.hpp"
 
 namespace throng::viewer {
@@ -19,20 +17,13 @@ Vec3d velocity_at(const World& world, const detail::PeriodicCell& cell, BodyId i
 
 std::vector<ContactMark> contact_marks(const World& world, const Vec3d& focus, std::size_t most) {
   const std::span<const Contact> contacts = world.contacts();
-  std::vector<std::pair<double, std::size_t>> nearest(contacts.size());
-  for (std::size_t i = 0; i < contacts.size(); ++i) {
-    nearest[i] = {dot(contacts[i].point - focus, contacts[i].point - focus), i};
-  }
-  if (nearest.size() > most) {
-    std::ranges::nth_element(nearest, nearest.begin() + static_cast<std::ptrdiff_t>(most));
-    nearest.resize(most);
-  }
-
+  const std::vector<std::size_t> nearest =
+      nearest_to(focus, most, contacts.size(), [&](std::size_t i) { return contacts[i].point; });
   const detail::PeriodicCell cell(world.settings().periodic);
   std::vector<ContactMark> marks;
   marks.reserve(nearest.size());
-  for (const auto& entry : nearest) {
-    const Contact& contact = contacts[entry.second];
+  for (const std::size_t i : nearest) {
+    const Contact& contact = contacts[i];
     Vec3d velocity = velocity_at(world, cell, contact.a, contact.point);
     velocity -= contact.plane ? world.behaviour(*contact.plane).surface_velocity
                               : velocity_at(world, cell, contact.b, contact.point);

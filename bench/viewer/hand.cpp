@@ -1,5 +1,8 @@
 #include "bench/viewer/hand.hpp"
 
+#include <unordered_set>
+#include <vector>
+
 #include "bench/viewer/backdrop.hpp"
 #include "solver/bodies/periodic_cell.hpp"
 
@@ -46,6 +49,22 @@ std::optional<CastHit> first_seen(const World& world, const Catalogue& catalogue
     if (is_scenery) passed = hit->body;
   }
   return std::nullopt;
+}
+
+/// The body and all that joints link it to. Empty if they also hold it to the world, or to a body that is not dynamic.
+std::vector<BodyId> loose_assembly(const World& world, BodyId body) {
+  std::vector<BodyId> members{body};
+  std::unordered_set<BodyId> seen{body};
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (const JointId id : world.joints_of(members[i])) {
+      const JointDefinition joint = world.joint(id);
+      const BodyId other = joint.a == members[i] ? joint.b : joint.a;
+      if (!seen.insert(other).second) continue;
+      if (other == BodyId{} || world.definition(other).motion != Motion::dynamic) return {};
+      members.push_back(other);
+    }
+  }
+  return members;
 }
 
 }  // namespace
@@ -121,14 +140,28 @@ void Hand::pull(World& world, double dt) {
   const double frequency = 0.3 / dt;
   const Vec3d to_goal = detail::PeriodicCell(world.settings().periodic).nearest(goal() - body.position);
   const Vec3d acceleration = (to_goal * frequency - body.velocity * 2) * frequency;
-  world.apply_force(*body_, {.force = (acceleration - world.settings().gravity) * *body.mass});
+  // A spring that is stiff enough for a whole ragdoll would shake one hand apart. So each member gets the acceleration,
+  // and the held one bears all their weight.
+  std::vector<BodyId> members = loose_assembly(world, *body_);
+  if (members.empty()) members = {*body_};
+  Vec3d weight;
+  for (const BodyId id : members) {
+    const BodyDefinition member = world.definition(id);
+    world.apply_force(id, {.force = acceleration * *member.mass});
+    weight += world.settings().gravity * (member.gravity_scale * *member.mass);
+  }
+  world.apply_force(*body_, {.force = -weight});
   const Vec3d calmer = body.spin * 0.9;
   if (calmer != Vec3d{}) world.set_spins({&*body_, 1}, {&calmer, 1});
 }
 
 void Hand::place(World& world) {
   if (!holds(world) || !std::exchange(moved_, false)) return;
-  world.set_state(*body_, {.position = goal(), .orientation = world.state(*body_).orientation});
+  const Vec3d start = world.state(*body_).position;
+  for (const BodyId id : loose_assembly(world, *body_)) {
+    const BodyState state = world.state(id);
+    world.set_state(id, {.position = goal() + (state.position - start), .orientation = state.orientation});
+  }
 }
 
 }  // namespace throng::viewer

@@ -30,7 +30,8 @@ class Hand {
 
   /// Call before each step.
   void pull(World& world, double dt);
-  /// For a world that is paused: puts the body where it is wanted, at rest.
+  /// For a world that is paused: puts the body where it is wanted, at rest, with all that is jointed to it. One that
+  /// joints hold to the scenery stays.
   void place(World& world);
 
   [[nodiscard]] std::optional<BodyId> body() const { return body_; }

@@ -1,14 +1,15 @@
 #include "bench/viewer/view.hpp"
 
 #include "bench/viewer/contact_marks.hpp"
+#include "bench/viewer/joint_marks.hpp"
 #include "solver/io/recording/regions.hpp"
 
 namespace throng::viewer {
 
 void View::fit(const Player& player, double aspect) {
   const World& world = player.world();
-  stage_ = io::recording::with_periodic_ends(reaching_outlets(world, player.catalogue().extent(world)),
-                                             world.settings().periodic);
+  stage_ = io::recording::with_periodic_ends(
+      reaching_outlets(world, reaching_anchors(world, player.catalogue().extent(world))), world.settings().periodic);
   cut_planes(world);
   Aabb extent = stage_;
   if (const auto& floor = backdrop_.floor) {
@@ -61,6 +62,7 @@ const Picture& View::compose(const Player& player) {
   add_bodies(player);
   add_backdrop();
   add_outlines(world.time());
+  if (show_joints) add_joints(player);
   if (show_contacts) add_contacts(player);
   if (const std::optional<BodyId> held = player.hand.body(); held && world.contains(*held)) {
     picture_.marks.push_back(stroke(world.state(*held).position, player.hand.goal(), contact_colour, 2));
@@ -96,7 +98,8 @@ void View::add_bodies(const Player& player) {
 
 void View::add_body(const World& world, const Look& look, const Vec3d& position, const Quatd& orientation,
                     Colour colour) {
-  const bool glass = see_through && !look.dynamic;
+  const bool glass = look.sensor || (see_through && !look.dynamic);
+  if (look.sensor) colour = sensor_colour;
   if (look.point_set) {
     for (const Vec3d& point : world.points(look.id)) add_drawable(look.drawables[0], point, {}, colour, glass);
   } else {
@@ -175,6 +178,21 @@ void View::add_contacts(const Player& player) {
     picture_.marks.push_back(stroke(point, point + mark.normal_velocity * ahead, normal_velocity_colour, 2));
     picture_.marks.push_back(stroke(point, point + mark.tangential_velocity * ahead, tangential_velocity_colour, 2));
     picture_.marks.push_back(stroke(point, point, contact_colour, 4.5F));
+  }
+}
+
+void View::add_joints(const Player& player) {
+  for (const JointMark& mark : joint_marks(player.world(), player.catalogue(), camera.target, most_joints)) {
+    // From farther away, the marks of a crowd's joints would hide its bodies.
+    if (length(mark.anchor_a - eye_) > 60 * mark.size) continue;
+    picture_.marks.push_back(stroke(mark.centre_a, mark.anchor_a, joint_colour, 1.2F));
+    picture_.marks.push_back(stroke(mark.centre_b, mark.anchor_b, joint_colour, 1.2F));
+    picture_.marks.push_back(stroke(mark.anchor_a, mark.anchor_b, joint_colour, 2));
+    if (mark.half_axis != Vec3d{}) {
+      picture_.marks.push_back(stroke(mark.anchor_b - mark.half_axis, mark.anchor_b + mark.half_axis, axis_colour, 2));
+    }
+    for (const Vec3d& anchor : {mark.anchor_a, mark.anchor_b})
+      picture_.marks.push_back(stroke(anchor, anchor, joint_colour, 5));
   }
 }
 

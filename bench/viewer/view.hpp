@@ -17,16 +17,21 @@ inline constexpr Colour contact_colour{20, 24, 32};
 inline constexpr Colour normal_colour{255, 255, 255};
 inline constexpr Colour normal_velocity_colour{235, 30, 50};
 inline constexpr Colour tangential_velocity_colour{0, 210, 90};
+inline constexpr Colour joint_colour{40, 44, 130};
+inline constexpr Colour axis_colour{200, 40, 220};
+inline constexpr Colour sensor_colour{30, 200, 210};
 
 class View {
  public:
   static constexpr std::size_t most_contacts = 20'000;
+  static constexpr std::size_t most_joints = 20'000;
   /// A contact's velocity is drawn as far as it would go in so many steps.
   static constexpr double steps_ahead = 15;
 
   Camera camera;
   Colouring colouring = Colouring::body;
   bool show_contacts = false;
+  bool show_joints = true;
   bool see_through = false;  ///< Whether the scenery is glass.
 
   /// Aims the camera at the whole scene as it is now, and cuts the planes to it.
@@ -48,6 +53,7 @@ class View {
   void add_backdrop();
   void add_outlines(double time);
   void add_contacts(const Player& player);
+  void add_joints(const Player& player);
   void add_sun(const Aabb& extent, const Quatd& frame);
   [[nodiscard]] Stroke stroke(const Vec3d& from, const Vec3d& to, Colour colour, float width) const;
 

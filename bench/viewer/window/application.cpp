@@ -19,6 +19,7 @@ void prepare(State& state, const ViewOptions& options) {
   state.player.paused = options.steps || options.screenshot;
   state.view.colouring = options.colouring;
   state.view.show_contacts = options.show_contacts;
+  state.view.show_joints = !options.hide_joints;
   state.introduce({.yaw = options.camera.yaw, .pitch = options.camera.pitch});
   state.view.see_through = options.glass.value_or(state.view.see_through);
   state.view.camera.zoom(options.camera.zoom);

@@ -25,6 +25,7 @@ struct ViewOptions : bench::SceneOptions {
   Colouring colouring = Colouring::body;
   Angles camera;
   bool show_contacts = false;
+  bool hide_joints = false;
   std::optional<bool> glass;
   bool show_panel = false;
 };

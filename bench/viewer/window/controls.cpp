@@ -45,6 +45,9 @@ void press_key(const Event& event, Window& window, State& state) {
     case GLFW_KEY_F:
       state.fit();
       break;
+    case GLFW_KEY_J:
+      view.show_joints = !view.show_joints;
+      break;
     case GLFW_KEY_C:
       view.show_contacts = !view.show_contacts;
       break;

@@ -70,6 +70,7 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
   add_option(app, "--scenery", "NAME", options.glass, is_glass,
              "solid or glass (default: glass if it would hide most bodies)");
   app.add_flag("--show-contacts", options.show_contacts, "Mark the contact points, with their normals and velocities");
+  app.add_flag("--hide-joints", options.hide_joints, "Do not mark the joints");
   app.add_flag("--show-panel", options.show_panel, "Keep the panel in a screenshot");
 }
 

@@ -95,6 +95,7 @@ void show_transport(State& state) {
   const World& world = player.world();
   ImGui::Text("step %zu, %.2f s", player.steps(), player.world().time());
   ImGui::Text("%zu bodies, %zu awake", world.bodies().size(), world.statistics().awake_bodies);
+  if (const std::size_t joints = world.joints().size(); joints > 0) ImGui::Text("%zu joints", joints);
 }
 
 void show_settings(Player& player) {
@@ -128,6 +129,7 @@ void show_looks(State& state) {
   ImGui::Checkbox("glass", &view.see_through);
   ImGui::SameLine();
   ImGui::Checkbox("smooth", &state.smooth_edges);
+  if (state.player.world().joints().size() > 0) ImGui::Checkbox("joints", &view.show_joints);
   if (!view.show_contacts) return;
   show_key(normal_colour, "normal");
   show_key(normal_velocity_colour, "normal velocity");
@@ -174,8 +176,8 @@ void show_help() {
       "Shift+drag   pan\n"
       "Space N R    pause, step, reset\n"
       "T            throw a ball\n"
-      "1 to 5       colour\n"
-      "C G          contacts, glass\n"
+      "1 to 5, G    colour, glass\n"
+      "C J          contacts, joints\n"
       "F P H        fit, picture, hide");
 }
 
