@@ -7,6 +7,7 @@
 #include <throng/math.hpp>
 
 #include "core/algebra.hpp"
+#include "core/factors.hpp"
 #include "core/pack.hpp"
 
 namespace throng::detail {
@@ -57,15 +58,27 @@ inline constexpr int joint_variants = 7;
 
 /// Sixteen joints of one variant, no two of which share a body that can move. It is all that a point needs.
 struct JointBlock {
-  IndexPack a, b;                        ///< The solver's bodies.
-  Vec3<Pack> offset;                     ///< From b's centre to a's, at the start of the round.
-  Vec3<Pack> anchor_a, anchor_b;         ///< The ground's centre is put at the anchor.
-  Vec3<Pack> impulse;                    ///< On a, in the last substep.
-  Vec3<Pack> moment_on_a, moment_off_b;  ///< What that added to a about its centre, and took from b.
-  Vec3<Pack> total;                      ///< The impulse so far in the step.
-  Pack softening;                        ///< Times the stiffness. See `felt_substep`.
-  Pack recovery;                         ///< See `LockLaw`.
-  Pack towards_b;                        ///< The share of the gap by which the impulse acts away from a's anchor.
+  /// The solver's bodies, times 8. An address can scale that to any of their rows, with no shift for each lane.
+  IndexPack a, b;
+  Vec3<Pack> offset;              ///< From b's centre to a's, at the start of the round.
+  Vec3<Pack> anchor_a, anchor_b;  ///< The ground's centre is put at the anchor.
+  Vec3<Pack> impulse;             ///< On a, in the last substep.
+  Vec3<Pack> arm_a, arm_b;        ///< At which that acted.
+  Vec3<Pack> total;               ///< The impulse so far in the step.
+  Pack softening;                 ///< Times the stiffness. See `felt_substep`.
+  Pack recovery;                  ///< See `LockLaw`.
+  Pack towards_b;                 ///< The share of the gap by which the impulse acts away from a's anchor.
+
+  [[gnu::always_inline]] static constexpr std::uint32_t offset_of(std::uint32_t body) { return body * 8; }
+  [[gnu::always_inline]] static constexpr std::uint32_t body_at(std::uint32_t offset) { return offset / 8; }
+};
+
+/// What a point keeps between its two solves of a substep.
+template <class T>
+struct SolvedPoint {
+  Factors<T> factors;
+  Vec3<T> velocity;  ///< What all joints' impulses gave at its anchor, once it was solved.
+  T inverse_mass_a, inverse_mass_b, inverse_inertia_a, inverse_inertia_b;
 };
 
 /// What the other variants need besides.

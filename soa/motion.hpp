@@ -47,6 +47,10 @@ struct SplitMass {
   T company;  ///< Their number; under the averaged method, that of its cluster's bodies. 0 if it cannot move.
 };
 
+/// The `company` of a body that has joints. It is too great for a cluster, which would take a blow as if they were not
+/// there.
+inline constexpr float jointed_company = 1e30F;
+
 /// Two small turns of a body, as rotation vectors. kernels/bodies/attitude.hpp explains them.
 template <class T>
 struct Attitude {

@@ -132,7 +132,7 @@ constexpr Work pair_work(double operations) {
 constexpr double leaf_bytes = double{sizeof(Leaf)} / block_size;
 constexpr double pose_bytes = 6 * sizeof(double) + 10 * sizeof(float);  // With angular momentum.
 constexpr double shape_bytes = 8 * sizeof(float);                       // With mass and inertia.
-constexpr double point_joint_bytes =  // With one link.
+constexpr double point_joint_bytes =                                    // With one link.
     double{sizeof(JointBlock)} / block_size + sizeof(LinkRow<float>) + 2 * sizeof(ImpulseSum<float>);
 
 // The operations were counted in the AVX-512 machine code, less those of rolling friction and damping.

@@ -17,6 +17,8 @@ inline constexpr float hinge_bend = 0.5F;
 inline constexpr float joint_overrun = 2;
 /// In place of `small_group`. Each joint of a chain is about as bad as its worst, and their errors add up.
 inline constexpr float small_assembly = 150;
+/// In place of `retaken_strain`. What a heavy load has stretched closes only slowly.
+inline constexpr float retaken_stretch = 1.25F;
 /// Of their extent: the size that a jointed group counts as, for how soon its substep may grow again. A load on a chain
 /// bobs slowly, and a chain that stiffened at the bottom of each bob and softened at the top would pump it up.
 inline constexpr float bobbing_size = 0.125F;
@@ -28,9 +30,13 @@ inline constexpr float spring_phase = 0.3F;
 /// That of a light link which a heavy load pulls straight. It is unstable from 2 on.
 inline constexpr float straightening_phase = 0.7F;
 
-/// The share of an error beyond its load's that a joint closes in 1 s, at a span of 1 m. It is less by as much as its
-/// group's damping is greater, since a load that needed shorter substeps takes much energy to move.
-inline constexpr float joint_recovery = 12;
+/// The share of an error beyond its load's that a joint closes in 1 s, at a span of 1 m.
+inline constexpr float joint_recovery = 24;
+/// In m/s². A load that would accelerate the joint's bodies by so much halves that rate, and a greater one all but ends
+/// it: there is much inertia behind it, which would take much energy to move.
+inline constexpr float slowing_load = 2000;
+/// The share of that rate which is left under any load.
+inline constexpr float least_joint_recovery = 0.04F;
 
 // Which body a joint's gap turns with.
 

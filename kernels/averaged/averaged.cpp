@@ -89,7 +89,9 @@ Floats prepare_masses(const BlockRun<Block>& run, std::size_t i, int lane, const
   if (run.uses.adhesion) {
     renew_pulls(block, run.extras[i], lane, [&](int point) { return load(point_of(block, point).gap, lane); });
   }
-  return preparation.has_clusters ? max(a.company, b.company) : Floats(1);
+  if (!preparation.has_clusters && !preparation.has_joints) return 1.0F;
+  const Floats company = max(a.company, b.company);
+  return preparation.has_clusters ? company : select(company == jointed_company, company, Floats(1));
 }
 
 template <class Block>

@@ -31,6 +31,7 @@ struct Preparation {
   float duration = 0;
   float restitution_threshold = 0;  ///< See `bounce_speed`.
   bool has_clusters = false;        ///< Whether the `company` of the masses is the size of each body's cluster.
+  bool has_joints = false;          ///< Whether any has the `jointed_company`.
 };
 
 /// A tile's bodies. `sums` has a row for each, then a spare block that takes the impulses on other tiles' bodies.

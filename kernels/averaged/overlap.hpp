@@ -41,7 +41,9 @@ PairImpulses<Floats> limit_speeds(Block& block, int lane, const Preparation& pre
 
   const Floats allowed = held * tuning::held_overlaps + size_for(scale) * tuning::overlap_slop;
   if (!any(overlap > allowed)) return {};
-  const Floats speed = scale * tuning::shift_speed + overlap * tuning::shift_rate / max(scale, Floats(tiny));
+  // A shift pulls a limb off its joints, which then give the rest speed. So it only makes up for what the spring lacks.
+  const Floats speed = select(cluster == jointed_company, recovery - load(block.push_speed, lane),
+                              scale * tuning::shift_speed + overlap * tuning::shift_rate / max(scale, Floats(tiny)));
   Array<Floats, points> pushes;
   for (int i = 0; i < points; ++i) {
     const Floats depth = clamp(-load(point_of(block, i).gap, lane) - allowed, 0.0F, speed * preparation.duration);

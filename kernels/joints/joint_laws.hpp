@@ -37,8 +37,11 @@ struct LockLaw : SoftLaw {
   /// `own` is the velocity that the joint's last impulse gave.
   template <class Value>
   [[nodiscard]] Value drive(const Value& velocity, const Value& error, const Value& own) const {
-    const Floats held = -compliance * inner(own, error) / max(inner(error, error), Floats(tiny * tiny));
-    return velocity * rigidity + error * min(max(held, Floats(0)) + recovery, gain);
+    const Value excess = error * gain + own * Floats(compliance);
+    const Floats closing = inner(excess, error);
+    const Floats allowed = inner(error, error) * recovery;
+    const Floats refused = select(closing > allowed, 1.0F - allowed / closing, Floats(0));
+    return SoftLaw::drive(velocity, error) - excess * refused;
   }
 
  private:
@@ -120,7 +123,7 @@ struct Elimination {
 
   Elimination(const Sym3<Floats>& locked, const Frame<Floats>& coupling, const Sym3<Floats>& others,
               const Vec3<Floats>& drive) {
-    const Factors factors(padded(locked));
+    const Factors factors = factorized(padded(locked));
     impulse = -factors.solve(drive);
     answer = {factors.solve(coupling.x), factors.solve(coupling.y), factors.solve(coupling.z)};
     change = coupling.to_local(impulse);
@@ -145,13 +148,14 @@ inline Elimination hold_point(const Mobility& joint, const LockLaw& law, Misfit&
 inline Vec3<Floats> hold_all_but_one(const Frame<Floats>& rows, const Elimination& rest, const Vec3<Floats>& velocity,
                                      const Vec3<Floats>& own, const Vec3<Floats>& position, const Laws& laws,
                                      Misfit& misfit, Floats& overrun) {
-  const Factors factors(to_local(rows, rest.response));
+  const Factors factors = factorized(to_local(rows, rest.response));
   const Vec3<Floats> local = rows.to_local(velocity);
   misfit.error = {position.x, position.y, 0.0F};
   misfit.drive = laws.lock.drive(local, misfit.error, rows.to_local(own));
   const Vec3<Floats> left =
       factors.forward(Vec3<Floats>{misfit.drive.x, misfit.drive.y, local.z} + rows.to_local(rest.change));
-  const Floats change = laws.along(position.z, left.z, dot(rows.z, own), factors.pivots.z, overrun);
+  const Floats change =
+      laws.along(position.z, left.z, dot(rows.z, own), divide_or_zero(Floats(1), factors.masses.z), overrun);
   return rows.to_world(factors.backward(times({-left.x, -left.y, change}, factors.masses)));
 }
 
@@ -166,12 +170,12 @@ inline Reaction solve_weld(const Mobility& joint, const Laws& laws) {
   const LockLaw law{
       {select(springy, laws.spring.rigidity, laws.lock.rigidity), select(springy, laws.spring.gain, laws.lock.gain)},
       laws.lock.compliance,
-      select(springy, laws.spring.gain, laws.lock.recovery)};
+      select(springy, Floats(no_limit), laws.lock.recovery)};
   Reaction reaction{};
   const Elimination point = hold_point(joint, law, reaction.linear);
   const Vec3<Floats> error = misalignment(joint);
   reaction.angular.drive = law.drive(joint.free.angular, error, joint.own.angular);
-  reaction.torque = -Factors(point.response).solve(reaction.angular.drive + point.change);
+  reaction.torque = -factorized(point.response).solve(reaction.angular.drive + point.change);
   reaction.impulse = point.impulse_with(reaction.torque);
   // A spring is meant to give.
   reaction.linear.error = select(springy, {}, joint.gap);
@@ -248,7 +252,7 @@ inline Reaction solve_ball(const Mobility& joint, const Laws& laws, Floats& twis
   Reaction reaction{};
   const Elimination point = hold_point(joint, laws.lock, reaction.linear);
   const Sym3<Floats>& response = point.response;
-  const Factors factors(response);
+  const Factors factors = factorized(response);
   const Quat<Floats> rotation = relative_rotation(joint.frame_a, joint.frame_b);
   const Vec3<Floats> axis_a = x_axis_of(joint.frame_a);
   const Vec3<Floats> axis_b = x_axis_of(joint.frame_b);

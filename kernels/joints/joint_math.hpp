@@ -1,47 +1,12 @@
-// The mathematics that joints need: a factored 3x3 response, and the angles between two frames.
+// The mathematics that joints need: responses that are safe to factor, and the angles between two frames.
 #pragma once
 
+#include "core/factors.hpp"
 #include "core/rotation.hpp"
 #include "core/tuning/joints.hpp"
 #include "kernels/common/contact_math.hpp"
 
 namespace throng::detail {
-
-/// A positive definite matrix as L D Lᵀ. Unlike an inverse by cofactors, this stays accurate when one eigenvalue is
-/// thousands of times the others, as for a thin rod. The row of a zero pivot gets no impulse.
-template <Lanes F>
-struct Factors {
-  F yx, zx, zy;    ///< L
-  Vec3<F> pivots;  ///< D. Its z is the last row's response while the first two are held.
-  Vec3<F> masses;  ///< D⁻¹
-
-  explicit Factors(const Sym3<F>& m) {
-    pivots.x = m.xx;
-    masses.x = divide_or_zero(F(1), pivots.x);
-    yx = m.xy * masses.x;
-    zx = m.xz * masses.x;
-    pivots.y = m.yy - yx * m.xy;
-    masses.y = divide_or_zero(F(1), pivots.y);
-    const F rest = m.yz - zx * m.xy;
-    zy = rest * masses.y;
-    pivots.z = m.zz - zx * m.xz - zy * rest;
-    masses.z = divide_or_zero(F(1), pivots.z);
-  }
-
-  /// L⁻¹ v
-  [[nodiscard]] Vec3<F> forward(const Vec3<F>& v) const {
-    const F y = v.y - yx * v.x;
-    return {v.x, y, v.z - zx * v.x - zy * y};
-  }
-
-  /// L⁻ᵀ v
-  [[nodiscard]] Vec3<F> backward(const Vec3<F>& v) const {
-    const F y = v.y - zy * v.z;
-    return {v.x - yx * y - zx * v.z, y, v.z};
-  }
-
-  [[nodiscard]] Vec3<F> solve(const Vec3<F>& v) const { return backward(times(forward(v), masses)); }
-};
 
 template <Lanes F>
 F trace(const Sym3<F>& m) {
@@ -60,7 +25,7 @@ template <Lanes F>
 Vec3<F> stopping_torque(const Sym3<F>& inverse_inertia, const Vec3<F>& locked, const Vec3<F>& spin) {
   const auto& [xx, yy, zz, xy, xz, yz] = inverse_inertia;
   const auto& [x, y, z] = locked;
-  return -Factors(Sym3<F>{xx * x, yy * y, zz * z, xy * x * y, xz * x * z, yz * y * z}).solve(times(locked, spin));
+  return -factorized(Sym3<F>{xx * x, yy * y, zz * z, xy * x * y, xz * x * z, yz * y * z}).solve(times(locked, spin));
 }
 
 template <Lanes F>

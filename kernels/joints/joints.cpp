@@ -1,173 +1,12 @@
 // The sweep: from a block's links to the relative motion that joint_laws.hpp solves, and back.
 #include "kernels/joints/joints.hpp"
 
-#include <type_traits>
-
 #include "core/target.hpp"
 #include "core/tuning/pace.hpp"
-#include "kernels/bodies/integration.hpp"
-#include "kernels/joints/joint_laws.hpp"
+#include "kernels/joints/joint_ends.hpp"
 
 namespace throng::detail::THRONG_TARGET {
 namespace {
-
-constexpr bool is_point(JointVariant variant) { return variant >= JointVariant::point; }
-
-/// One of a joint's two bodies.
-template <bool Isotropic>
-struct JointEnd {
-  LinkRow<Floats> link;
-  std::conditional_t<Isotropic, Floats, Sym3<Floats>> inverse_inertia;
-  ImpulseSum<Floats> sum;
-  Vec3<Floats> arm;  ///< To where the impulse acts.
-
-  JointEnd(const LinkRows& links, const IndexPack& bodies, int lane, const Vec3<Pack>& anchor)
-      : link(gather(links.rows, bodies, lane)),
-        sum(gather(links.sums, bodies, lane)),
-        arm(rotate(link.orientation, load(anchor, lane))) {
-    if constexpr (Isotropic) {
-      inverse_inertia = link.inverse_inertia;
-    } else {
-      inverse_inertia = gather(links.inertias, bodies, lane).inverse;
-    }
-  }
-
-  [[nodiscard]] Bools movable() const { return link.inverse_mass > 0.0F; }
-  [[nodiscard]] Vec3<Floats> spin() const { return link.spin + inverse_inertia * sum.angular; }
-  [[nodiscard]] Vec3<Floats> velocity() const {
-    return link.velocity + sum.linear * link.inverse_mass + cross(spin(), arm);
-  }
-  [[nodiscard]] Vec3<Floats> centripetal() const { return cross(spin(), cross(spin(), arm)); }
-
-  /// What turning adds to the response at its arm.
-  [[nodiscard]] Sym3<Floats> leverage() const {
-    if constexpr (Isotropic) {
-      const Vec3<Floats> scaled = arm * inverse_inertia;
-      const Vec3<Floats> square = times(scaled, arm);
-      return {square.y + square.z, square.x + square.z, square.x + square.y,
-              -scaled.x * arm.y,   -scaled.x * arm.z,   -scaled.y * arm.z};
-    } else {
-      return sandwich(arm, inverse_inertia);
-    }
-  }
-
-  void add(const Vec3<Floats>& impulse, const Vec3<Floats>& moment) {
-    sum.linear += impulse;
-    sum.angular += moment;
-  }
-
-  /// A body that cannot move may be in other lanes and tasks too, so its row is not written.
-  void write(const LinkRows& links, const IndexPack& bodies, int lane) const {
-    const std::uint32_t written = bits(movable());
-    if (written == first_lanes(width)) {
-      scatter_at<ImpulseSum>([&](int i) { return links.sums + bodies[lane + i]; }, sum);
-      return;
-    }
-    Blank<Array<ImpulseSum<float>, width>> rows;
-    store_rows(rows.item.begin(), sum);
-    for_each_bit(written, [&](int i) { links.sums[bodies[lane + i]] = rows.item[i]; });
-  }
-};
-
-/// Both bodies of a register's worth of joints.
-template <JointVariant Variant>
-struct JointEnds {
-  using End = JointEnd<Variant == JointVariant::point_between_spheres>;
-  End a, b;
-  Vec3<Floats> gap;
-
-  /// The impulse acts on both bodies at one point, which keeps angular momentum even if the joint has come apart. Along
-  /// a distance joint, their own anchors do as well.
-  JointEnds(const JointBlock& block, int lane, const LinkRows& links)
-      : a(links, block.a, lane, block.anchor_a),
-        b(links, block.b, lane, block.anchor_b),
-        gap(load(block.offset, lane) + (a.link.travel - b.link.travel) + (a.arm - b.arm)) {}
-
-  void meet(Floats towards_b) {
-    if constexpr (Variant == JointVariant::distance) return;
-    const Vec3<Floats> shift = gap * towards_b;
-    a.arm -= shift;
-    b.arm += gap - shift;
-  }
-
-  /// Where between the anchors they should meet. A joint damps changes of its gap as seen from the body whose arm
-  /// reaches across it. The gap turns with a body that swings about the anchor, such as a bob, and not with one that
-  /// spins on it, such as a wheel. Seen from the wrong one, a steady turn would be braked.
-  [[nodiscard]] Floats meeting_point(Floats span) const {
-    const auto swinging = [&](const End& end) {
-      const Vec3<Floats> velocity = cross(end.link.spin, end.arm);
-      return dot(velocity, velocity) / (dot(end.arm, end.arm) + span * span * tuning::least_swinging_arm);
-    };
-    const Floats of_b = dot(b.link.spin, b.link.spin);
-    const Floats calm = tuning::calm_spin / span;
-    return (swinging(a) + (of_b - swinging(b)) + calm) / (dot(a.link.spin, a.link.spin) + of_b + calm + calm);
-  }
-
-  /// The gap's second derivative, by the bodies' turning alone. Half a substep of it belongs to the velocity, or a
-  /// joint that whirls would stand open.
-  [[nodiscard]] Vec3<Floats> curvature(float substep) const {
-    Vec3<Floats> sum = a.centripetal() - b.centripetal();
-    if constexpr (Variant == JointVariant::slider) sum -= cross(b.spin(), a.velocity() - b.velocity()) * 2.0F;
-    if constexpr (Variant == JointVariant::distance) {
-      const Floats squared = dot(gap, gap);
-      const Vec3<Floats> sweep = cross(gap, a.velocity() - b.velocity());
-      // The line turns by less than a radian in a substep, however short it is.
-      sum += gap *
-             min(divide_or_zero(divide_or_zero(dot(sweep, sweep), squared), squared), Floats(1 / (substep * substep)));
-    }
-    return sum;
-  }
-
-  [[nodiscard]] Screw<Floats> relative_motion() const { return {a.velocity() - b.velocity(), a.spin() - b.spin()}; }
-
-  void take_back(const JointBlock& block, int lane) {
-    a.add(-load(block.impulse, lane), -load(block.moment_on_a, lane));
-    b.add(load(block.impulse, lane), load(block.moment_off_b, lane));
-  }
-
-  void give(JointBlock& block, int lane, const Reaction& reaction, const LinkRows& links) {
-    Vec3<Floats> on_a = cross(a.arm, reaction.impulse);
-    Vec3<Floats> off_b = cross(b.arm, reaction.impulse);
-    if constexpr (!is_point(Variant)) {
-      on_a += reaction.torque;
-      off_b += reaction.torque;
-    }
-    store(block.impulse, lane, reaction.impulse);
-    store(block.moment_on_a, lane, on_a);
-    store(block.moment_off_b, lane, off_b);
-    a.add(reaction.impulse, on_a);
-    b.add(-reaction.impulse, -off_b);
-    a.write(links, block.a, lane);
-    b.write(links, block.b, lane);
-  }
-
-  [[nodiscard]] Sym3<Floats> point_response() const {
-    const Floats inverse_mass = a.link.inverse_mass + b.link.inverse_mass;
-    const Sym3<Floats> sum = a.leverage() + b.leverage();
-    return {sum.xx + inverse_mass, sum.yy + inverse_mass, sum.zz + inverse_mass, sum.xy, sum.xz, sum.yz};
-  }
-
-  [[nodiscard]] Mobility mobility(const Screw<Floats>& free, const Screw<Floats>& own,
-                                  const JointFrames<Floats>& frames) const {
-    const Sym3<Floats>& of_a = a.inverse_inertia;
-    const Sym3<Floats>& of_b = b.inverse_inertia;
-    using Entry = Floats Sym3<Floats>::*;
-    const auto by_torque = [&](Entry x, Entry y, Entry z) {
-      return cross({of_a.*x, of_a.*y, of_a.*z}, a.arm) + cross({of_b.*x, of_b.*y, of_b.*z}, b.arm);
-    };
-    using M = Sym3<Floats>;
-    return {.gap = gap,
-            .free = free,
-            .own = own,
-            .linear = point_response(),
-            .angular = of_a + of_b,
-            .coupling = {by_torque(&M::xx, &M::xy, &M::xz), by_torque(&M::xy, &M::yy, &M::yz),
-                         by_torque(&M::xz, &M::yz, &M::zz)},
-            .frame_a = a.link.orientation * frames.a,
-            .frame_b = b.link.orientation * frames.b,
-            .turning_of_a = trace(of_a)};
-  }
-};
 
 /// The share of an impulse that fits into what a step may add up to.
 Floats share_within(const Vec3<Floats>& total, const Vec3<Floats>& impulse, Floats most) {
@@ -187,7 +26,7 @@ void break_if_overloaded(const JointBlock& block, JointExtras& extras, int lane,
                        load(extras.settings.break_torque, lane) * step_dt)),
       1.0F - load(extras.broken, lane));
   if (all(share == 1.0F)) return;
-  if (terms.last) store(extras.broken, lane, select(share < 1.0F, Floats(1), Floats(0)));
+  if (terms.is_last) store(extras.broken, lane, select(share < 1.0F, Floats(1), Floats(0)));
   reaction.impulse = reaction.impulse * share;
   reaction.torque = reaction.torque * share;
 }
@@ -221,22 +60,13 @@ Floats held_error(const Misfit& misfit, Floats give) {
   return clamp(divide_or_zero(dot(misfit.error, misfit.drive) * give, error), 0.0F, error);
 }
 
-/// Twice the shorter arm of its movable bodies, or their size if that is more.
-template <JointVariant Variant>
-Floats span_of(const JointEnds<Variant>& ends) {
-  const auto own = [](const auto& end) {
-    return select(end.movable(), max(length(end.arm), end.link.size), Floats(state_limit));
-  };
-  const Floats span = 2.0F * min(own(ends.a), own(ends.b));
-  return Variant == JointVariant::distance ? max(span, length(ends.gap)) : span;
-}
-
 void offer_strains(const IndexPack& bodies, int lane, Bools chosen, const JointStrain<Floats>& strain,
                    JointStrain<float>* strains) {
   JointStrain<Pack> found;
   store(found, lane, strain);
   for_each_bit(bits(chosen) << lane, [&](int i) {
-    if (found.strain[i] > strains[bodies[i]].strain) strains[bodies[i]] = {found.strain[i], found.impulse[i]};
+    JointStrain<float>& worst = strains[JointBlock::body_at(bodies[i])];
+    if (found.strain[i] > worst.strain) worst = {found.strain[i], found.impulse[i]};
   });
 }
 
@@ -244,7 +74,7 @@ void offer_strains(const IndexPack& bodies, int lane, Bools chosen, const JointS
 template <JointVariant Variant>
 void report_strains(const JointBlock& block, int lane, const JointEnds<Variant>& ends, const Reaction& reaction,
                     Floats give, Floats frequency, const SweepTerms& terms) {
-  const Floats span = span_of(ends);
+  const Floats span = ends.span();
   const Floats impulse = length(reaction.impulse);
   const auto straightening = [&](const auto& end) {
     return divide_or_zero(trace(end.leverage()), length(end.arm)) * impulse * terms.substep;
@@ -272,61 +102,97 @@ void report_strains(const JointBlock& block, int lane, const JointEnds<Variant>&
 }
 
 template <JointVariant Variant>
-void sweep_batch(JointBlock& block, JointExtras* extras, int lane, const LinkRows& links, const SweepTerms& terms) {
+void sweep_batch(const JointRun& joints, std::size_t i, int lane, const LinkRows& links, const SweepTerms& terms) {
+  JointBlock& block = joints.blocks[i];
   JointEnds<Variant> ends(block, lane, links);
   ends.meet(load(block.towards_b, lane));
-  const Vec3<Floats> bend = ends.curvature(terms.substep) * (0.5F * terms.substep);
-  const Screw<Floats> motion = ends.relative_motion();
+  const Screw<Floats> by_all = ends.by_joints();
+  const Screw<Floats> by_the_rest = ends.by_the_rest(by_all, terms.substep);
   ends.take_back(block, lane);
-  Screw<Floats> free = ends.relative_motion();
-  const Screw<Floats> own = motion - free;
-  free.linear += bend;
+  if constexpr (!is_point(Variant)) ends.twist(-load(joints.extras[i].torque, lane));
+  const Screw<Floats> by_others = ends.by_joints();
+  const Screw<Floats> free = by_the_rest + by_others;
+  const Screw<Floats> own = by_all - by_others;
+
+  const float per_load = 1 / (tuning::slowing_load * terms.substep);
+  const Floats ease = 1.0F / (1.0F + dot(own.linear, own.linear) * (per_load * per_load));
   const LockLaw lock{{terms.softness.rigidity, load(block.softening, lane) * terms.softness.spring},
                      terms.softness.compliance,
-                     load(block.recovery, lane)};
-
+                     load(block.recovery, lane) * max(ease, Floats(tuning::least_joint_recovery))};
   Reaction reaction{};
   Floats frequency = 0.0F;
+  Floats intact = 1.0F;
   if constexpr (is_point(Variant)) {
     reaction.linear = {ends.gap, lock.drive(free.linear, ends.gap, own.linear)};
-    reaction.impulse = -Factors(padded(ends.point_response())).solve(reaction.linear.drive);
+    const Factors factors = factorized(padded(ends.point_response()));
+    reaction.impulse = -factors.solve(reaction.linear.drive);
+    if (!terms.is_last) {
+      store(joints.points[i], lane,
+            {factors, by_others.linear - reaction.linear.drive, ends.link_a.inverse_mass, ends.link_b.inverse_mass,
+             ends.link_a.inverse_inertia, ends.link_b.inverse_inertia});
+    }
   } else {
+    JointExtras& extras = joints.extras[i];
     const Laws laws{terms.substep,
                     lock,
-                    {load(extras->spring_rigidity, lane), load(extras->spring_gain, lane)},
-                    terms.softness.compliance / lock.gain,
-                    load(extras->settings, lane)};
-    reaction = react<Variant>(ends.mobility(free, own, load(extras->frames, lane)), laws, *extras, lane);
-    break_if_overloaded(block, *extras, lane, terms, reaction);
-    store(extras->torque, lane, reaction.torque);
-    if (terms.last) store(extras->total_torque, lane, load(extras->total_torque, lane) + reaction.torque);
+                    {load(extras.spring_rigidity, lane), load(extras.spring_gain, lane)},
+                    lock.compliance / lock.gain,
+                    load(extras.settings, lane)};
+    reaction = react<Variant>(ends.mobility(free, own, load(extras.frames, lane)), laws, extras, lane);
+    break_if_overloaded(block, extras, lane, terms, reaction);
+    ends.twist(reaction.torque);
+    store(extras.torque, lane, reaction.torque);
+    if (terms.is_last) store(extras.total_torque, lane, load(extras.total_torque, lane) + reaction.torque);
     frequency = laws.settings.frequency;
+    intact -= load(extras.broken, lane);
   }
-  if (terms.last) store(block.total, lane, load(block.total, lane) + reaction.impulse);
-  ends.give(block, lane, reaction, links);
+  if (terms.is_last) store(block.total, lane, load(block.total, lane) + reaction.impulse);
+  ends.give(block, lane, reaction.impulse, links);
 
   if (terms.strains == nullptr) return;
-  Floats give = terms.softness.compliance / lock.gain;
-  if constexpr (!is_point(Variant)) {
-    give *= 1.0F - load(extras->broken, lane);
-    reaction.overrun *= 1.0F - load(extras->broken, lane);
-  }
-  report_strains(block, lane, ends, reaction, give, frequency, terms);
+  reaction.overrun *= intact;
+  report_strains(block, lane, ends, reaction, intact * lock.compliance / lock.gain, frequency, terms);
 }
 
+/// On the way back only the other joints' impulses have changed, and a point answers to those linearly.
 template <JointVariant Variant>
-[[gnu::flatten, gnu::noinline]] void sweep_over(const JointRun& run, const LinkRows& rows, const SweepTerms& given) {
+void correct_points(const JointRun& joints, std::size_t i, int lane, const LinkRows& links, const SweepTerms& terms) {
+  JointBlock& block = joints.blocks[i];
+  const SolvedPoint<Floats> last = load(joints.points[i], lane);
+  LeverOf<Variant> a(links, block.a, lane, last.inverse_mass_a, last.inverse_inertia_a, load(block.arm_a, lane));
+  LeverOf<Variant> b(links, block.b, lane, last.inverse_mass_b, last.inverse_inertia_b, load(block.arm_b, lane));
+  const Vec3<Floats> change =
+      last.factors.solve((last.velocity - (a.velocity() - b.velocity())) * terms.softness.rigidity);
+  const Vec3<Floats> impulse = load(block.impulse, lane) + change;
+  store(block.impulse, lane, impulse);
+  store(block.total, lane, load(block.total, lane) + impulse);
+  a.push(change, a.arm);
+  b.push(-change, b.arm);
+  a.write(links, block.a, lane);
+  b.write(links, block.b, lane);
+}
+
+template <auto Solve>
+[[gnu::flatten, gnu::noinline]] void for_all_joints(const JointRun& run, const LinkRows& rows,
+                                                    const SweepTerms& given) {
   // Copies, which the compiler can see that no store changes.
   const JointRun joints = run;
   const LinkRows links = rows;
   const SweepTerms terms = given;
   for (std::size_t i = 0; i < joints.count; ++i) {
     if (i + 1 < joints.count) prefetch(&joints.blocks[i + 1]);
-    JointExtras* extras = is_point(Variant) ? nullptr : &joints.extras[i];
 #pragma GCC unroll 1
-    for (int lane = 0; lane < block_size; lane += width)
-      sweep_batch<Variant>(joints.blocks[i], extras, lane, links, terms);
+    for (int lane = 0; lane < block_size; lane += width) Solve(joints, i, lane, links, terms);
   }
+}
+
+template <JointVariant Variant>
+void sweep_over(const JointRun& joints, const LinkRows& links, const SweepTerms& terms) {
+  if constexpr (is_point(Variant)) {
+    if (!terms.is_first && terms.strains == nullptr)
+      return for_all_joints<correct_points<Variant>>(joints, links, terms);
+  }
+  for_all_joints<sweep_batch<Variant>>(joints, links, terms);
 }
 
 void sweep_joints(const JointRun& joints, const LinkRows& links, const SweepTerms& terms) {
@@ -349,30 +215,26 @@ void sweep_joints(const JointRun& joints, const LinkRows& links, const SweepTerm
   }
 }
 
-/// Every variant but a distance joint has its arms as a ball joint does.
+/// It reads no inertia, so the variant of spheres serves all but a distance joint, whose arms differ.
 template <JointVariant Variant>
-[[gnu::flatten]] void warm_start_over(const JointRun& joints, const LinkRows& links, float recovery) {
+[[gnu::flatten]] void warm_start_over(const JointRun& joints, const LinkRows& links) {
   for (std::size_t i = 0; i < joints.count; ++i) {
+    JointBlock& block = joints.blocks[i];
     for_each_batch([&](int lane) {
-      Reaction last{};
-      last.impulse = load(joints.blocks[i].impulse, lane);
-      if constexpr (!is_point(Variant)) last.torque = load(joints.extras[i].torque, lane);
-      JointEnds<Variant> ends(joints.blocks[i], lane, links);
-      const Floats span = span_of(ends);
-      store(joints.blocks[i].recovery, lane, tuning::joint_recovery * recovery / sqrt(span));
-      store(joints.blocks[i].towards_b, lane,
-            joints.variant == JointVariant::slider ? Floats(0) : ends.meeting_point(span));
-      ends.meet(load(joints.blocks[i].towards_b, lane));
-      ends.give(joints.blocks[i], lane, last, links);
+      JointEnds<Variant> ends(block, lane, links);
+      store(block.recovery, lane, tuning::joint_recovery / sqrt(ends.span()));
+      store(block.towards_b, lane, joints.variant == JointVariant::slider ? Floats(0) : ends.meeting_point());
+      ends.meet(load(block.towards_b, lane));
+      if (joints.extras != nullptr) ends.twist(load(joints.extras[i].torque, lane));
+      ends.give(block, lane, load(block.impulse, lane), links);
     });
   }
 }
 
-void warm_start_joints(const JointRun& joints, const LinkRows& links, float recovery) {
+void warm_start_joints(const JointRun& joints, const LinkRows& links) {
   using enum JointVariant;
-  if (is_point(joints.variant)) return warm_start_over<point>(joints, links, recovery);
-  joints.variant == distance ? warm_start_over<distance>(joints, links, recovery)
-                             : warm_start_over<ball>(joints, links, recovery);
+  joints.variant == distance ? warm_start_over<distance>(joints, links)
+                             : warm_start_over<point_between_spheres>(joints, links);
 }
 
 /// With x = ωh, a spring gives λ = −m (r v + x² C / h), where v is the velocity after it and r = x (2ζ + x²). An

@@ -15,7 +15,8 @@ namespace throng::detail {
 struct JointRun {
   JointVariant variant;
   JointBlock* blocks;
-  JointExtras* extras;  ///< Null for points.
+  JointExtras* extras;        ///< Null for points.
+  SolvedPoint<Pack>* points;  ///< Null for the others.
   std::size_t count;
 };
 
@@ -38,7 +39,8 @@ struct SweepTerms {
   float substep;
   Softness softness;
   float step_dt;
-  bool last = true;  ///< Whether it is the joint's last solve of the substep, which alone counts in its reaction.
+  /// Whether it is the joint's first solve of the substep, and its last, which alone counts in its reaction.
+  bool is_first = true, is_last = true;
   JointStrain<float>* strains = nullptr;  ///< If given, each body gets that of its worst joint.
   float overlap_tolerance = 0;
 };
@@ -47,7 +49,7 @@ struct JointKernels {
   /// Fills all but the blocks' bodies, offsets and softening. `rows` has each lane's row of the table.
   void (*load)(const JointRun& joints, const IndexPack* rows, const JointRows& table, float substep);
   /// Adds the impulses that the joints came with to the sums.
-  void (*warm_start)(const JointRun& joints, const LinkRows& links, float recovery);
+  void (*warm_start)(const JointRun& joints, const LinkRows& links);
   /// Solves each joint against the sums of the others, and puts its new impulse in place of its last.
   void (*sweep)(const JointRun& joints, const LinkRows& links, const SweepTerms& terms);
   /// Writes the memory of the lanes that have a bit in `kept`, which has a word for each block.

@@ -63,7 +63,7 @@ Quat<Floats> free_rotation(const LinkTile& tile, std::uint32_t block, int lane, 
     about_momentum = select(locked, times(inverse_inertia * momentum, freedom), about_momentum);
     besides = select(locked, {}, besides);
   }
-  return small_rotation(about_momentum) * rotation_by(besides);
+  return small_rotation(about_momentum) * small_rotation(besides);
 }
 
 /// Catches up with the motion's `turn`, whatever has added to that. Returns the rotation since the start.

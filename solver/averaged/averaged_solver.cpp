@@ -87,9 +87,8 @@ TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, int f
 /// Effective masses, the warm start, and the shifts that remove overlap.
 void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine) {
   const bool has_clusters = impacts_.clusters().find(*state_, terms.groups, machine, masses_);
-  // A cluster would take a blow as if its joints were not there.
-  for (std::uint32_t body = 0; has_clusters && links_ != nullptr && body < state_->body_count; ++body) {
-    if (links_->is_jointed(body) && state_->movable(body)) masses_[body].company = tuning::greatest_cluster + 1;
+  for (std::uint32_t body = 0; links_ != nullptr && body < state_->body_count; ++body) {
+    if (links_->is_jointed(body) && masses_[body].inverse_mass > 0) masses_[body].company = jointed_company;
   }
   const AveragedKernels& kernels = machine.kernels->averaged;
   machine.for_each_tile(state_->body_count, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
@@ -99,7 +98,8 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
                                   .attitudes = attitudes_.empty() ? nullptr : attitudes_.data(),
                                   .duration = terms.substep * static_cast<float>(terms.substeps),
                                   .restitution_threshold = terms.restitution_threshold,
-                                  .has_clusters = has_clusters};
+                                  .has_clusters = has_clusters,
+                                  .has_joints = links_ != nullptr};
     ReadAhead ahead = read_ahead_of(tile, Direction::backwards, masses_);
     kernels.prepare(state_->tiles[tile.index].runs(), preparation, sums_of(tile, worker), ahead);
     if (terms.restitution_threshold < 0) wedging_.apply(*state_, tile, terms.substep);
@@ -108,7 +108,7 @@ void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, con
     has_links(tile) ? links_->show(tile, 0) : kernels.predict(bodies_of(tile, worker, 0));
   });
   if (links_ != nullptr) {
-    links_->warm_start(terms.damping);
+    links_->warm_start();
     pass_over_links(machine,
                     [&](const Tile& tile, std::size_t worker) { kernels.predict(bodies_of(tile, worker, 0)); });
   }

@@ -43,7 +43,8 @@ std::size_t LinkImpacts::solve(std::span<Impact*> impacts, JointSolver& links, S
     while (end < impacts.size() && impacts[end]->group == impacts[first]->group) ++end;
     const std::span<Impact*> group = impacts.subspan(first, end - first);
     // A blow through a whole cluster must be solved at once.
-    const auto assembly = group.size() > tuning::impacts_at_once && group[0]->spreads ? std::nullopt : assembly_struck_by(group);
+    const auto assembly =
+        group.size() > tuning::impacts_at_once && group[0]->spreads ? std::nullopt : assembly_struck_by(group);
     for (Impact* impact : group) {
       if (assembly) {
         entries_.push_back({*assembly, impact});

@@ -118,26 +118,25 @@ void JointSolver::show_ground(float time) {
   rows_[state_->ground()] = {ground.velocity, 0, {}, 0, ground.travel, 0, {}};
 }
 
-void JointSolver::warm_start(float damping) {
+void JointSolver::warm_start() {
   show_ground(0);
+  const auto start = [&](const JointRun& run) { machine_->kernels->joints.warm_start(run, rows_from(0)); };
   for (std::size_t colour = 0; colour < joints_.colour_count(); ++colour)
-    joints_.for_each_run(colour, *machine_, [&](const JointRun& run) {
-      machine_->kernels->joints.warm_start(run, rows_from(0), 1 / damping);
-    });
+    joints_.for_each_run(colour, *machine_, start);
 }
 
-void JointSolver::sweep(int substep, bool is_last, SweepTerms terms) {
+/// Down through the colours and up again. The first has the most joints, and needs only one visit.
+void JointSolver::sweep(int substep, bool measures, SweepTerms terms) {
   show_ground(terms.substep * static_cast<float>(substep - 1));
-  SweepTerms first = terms;
-  if (is_last) terms.strains = strains_.data();
-  first.last = false;
-  const std::size_t n = joints_.colour_count();
-  for (std::size_t colour = n; colour-- > 1;)
-    joints_.for_each_run(colour, *machine_,
-                         [&](const JointRun& run) { machine_->kernels->joints.sweep(run, rows_from(0), first); });
-  for (std::size_t colour = 0; colour < n; ++colour)
-    joints_.for_each_run(colour, *machine_,
-                         [&](const JointRun& run) { machine_->kernels->joints.sweep(run, rows_from(0), terms); });
+  const auto solve = [&](const JointRun& run) { machine_->kernels->joints.sweep(run, rows_from(0), terms); };
+  terms.is_last = false;
+  for (std::size_t colour = joints_.colour_count(); colour-- > 1;) joints_.for_each_run(colour, *machine_, solve);
+  terms.is_last = true;
+  terms.strains = measures ? strains_.data() : nullptr;
+  for (std::size_t colour = 0; colour < joints_.colour_count(); ++colour) {
+    terms.is_first = colour == 0;
+    joints_.for_each_run(colour, *machine_, solve);
+  }
 }
 
 void JointSolver::keep(float substep) {

@@ -5,6 +5,9 @@
 // of a colour share a moving body, so neither lanes nor threads can change a bit. Each stage is warm started with the
 // other's last impulses. Locks come last, and so are exact.
 //
+// The sweep goes both ways in every substep. With a warm start, a sweep acts as a stiffness, and one that is
+// unsymmetric feeds energy in: going one way blows up a hub, and taking turns blows up a net.
+//
 // A joint is a soft constraint, as a contact is, and likewise asks for shorter substeps when its load stretches it.
 // kernels/joints/joint_laws.hpp has the formulas. A *link* is a body that has a joint or a lock.
 #pragma once
@@ -41,9 +44,8 @@ class JointSolver {
 
   /// Call it after the contacts' sums, at `time` into the round.
   void show(const Tile& tile, float time) { machine_->kernels->links.show(links_of(tile), time); }
-  void warm_start(float damping);
-  /// The last also measures the `strains`.
-  void sweep(int substep, bool is_last, SweepTerms terms);
+  void warm_start();
+  void sweep(int substep, bool measures, SweepTerms terms);
   /// Completes the `contact_sums`, for the body pass.
   void add_sums(const Tile& tile) { machine_->kernels->links.add_sums(links_of(tile)); }
 

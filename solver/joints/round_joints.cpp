@@ -105,12 +105,14 @@ void RoundJoints::lay_out(std::uint32_t key, std::uint32_t count) {
   const auto variant = static_cast<JointVariant>(key % joint_variants);
   Colour& colour = colours_[colours_.size() - 1];
   for (auto left = static_cast<std::uint32_t>(blocks_for(count)); left > 0;) {
-    const Task task{variant, static_cast<std::uint32_t>(places_.size()), static_cast<std::uint32_t>(extras_.size()),
-                    std::min<std::uint32_t>(left, tuning::joint_blocks_per_task)};
+    const bool has_extras = variant < JointVariant::point;
+    const Task task{variant, static_cast<std::uint32_t>(places_.size()),
+                    std::min<std::uint32_t>(left, tuning::joint_blocks_per_task),
+                    static_cast<std::uint32_t>(has_extras ? extras_.size() : points_.size())};
     tasks_.push_back(task);
     places_.resize(places_.size() + task.count);
     for (std::uint32_t i = 0; i < task.count; ++i) extras_of_block_.push_back(task.first_extras + i);
-    if (variant < JointVariant::point) extras_.resize(extras_.size() + task.count);
+    has_extras ? extras_.resize(extras_.size() + task.count) : points_.resize(points_.size() + task.count);
     ++colour.tasks;
     colour.blocks += task.count;
     left -= task.count;
@@ -130,6 +132,7 @@ void RoundJoints::sort_into_lanes(const JointTable& table) {
   colours_.clear();
   places_.clear();
   extras_.clear();
+  points_.clear();
   extras_of_block_.clear();
   std::uint32_t last_colour = UINT32_MAX;
   for (std::uint32_t key = 0; key < next_lanes_.size(); ++key) {
@@ -150,15 +153,16 @@ void RoundJoints::sort_into_lanes(const JointTable& table) {
 }
 
 JointRun RoundJoints::run_of(const Task& task) {
-  return {task.variant, &blocks_[task.first_block],
-          task.variant < JointVariant::point ? &extras_[task.first_extras] : nullptr, task.count};
+  const bool has_extras = task.variant < JointVariant::point;
+  return {task.variant, &blocks_[task.first_block], has_extras ? &extras_[task.first_extras] : nullptr,
+          has_extras ? nullptr : &points_[task.first_extras], task.count};
 }
 
 /// Call it after the kernel has loaded the block.
 void RoundJoints::fill_lane(const Population& population, const Task& task, std::uint32_t block, int lane) {
   JointBlock& own = blocks_[block];
-  const std::uint32_t a = own.a[lane];
-  const std::uint32_t b = own.b[lane];
+  const std::uint32_t a = JointBlock::body_at(own.a[lane]);
+  const std::uint32_t b = JointBlock::body_at(own.b[lane]);
   if (a == b) return set(own.offset, lane, {});
   if (std::max(a, b) != ground_ && !population.cell.exists()) {
     const BodyTable& bodies = population.bodies;
@@ -187,8 +191,9 @@ void RoundJoints::load(const Task& task, Population& population, const Machine& 
     for (int lane = 0; lane < block_size; ++lane) {
       const Joint& joint = places_[block][lane] == no_joint ? spare : joints_[places_[block][lane]];
       rows_[block][lane] = joint.row;
-      blocks_[block].a[lane] = joint.a;
-      blocks_[block].b[lane] = joint.b;
+      blocks_[block].a[lane] = JointBlock::offset_of(joint.a);
+      blocks_[block].b[lane] = JointBlock::offset_of(joint.b);
+      blocks_[block].softening[lane] = 1;
     }
   }
   machine.kernels->joints.load(run_of(task), &rows_[task.first_block], rows_of_table(population.joints), substep);
@@ -197,13 +202,19 @@ void RoundJoints::load(const Task& task, Population& population, const Machine& 
   }
 }
 
+void RoundJoints::file(Population& population, const Machine& machine, float substep) {
+  sort_into_lanes(population.joints);
+  machine.executor.for_each(
+      tasks_.size(), [&](std::size_t i, std::size_t /*worker*/) { load(tasks_[i], population, machine, substep); });
+}
+
 void RoundJoints::remember(Population& population, const SolverState& state, const Machine& machine, float substep) {
   machine.executor.for_each(tasks_.size(), [&](std::size_t i, std::size_t /*worker*/) {
     const Task& task = tasks_[i];
     for (std::uint32_t block = task.first_block; block < task.first_block + task.count; ++block) {
       std::uint32_t kept = 0;
       for (int lane = 0; lane < block_size; ++lane) {
-        const std::uint32_t body = std::min(blocks_[block].a[lane], blocks_[block].b[lane]);
+        const std::uint32_t body = JointBlock::body_at(std::min(blocks_[block].a[lane], blocks_[block].b[lane]));
         kept |= body != ground_ && !state.is_deferred(body) ? 1U << lane : 0U;
       }
       kept_[block] = static_cast<std::uint16_t>(kept);

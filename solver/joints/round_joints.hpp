@@ -1,9 +1,9 @@
 // The joints that a round's bodies have, sorted by colour and variant into the lanes of blocks.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "core/tuning/joints.hpp"
@@ -37,9 +37,14 @@ class RoundJoints {
   /// By body, in whole blocks.
   [[nodiscard]] const float* joint_counts() const { return joint_counts_.data(); }
 
-  /// Makes the blocks. `softening(body)` gives that of a dynamic body's joints.
+  /// Makes the blocks.
+  void file(Population& population, const Machine& machine, float substep);
+  /// Divides the stiffness of each joint by `softening(one of its bodies)`.
   template <class Softening>
-  void file(Population& population, const Machine& machine, float substep, const Softening& softening);
+  void soften(const Softening& softening) {
+    for (const Joint& joint : joints_)
+      blocks_[Place(joint.lane).block].softening[Place(joint.lane).lane] = 1 / softening(std::min(joint.a, joint.b));
+  }
 
   [[nodiscard]] std::size_t colour_count() const { return colours_.size(); }
   /// Calls `work(run)` for the blocks of a colour, on any thread.
@@ -63,7 +68,8 @@ class RoundJoints {
   /// Neighbouring blocks of one colour and variant.
   struct Task {
     JointVariant variant;
-    std::uint32_t first_block, first_extras, count;
+    std::uint32_t first_block, count;
+    std::uint32_t first_extras;  ///< Or for points, in `points_`.
   };
 
   struct Colour {
@@ -93,6 +99,7 @@ class RoundJoints {
   Column<Colour> colours_;
   Column<JointBlock> blocks_;
   Column<JointExtras> extras_;
+  Column<SolvedPoint<Pack>> points_;
   // By block.
   Column<IndexPack> places_, rows_;  ///< Of each lane's joint in `joints_`, or `no_joint`; and in the table.
   Column<std::uint32_t> extras_of_block_;
@@ -102,20 +109,6 @@ class RoundJoints {
   UnionFind assemblies_;
   Column<std::uint32_t> place_of_row_;  ///< Stale but for the rows in `joints_`.
 };
-
-template <class Softening>
-void RoundJoints::file(Population& population, const Machine& machine, float substep, const Softening& softening) {
-  sort_into_lanes(population.joints);
-  machine.executor.for_each(tasks_.size(), [&](std::size_t i, std::size_t /*worker*/) {
-    load(tasks_[i], population, machine, substep);
-    for (JointBlock& block : std::span(&blocks_[tasks_[i].first_block], tasks_[i].count)) {
-      for (int lane = 0; lane < block_size; ++lane) {
-        const std::uint32_t body = std::min(block.a[lane], block.b[lane]);
-        block.softening[lane] = body == ground_ ? 1 : softening(body);
-      }
-    }
-  });
-}
 
 template <class Work>
 void RoundJoints::for_each_run(std::size_t colour, const Machine& machine, const Work& work) {

@@ -37,8 +37,8 @@ class Averaged final : public ContactMethod {
 
   void solve(Piece& piece) override {
     if (piece.links != nullptr) {
-      piece.links->joints().file(piece.population, piece.machine, piece.terms.substep,
-                                 [&](std::uint32_t body) { return piece.softens ? 1 / softening_of(piece, body) : 1; });
+      piece.links->joints().file(piece.population, piece.machine, piece.terms.substep);
+      if (piece.softens) piece.links->joints().soften([&](std::uint32_t body) { return softening_of(piece, body); });
     }
     walls_.begin(piece.population, piece.state, piece.terms, piece.substeps);
     solver_.solve({.substep = piece.terms.substep,

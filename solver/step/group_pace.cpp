@@ -58,9 +58,10 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
   const float leeway = group.confined ? 1 : std::min(1 + tuning::agitation_leeway * sudden, tuning::greatest_leeway);
   const auto among = [&](float few) { return count * count / (count + few); };
   // Joints get no leeway, since their errors add up along a chain.
-  const float by_overlap =
-      std::max(strain_of(group.overlap, among(tuning::small_group), tuning::worst_overlap * leeway) / leeway,
-               strain_of(group.stretch, among(tuning::small_assembly), tuning::worst_overlap));
+  const float by_stretch = strain_of(group.stretch, among(tuning::small_assembly), tuning::worst_overlap);
+  const float by_contacts =
+      strain_of(group.overlap, among(tuning::small_group), tuning::worst_overlap * leeway) / leeway;
+  const float by_overlap = std::max(by_stretch, by_contacts);
 
   GroupPace next;
   choose_substep(group, by_overlap, round, next);
@@ -71,8 +72,9 @@ GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& pa
     const Pace needed = paces.slowest(next.bearable, pace.level);
     const bool sooner = needed.level > pace.level;
     next.strayed = sooner && sudden > tuning::retaken_strain;
-    next.retakes = next.strayed || (sooner && small && (pace.level == 0 || by_round > tuning::retaken_strain)) ||
-                   (needed.rung > pace.rung && by_overlap > tuning::retaken_strain);
+    next.retakes =
+        next.strayed || (sooner && small && (pace.level == 0 || by_round > tuning::retaken_strain)) ||
+        (needed.rung > pace.rung && (by_contacts > tuning::retaken_strain || by_stretch > tuning::retaken_stretch));
     next.limited = !next.retakes && ((by_overlap > 1 && pace.rung == paces.fastest().rung) ||
                                      (by_round > 1 && pace.level == paces.fastest().level));
   }

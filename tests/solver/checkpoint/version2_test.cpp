@@ -61,6 +61,46 @@ TEST(Version2, DISABLED_MakeTheFileOfProcesses) {
   io::save_checkpoint("version2_processes.throng", scene);
 }
 
+/// A door in mid swing, a load that has just broken off, a bullet in a sensor, and orders for the next step.
+TEST(Version2, DISABLED_MakeTheFileOfJoints) {
+  io::Scene scene{World({.threads = 1}), 0.02};
+  World& world = scene.world;
+  const BodyId door = world.add({.shape = Box{}, .position = {0.5, 0, 0}, .user_data = 0xFEDC'BA98'7654'3210});
+  const BodyId lift = world.add({.position = {5, 0, 0}, .motion = Motion::kinematic});
+  const BodyId kite =
+      world.add({.position = {10, 0, 0}, .gravity_scale = -0.5, .locks = {.x = true}, .keep_awake = true});
+  world.add({.shape = Box{{2, 9, 2}}, .position = {10, 0, 0}, .motion = Motion::fixed, .sensor = true});
+  world.add_joint({.kind = JointKind::hinge, .a = door, .limits = JointLimits{0, 15}, .motor = Motor{10, unlimited}});
+  world.set_collision(lift, kite, false);
+  for (int step = 0; step < 49; ++step) scene.step();
+  world.add_joint({.a = world.add({.position = {15, 0, 0}, .mass = 1}), .anchor = {15, 0, 0}, .break_force = 5});
+  scene.step();
+  world.add({.position = {20, 0, 0}, .asleep = true});
+  world.set_target(lift, {.position = {5, 1, 0}});
+  io::save_checkpoint("version2_joints.throng", scene);
+}
+
+TEST(Version2, GoesOnWithItsJointsAndControls) {
+  io::Scene scene = io::load_checkpoint(THRONG_TEST_DATA "/version2_joints.throng", {.threads = 1});
+  World& world = scene.world;
+  const JointId hinge{0};
+  const BodyId kite{2};
+  EXPECT_NEAR(world.joint_state(hinge).coordinate, 10, 0.01);
+  EXPECT_EQ(world.user_data({0}), 0xFEDC'BA98'7654'3210);
+  EXPECT_FALSE(world.may_collide({1}, kite));
+  EXPECT_TRUE(world.definition(kite).locks.x && world.definition(kite).keep_awake);
+  EXPECT_EQ(world.bodies_in({3}), std::vector{kite});
+  ASSERT_EQ(world.events().broken.size(), 1);
+  EXPECT_NEAR(world.events().broken[0].force.y, 5, 0.01);
+
+  for (int step = 0; step < 50; ++step) scene.step();
+  EXPECT_NEAR(world.joint_state(hinge).coordinate, 15, 0.01);
+  EXPECT_EQ(world.state({1}).position.y, 1);
+  EXPECT_NEAR(world.state(kite).velocity.y, 9.81, 1e-3);
+  EXPECT_TRUE(world.asleep({5}));
+  EXPECT_TRUE(world.bodies_in({3}).empty());
+}
+
 TEST(Version2, GoesOnWithItsProcesses) {
   io::Scene scene = io::load_checkpoint(THRONG_TEST_DATA "/version2_processes.throng", {.threads = 1});
   World& world = scene.world;

@@ -49,7 +49,8 @@ TEST(JointInput, IsRefusedByNameAndChangesNothing) {
   const std::vector<std::byte> before = lab.save();
   EXPECT_TRUE(refuses(lab, {"twice"}, [&] { lab.remove_joints(std::vector{joint, joint}); }));
   EXPECT_TRUE(refuses(lab, {"stale"}, [&] { lab.remove_joints(std::vector{joint, JointId{}}); }));
-  EXPECT_TRUE(refuses(lab, {"stale"}, [&] { lab.set_motors(std::vector{joint, JointId{}}, std::vector<Motor>(2, {1, 1})); }));
+  EXPECT_TRUE(
+      refuses(lab, {"stale"}, [&] { lab.set_motors(std::vector{joint, JointId{}}, std::vector<Motor>(2, {1, 1})); }));
   EXPECT_TRUE(refuses(lab, {"out of order"}, [&] { lab.adjust_joint(joint, {.limits = JointLimits{1, 0}}); }));
   EXPECT_TRUE(refuses(lab, {"from", "joints"}, [&] { lab.set_behaviour(a, {.during = {.from = 1}}); }));
   EXPECT_TRUE(refuses(lab, {"both"}, [&] { lab.set_collision(a, a, false); }));
@@ -97,13 +98,23 @@ TEST(JointIds, ReadBackWhatWasGivenForAnyAxis) {
     const BodyId a = lab.add({.position = random.direction() * 3, .orientation = random.rotation()});
     const BodyId b = lab.add({.position = random.direction() * 3, .orientation = random.rotation()});
     const Vec3d axis = i < 2 ? along_x * (2 * i - 1) : random.direction();
-    const JointDefinition given{.kind = JointKind::hinge, .a = a, .b = b, .anchor = random.direction(), .axis = axis * 3,
-                                .limits = JointLimits{-0.5, unlimited}, .motor = Motor{2, 4}, .spring = Spring{1, 0.5},
-                                .friction = 0.25, .break_force = 8, .collide = true};
+    const JointDefinition given{.kind = JointKind::hinge,
+                                .a = a,
+                                .b = b,
+                                .anchor = random.direction(),
+                                .axis = axis * 3,
+                                .limits = JointLimits{-0.5, unlimited},
+                                .motor = Motor{2, 4},
+                                .spring = Spring{1, 0.5},
+                                .friction = 0.25,
+                                .break_force = 8,
+                                .collide = true};
     const JointDefinition found = lab.joint(lab.add_joint(given));
     EXPECT_TRUE(near(found.anchor, given.anchor, 1e-6) && near(found.axis, axis, 1e-6));
-    EXPECT_EQ(std::tie(found.a, found.b, found.limits, found.motor, found.spring, found.friction, found.break_force, found.break_torque, found.collide),
-              std::tie(a, b, given.limits, given.motor, given.spring, given.friction, given.break_force, given.break_torque, given.collide));
+    EXPECT_EQ(std::tie(found.a, found.b, found.limits, found.motor, found.spring, found.friction, found.break_force,
+                       found.break_torque, found.collide),
+              std::tie(a, b, given.limits, given.motor, given.spring, given.friction, given.break_force,
+                       given.break_torque, given.collide));
   }
 }
 
@@ -112,8 +123,12 @@ TEST(JointSides, TheCoordinateIsOfARelativeToBWhicheverMoves) {
     Lab lab = Lab::space();
     const BodyId post = lab.add({.position = {1e6, 0, 0}, .orientation = turn(along_x, 30), .motion = Motion::fixed});
     const BodyId wheel = lab.add(ball({1e6, 2, 0}));
-    const JointId joint = lab.add_joint({.kind = JointKind::hinge, .a = a_moves ? wheel : post, .b = a_moves ? post : wheel,
-                                         .anchor = {1e6, 2, 0}, .axis = along_z, .motor = Motor{1, 1000}});
+    const JointId joint = lab.add_joint({.kind = JointKind::hinge,
+                                         .a = a_moves ? wheel : post,
+                                         .b = a_moves ? post : wheel,
+                                         .anchor = {1e6, 2, 0},
+                                         .axis = along_z,
+                                         .motor = Motor{1, 1000}});
     lab.run(60);
     EXPECT_NEAR(lab.joint_state(joint).coordinate, 1, 0.002);
     EXPECT_TRUE(near(lab.spin(wheel), along_z * (a_moves ? 1 : -1), 1e-3));
@@ -199,6 +214,19 @@ TEST(JointCollisions, AreOffUnlessAskedFor) {
   }
 }
 
+TEST(JointCollisions, AnAssemblyThatStartsInAWallComesOutSlowly) {
+  Lab lab = Lab::space();
+  lab.add_plane({});
+  const BodyId foot = lab.add(cube(along_y * 0.2));
+  lab.add_joint({.kind = JointKind::weld, .a = lab.add(cube(along_y * 1.2)), .b = foot, .anchor = along_y * 0.7});
+  for (int step = 0; step < 180; ++step) {
+    lab.run(1);
+    ASSERT_LT(lab.top_speed(), 1);
+    ASSERT_LT(worst_error(lab), 0.05);
+  }
+  EXPECT_GT(lab.position(foot).y, 0.49);
+}
+
 TEST(ExcludedPairs, PassThroughEachOtherOnlyAndUnderEveryMethod) {
   for (const Method method : {Method::averaged, Method::sequential, Method::penalty}) {
     Lab lab = Lab::space(frictionless());
@@ -242,8 +270,11 @@ struct Sleepers : testing::Test {
     lab.set(&WorldSettings::sleep, true);
     for (int i = 0; i < 3; ++i) {
       links.push_back(lab.add(ball(along_y * (-1 - 2 * i))));
-      joints.push_back(lab.add_joint({.kind = JointKind::hinge, .a = links.back(), .b = i == 0 ? hook : links.end()[-2],
-                                      .anchor = along_y * (-2 * i), .axis = along_z}));
+      joints.push_back(lab.add_joint({.kind = JointKind::hinge,
+                                      .a = links.back(),
+                                      .b = i == 0 ? hook : links.end()[-2],
+                                      .anchor = along_y * (-2 * i),
+                                      .axis = along_z}));
     }
     lab.run_for(2);
     EXPECT_EQ(count_asleep(lab), 3U);

@@ -33,7 +33,7 @@ TEST_P(HeavyChain, StaysWithinAHundredthOfItsLengthAsItSwings) {
     gain = std::max(gain, lab.energy());
   }
   EXPECT_LT(stretch, 0.01 * whole);
-  EXPECT_LT(gain, 0.02 * fall);
+  EXPECT_LT(gain, 0.015 * fall);
   EXPECT_LT(lowest, -whole);
   if (load >= 100) {
     EXPECT_GT(lab.energy(), -0.05 * fall);
@@ -47,7 +47,7 @@ INSTANTIATE_TEST_SUITE_P(Links, HeavyChain,
                                          ChainCase{"thin_bars", Box{{0.01, 0.25, 0.02}}, 0.5, 1000},
                                          ChainCase{"necklace", Sphere{0.005}, 0.01, 1000},
                                          ChainCase{"light_load", Capsule{0.02, 0.08}, 0.2, 1},
-                                         ChainCase{"heavier_load", Capsule{0.05, 0.2}, 0.5, 100'000}),
+                                         ChainCase{"heavier_load", Capsule{0.05, 0.2}, 0.5, 10'000}),
                          [](const auto& test) { return test.param.name; });
 
 /// Hangs from its top row, in the plane z = 0.

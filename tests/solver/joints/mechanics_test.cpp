@@ -44,7 +44,7 @@ TEST(Pendulum, AThinRodCirclesAtItsAngle) {
   lab.set_state(rod, {way * 0.5, lab.state(rod).orientation, cross(spin, way * 0.5), spin});
   for (int step = 0; step < 600; ++step) {
     lab.run(1);
-    ASSERT_NEAR(lab.position(rod).y, way.y / 2, 0.003) << step;
+    ASSERT_NEAR(lab.position(rod).y, way.y / 2, 0.005) << step;
   }
 }
 

@@ -23,8 +23,12 @@ Lab make_workshop(std::uint64_t seed, int spokes = 70) {
     const BodyId spoke = lab.add({.shape = Sphere{0.2}, .position = place, .filter = ghost});
     lab.add_joint({.a = spoke, .b = hub, .anchor = place + along_y * 0.3, .break_force = i % 8 == 0 ? 340 : unlimited});
   }
-  const BodyId top = lab.add({.shape = Box{}, .position = {0, 1, 6}, .orientation = random.rotation(), .material = rubber,
-                              .gravity_scale = 0.5, .locks = {.z = true, .spin_x = true}});
+  const BodyId top = lab.add({.shape = Box{},
+                              .position = {0, 1, 6},
+                              .orientation = random.rotation(),
+                              .material = rubber,
+                              .gravity_scale = 0.5,
+                              .locks = {.z = true, .spin_x = true}});
   lab.set_collision(top, lab.add({.position = {0, 0.5, 6}, .asleep = true}), false);
   lab.add({.position = {3, 0.5, 6}, .keep_awake = true});
   add_chain(lab, 3, Sphere{0.3}, -along_y, 1, {9, 9, 9});
@@ -114,7 +118,8 @@ TEST(JointBits, ADamagedCheckpointIsRefusedOrHarmless) {
   lab.run(2);
   lab.set_target(crane, {});
   const std::vector<std::byte> whole = lab.save();
-  const auto start = static_cast<std::size_t>(std::ranges::search(whole, std::as_bytes(std::span("JOIN", 4))).begin() - whole.begin());
+  const auto start =
+      static_cast<std::size_t>(std::ranges::search(whole, std::as_bytes(std::span("JOIN", 4))).begin() - whole.begin());
   Random random(1);
   int refused = 0;
   for (int trial = 0; trial < 300; ++trial) {

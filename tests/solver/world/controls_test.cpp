@@ -72,7 +72,8 @@ TEST(Locks, ABallBouncesOffALockedAxisAsOffAWall) {
 
 TEST(Locks, GiveTheInertiaAboutTheFreeAxis) {
   Lab lab = Lab::space();
-  const BodyId id = lab.add({.shape = Box{}, .orientation = turn({1, 0, 0}, 45), .inertia = Vec3d{1, 2, 6}, .locks = flat});
+  const BodyId id =
+      lab.add({.shape = Box{}, .orientation = turn({1, 0, 0}, 45), .inertia = Vec3d{1, 2, 6}, .locks = flat});
   lab.apply_impulse(id, {.linear = {0, 0, 9}, .angular = {5, 5, 4}});
   EXPECT_TRUE(near(lab.spin(id), {0, 0, 1}, 1e-5));
   lab.set_steady_force(id, {.torque = {0, 0, 8}});
