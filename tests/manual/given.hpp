@@ -37,5 +37,8 @@ struct Given {
   Column3 velocities, spins, travels, turns, forces, normals{.y = {1}}, arms_a{.y = {-0.1F}}, arms_b;
 
   static void draw(throng::BodyId /*body*/, const throng::Vec3d& /*position*/) {}
+  static void place_sprite(std::uint64_t /*sprite*/, const throng::BodyState& /*state*/) {}
+  static void footstep(throng::MaterialId /*ground*/) {}
+  static void show_load(throng::JointId /*joint*/, const throng::Vec3f& /*force*/) {}
   static void mark(throng::BodyId /*body*/, const throng::Vec3d& /*point*/, const throng::Vec3d& /*normal*/) {}
 };
