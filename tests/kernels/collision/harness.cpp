@@ -198,7 +198,7 @@ std::vector<std::vector<MeshContact>> collide_with_triangles(const std::vector<S
   for (const Isa isa : available_isas()) {
     std::vector<std::vector<MeshContact>> found(pairs.size());
     for (const detail::PairPatch& patch : batch.run_on_meshes(detail::kernels_for(isa))) {
-      for (const auto& [arm, gap] : patch.used_points()) {
+      for (const auto& [arm, gap, children] : patch.used_points()) {
         found[patch.a / 2].push_back({cast<double>(arm), cast<double>(patch.normal), gap});
       }
     }

@@ -6,8 +6,8 @@
 namespace throng::test {
 namespace {
 
-constexpr Locks flat{.z = true, .spin_x = true, .spin_y = true};
-constexpr Locks upright{.spin_x = true, .spin_y = true, .spin_z = true};
+constexpr Locks in_a_plane{.z = true, .spin_x = true, .spin_y = true};
+constexpr Locks no_turning{.spin_x = true, .spin_y = true, .spin_z = true};
 
 TEST(Locks, KeepAHeapExactlyInItsPlane) {
   Random random(1);
@@ -20,7 +20,7 @@ TEST(Locks, KeepAHeapExactlyInItsPlane) {
     BodyDefinition body = random_body(random, materials);
     body.position = {(i % 4 - 1.5) * crowd_pitch, 1 + std::floor(i / 4.0) * crowd_pitch, random.between(-0.2, 0.2)};
     body.velocity = random.direction();
-    body.locks = flat;
+    body.locks = in_a_plane;
     const BodyId id = lab.add(body);
     starts.emplace_back(id, lab.state(id));
   }
@@ -41,7 +41,7 @@ TEST(Locks, KeepAHeapExactlyInItsPlane) {
 TEST(Locks, HoldATiltedBoxOnItsCornerAndLetItBounceStraight) {
   for (const double restitution : {0.0, 0.8}) {
     Lab lab = Lab::floor(rough(0.5, restitution));
-    BodyDefinition body{.shape = Box{{0.2, 0.8, 0.3}}, .orientation = turn({0.6, 0, 0.8}, 35), .locks = upright};
+    BodyDefinition body{.shape = Box{{0.2, 0.8, 0.3}}, .orientation = turn({0.6, 0, 0.8}, 35), .locks = no_turning};
     const double rest = reach(body, {0, -1, 0});
     body.position.y = rest + 1;
     const BodyId box = lab.add(body);
@@ -73,7 +73,7 @@ TEST(Locks, ABallBouncesOffALockedAxisAsOffAWall) {
 TEST(Locks, GiveTheInertiaAboutTheFreeAxis) {
   Lab lab = Lab::space();
   const BodyId id =
-      lab.add({.shape = Box{}, .orientation = turn({1, 0, 0}, 45), .inertia = Vec3d{1, 2, 6}, .locks = flat});
+      lab.add({.shape = Box{}, .orientation = turn({1, 0, 0}, 45), .inertia = Vec3d{1, 2, 6}, .locks = in_a_plane});
   lab.apply_impulse(id, {.linear = {0, 0, 9}, .angular = {5, 5, 4}});
   EXPECT_TRUE(near(lab.spin(id), {0, 0, 1}, 1e-5));
   lab.set_steady_force(id, {.torque = {0, 0, 8}});
@@ -214,7 +214,7 @@ TEST_F(Asleep, ABodyThatIsKeptAwakeKeepsItsStackAwake) {
 TEST_F(Asleep, WhatCannotSleepIsRefused) {
   EXPECT_TRUE(refuses(lab, {"velocity", "asleep"}, [&] { lab.add({.velocity = {1, 0, 0}, .asleep = true}); }));
   EXPECT_TRUE(refuses(lab, {"dynamic"}, [&] { lab.add({.motion = Motion::fixed, .asleep = true}); }));
-  EXPECT_TRUE(refuses(lab, {"locks", "dynamic"}, [&] { lab.add({.motion = Motion::kinematic, .locks = flat}); }));
+  EXPECT_TRUE(refuses(lab, {"locks", "dynamic"}, [&] { lab.add({.motion = Motion::kinematic, .locks = in_a_plane}); }));
   EXPECT_TRUE(refuses(lab, {"gravity_scale"}, [&] { lab.add({.gravity_scale = NAN}); }));
   lab.set(&WorldSettings::sleep, false);
   EXPECT_TRUE(refuses(lab, {"sleep is off"}, [&] { add_cube({}); }));
