@@ -95,6 +95,7 @@ template <class T>
 struct JointStrain {
   T strain;
   T impulse;  ///< Its load in the last substep.
+  T effort;   ///< The greatest impulse of a spring or a motor, which loads a group as weight does.
 };
 
 /// What a joint reads of a link in a substep.

@@ -25,7 +25,7 @@ struct Bone {
 
 constexpr std::size_t pelvis = 0, belly = 1, chest = 2, left_thigh = 4, right_thigh = 9;
 constexpr std::size_t trunk_bones = 4, side_bones = 5, figure_bones = trunk_bones + 2 * side_bones;
-using Figure = std::array<Bone, figure_bones>;
+using Skeleton = std::array<Bone, figure_bones>;
 
 /// A leg, a foot and an arm. `side` is 1 for the left and -1 for the right.
 constexpr std::array<Bone, side_bones> limbs_of(double side) {
@@ -52,9 +52,9 @@ constexpr std::array<Bone, side_bones> limbs_of(double side) {
 }
 
 /// 1.75 m tall, and 71 kg at the density of water.
-constexpr Figure make_figure() {
+constexpr Skeleton make_figure() {
   constexpr Vec3d upwards{0, 1, 0};
-  Figure bones{{
+  Skeleton bones{{
       {{-0.06, 0.98, 0}, {0.06, 0.98, 0}, 0.105},
       {{-0.05, 1.15, 0}, {0.05, 1.15, 0}, 0.105, pelvis, {0, 1.06, 0}, upwards, 0.45, {-0.35, 0.35}, 3},
       {{-0.07, 1.35, 0}, {0.07, 1.35, 0}, 0.125, belly, {0, 1.24, 0}, upwards, 0.4, {-0.35, 0.35}, 3},
@@ -67,7 +67,7 @@ constexpr Figure make_figure() {
 
 /// The first `bones` bones of a figure, whose middle is at the pose.
 void add_ragdoll(SceneBuilder& scene, std::size_t bones, const Pose& pose) {
-  static constexpr Figure figure = make_figure();
+  static constexpr Skeleton figure = make_figure();
   const auto placed = [&](const Vec3d& point) {
     return pose.position + rotate(pose.orientation, point - Vec3d{0, 0.9, 0});
   };

@@ -16,7 +16,9 @@ inline constexpr float hinge_bend = 0.5F;
 /// In radians, past a limit.
 inline constexpr float joint_overrun = 2;
 /// In place of `small_group`. Each joint of a chain is about as bad as its worst, and their errors add up.
-inline constexpr float small_assembly = 150;
+inline constexpr float small_assembly = 250;
+/// In place of `crowded_sinking`. A rigid impact stops only the limb, and what is behind it drives it on.
+inline constexpr float jointed_sinking = 0.25F;
 /// In place of `retaken_strain`. What a heavy load has stretched closes only slowly.
 inline constexpr float retaken_stretch = 1.25F;
 /// Of their extent: the size that a jointed group counts as, for how soon its substep may grow again. A load on a chain

@@ -68,6 +68,7 @@ struct Reaction {
   Vec3<Floats> impulse, torque;
   Misfit linear, angular;
   Floats overrun;  ///< How far its load holds it past a limit.
+  Floats effort;   ///< The impulse of its spring and its motor, unless that is unlimited.
 };
 
 /// The laws of a register's worth of joints.
@@ -102,15 +103,22 @@ struct Laws {
     return clamp(speed - velocity + select(speed == 0.0F, Floats(0), copysign(drag, speed)), -most, most);
   }
 
-  /// The velocity that spring, motor, friction and limits add to a coordinate whose inverse inertia is `response`.
-  [[nodiscard]] Floats along(Floats coordinate, Floats velocity, Floats own, Floats response, Floats& overrun) const {
+  /// A motor that nothing can stop is like a kinematic body, and no stiffness would hold what it crushes.
+  [[nodiscard]] Floats bounded(Floats by_motor) const {
+    return select(settings.motor_effort < no_limit, abs(by_motor), Floats(0));
+  }
+
+  /// The impulse of spring, motor, friction and limits on a coordinate that has this `mass`.
+  [[nodiscard]] Floats along(Floats coordinate, Floats velocity, Floats own, Floats mass, Reaction& reaction) const {
     // The spring's damper resists whatever follows it.
-    const Floats ease = response * (1.0F - spring.rigidity) * substep;
+    const Floats ease = divide_or_zero((1.0F - spring.rigidity) * substep, mass);
     const Floats drag = min(settings.friction * ease, Floats(no_limit));
-    Floats change = -spring.drive(velocity, coordinate - settings.target);
-    change += motor(coordinate, velocity + change, ease, drag);
+    const Floats by_spring = -spring.drive(velocity, coordinate - settings.target);
+    const Floats by_motor = motor(coordinate, velocity + by_spring, ease, drag);
+    reaction.effort = (abs(by_spring) + bounded(by_motor)) * mass;
+    Floats change = by_spring + by_motor;
     change -= clamp(velocity + change, -drag, drag);
-    return change + limit(coordinate, velocity + change, own, overrun);
+    return (change + limit(coordinate, velocity + change, own, reaction.overrun)) * mass;
   }
 };
 
@@ -147,16 +155,15 @@ inline Elimination hold_point(const Mobility& joint, const LockLaw& law, Misfit&
 /// Locks the x and y of `rows`, and leaves their z to the coordinate. Returns the impulse in world axes.
 inline Vec3<Floats> hold_all_but_one(const Frame<Floats>& rows, const Elimination& rest, const Vec3<Floats>& velocity,
                                      const Vec3<Floats>& own, const Vec3<Floats>& position, const Laws& laws,
-                                     Misfit& misfit, Floats& overrun) {
+                                     Misfit& misfit, Reaction& reaction) {
   const Factors factors = factorized(to_local(rows, rest.response));
   const Vec3<Floats> local = rows.to_local(velocity);
   misfit.error = {position.x, position.y, 0.0F};
   misfit.drive = laws.lock.drive(local, misfit.error, rows.to_local(own));
   const Vec3<Floats> left =
       factors.forward(Vec3<Floats>{misfit.drive.x, misfit.drive.y, local.z} + rows.to_local(rest.change));
-  const Floats change =
-      laws.along(position.z, left.z, dot(rows.z, own), divide_or_zero(Floats(1), factors.masses.z), overrun);
-  return rows.to_world(factors.backward(times({-left.x, -left.y, change}, factors.masses)));
+  const Floats last = laws.along(position.z, left.z, dot(rows.z, own), factors.masses.z, reaction);
+  return rows.to_world(factors.backward({-left.x * factors.masses.x, -left.y * factors.masses.y, last}));
 }
 
 /// The small rotation from b's frame to a's, in world axes.
@@ -192,7 +199,7 @@ inline Reaction solve_hinge(const Mobility& joint, const Laws& laws, Floats& ang
   const Frame<Floats> b = frame_of(joint.frame_b);
   reaction.torque =
       hold_all_but_one({cross(axis, b.y), cross(axis, b.z), axis}, point, joint.free.angular, joint.own.angular,
-                       {dot(axis, b.y), dot(axis, b.z), angle}, laws, reaction.angular, reaction.overrun);
+                       {dot(axis, b.y), dot(axis, b.z), angle}, laws, reaction.angular, reaction);
   reaction.impulse = point.impulse_with(reaction.torque);
   return reaction;
 }
@@ -207,7 +214,7 @@ inline Reaction solve_slider(const Mobility& joint, const Laws& laws) {
   const Frame<Floats> b = frame_of(joint.frame_b);
   const Frame<Floats> rows{b.y, b.z, b.x};
   reaction.impulse = hold_all_but_one(rows, turning, joint.free.linear, joint.own.linear, rows.to_local(joint.gap),
-                                      laws, reaction.linear, reaction.overrun);
+                                      laws, reaction.linear, reaction);
   reaction.torque = turning.impulse_with(reaction.impulse);
   return reaction;
 }
@@ -216,10 +223,9 @@ inline Reaction solve_distance(const Mobility& joint, const Laws& laws) {
   Reaction reaction{};
   const Floats distance = length(joint.gap);
   const Vec3<Floats> line = joint.gap * divide_or_zero(Floats(1), distance);
-  const Floats response = dot(line, padded(joint.linear) * line);
-  const Floats change =
-      laws.along(distance, dot(line, joint.free.linear), dot(line, joint.own.linear), response, reaction.overrun);
-  reaction.impulse = line * divide_or_zero(change, response);
+  const Floats mass = divide_or_zero(Floats(1), dot(line, padded(joint.linear) * line));
+  reaction.impulse =
+      line * laws.along(distance, dot(line, joint.free.linear), dot(line, joint.own.linear), mass, reaction);
   return reaction;
 }
 
@@ -273,9 +279,11 @@ inline Reaction solve_ball(const Mobility& joint, const Laws& laws, Floats& twis
   const Floats twist = twist_of(rotation);
   const Floats twist_response = dot(twisting, by_twist);
   const Floats twist_speed = dot(twisting, spin);
-  Floats change = laws.motor(twist, twist_speed, twist_response * undamped * laws.substep, 0.0F);
-  change += laws.limit(twist, twist_speed + change, twist_response * twist_torque, reaction.overrun);
-  twist_torque = divide_or_zero(change, twist_response);
+  const Floats twist_mass = divide_or_zero(Floats(1), twist_response);
+  const Floats by_motor = laws.motor(twist, twist_speed, twist_response * undamped * laws.substep, 0.0F);
+  twist_torque =
+      (by_motor + laws.limit(twist, twist_speed + by_motor, twist_response * twist_torque, reaction.overrun)) *
+      twist_mass;
   spin += by_twist * twist_torque - by_cone * cone_torque;
 
   const Floats leeway = laws.settings.cone - swing_of(rotation);
@@ -283,7 +291,9 @@ inline Reaction solve_ball(const Mobility& joint, const Laws& laws, Floats& twis
   cone_torque = -divide_or_zero(stopped, dot(swinging, by_cone));
   reaction.overrun = max(reaction.overrun, min(-leeway, stopped * laws.give));
 
-  reaction.torque = factors.solve(sprung) + friction + twisting * twist_torque + swinging * cone_torque;
+  const Vec3<Floats> spring_torque = factors.solve(sprung);
+  reaction.effort = largest(abs(spring_torque)) + laws.bounded(by_motor) * twist_mass;
+  reaction.torque = spring_torque + friction + twisting * twist_torque + swinging * cone_torque;
   reaction.impulse = point.impulse_with(reaction.torque);
   return reaction;
 }

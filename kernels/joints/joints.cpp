@@ -66,7 +66,8 @@ void offer_strains(const IndexPack& bodies, int lane, Bools chosen, const JointS
   store(found, lane, strain);
   for_each_bit(bits(chosen) << lane, [&](int i) {
     JointStrain<float>& worst = strains[JointBlock::body_at(bodies[i])];
-    if (found.strain[i] > worst.strain) worst = {found.strain[i], found.impulse[i]};
+    if (found.strain[i] > worst.strain) worst = {found.strain[i], found.impulse[i], worst.effort};
+    worst.effort = max(found.effort[i], worst.effort);
   });
 }
 
@@ -84,6 +85,7 @@ void report_strains(const JointBlock& block, int lane, const JointEnds<Variant>&
                       max(straightening(ends.a), straightening(ends.b)) *
                           (1 / (tuning::straightening_phase * tuning::straightening_phase)));
   Floats load = impulse;
+  Floats effort = 0.0F;
   if constexpr (!is_point(Variant)) {
     constexpr bool moves = Variant == JointVariant::slider || Variant == JointVariant::distance;
     const float per_radian = 1 / terms.overlap_tolerance;
@@ -94,11 +96,14 @@ void report_strains(const JointBlock& block, int lane, const JointEnds<Variant>&
     // A spring's need has no load that could be put down to a jam.
     load = select(phase * phase > strain, Floats(0), impulse + length(reaction.torque) / span);
     strain = max(strain, phase * phase);
+    effort = moves ? reaction.effort : reaction.effort / span;
   }
-  const Bools counts = strain > tuning::least_counted_strain;
+  const Bools strained = strain > tuning::least_counted_strain;
+  const Bools counts = strained || effort > 0.0F;
   if (!any(counts)) return;
-  offer_strains(block.a, lane, counts && ends.a.movable(), {strain, load}, terms.strains);
-  offer_strains(block.b, lane, counts && ends.b.movable(), {strain, load}, terms.strains);
+  const JointStrain<Floats> found{select(strained, strain, Floats(0)), load, effort};
+  offer_strains(block.a, lane, counts && ends.a.movable(), found, terms.strains);
+  offer_strains(block.b, lane, counts && ends.b.movable(), found, terms.strains);
 }
 
 template <JointVariant Variant>

@@ -36,9 +36,13 @@ void sum_up_joints(const Piece& round, std::uint32_t first, std::uint32_t end, f
   Aabb<double> extent = group.jointed;
   for (std::uint32_t body = first; body < end; ++body) {
     if (!round.links->is_jointed(body)) continue;
-    const auto [strain, impulse] = round.links->strain_of(body);
+    const auto [strain, impulse, effort] = round.links->strain_of(body);
     const float load = impulse * static_cast<float>(round.substeps);
     stretch.add(strain * (load > greatest ? greatest / load : 1));
+    // Its joint may have swung it into something that it has no pair with.
+    group.may_touch =
+        group.may_touch || length(round.state.of_body(body, &BodyMotion<Pack>::extra_travel)) >
+                               tuning::deflection_per_round * bodies.colliders[bodies.first_awake() + body].size;
     extent.include(get(bodies.position, bodies.first_awake() + body));
   }
   group.stretch = stretch;
@@ -119,6 +123,8 @@ bool Needs::measure(const Piece& round) {
         bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
         has_links ? round.links->ties(tile) : state.tiles[tile.index].pair_weights().counts, &strains_[tile.first]);
   });
+  for (std::uint32_t body = 0; round.links != nullptr && body < state.body_count; ++body)
+    strains_[body].impulse += round.links->strain_of(body).effort * static_cast<float>(round.substeps);
   // A press brings a load to its group, as weight does.
   round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
     if (mover.press)
@@ -206,7 +212,9 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
       // A bullet is yet to be clamped, so it will not end where the solver has put it.
       if (has_bullets && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner)))) squeeze = {};
       const float load = squeeze.impulse * static_cast<float>(round.substeps);
-      const float counted = group.confined ? std::max(squeeze.overlap, squeeze.blow * blow_share) : squeeze.overlap;
+      const bool jointed = round.links != nullptr && round.links->is_jointed(body);
+      const float share = std::max(group.confined ? blow_share : 0, jointed ? tuning::jointed_sinking : 0);
+      const float counted = std::max(squeeze.overlap, squeeze.blow * share);
       overlap.add(counted * per_tolerance * (load > greatest ? greatest / load : 1));
     }
     group.overlap = overlap;

@@ -138,6 +138,61 @@ TEST(Bridge, HoldsALoadThatDropsOnIt) {
   }
 }
 
+TEST(Ram, AMotorOrASpringPressesWithoutSinkingIn) {
+  for (const double force : {1e3, 1e5}) {
+    for (const bool sprung : {false, true}) {
+      Lab lab = Lab::floor();
+      const BodyId ram = lab.add(cube(along_y * 0.6));
+      JointDefinition slider{.kind = JointKind::slider, .a = ram, .motor = Motor{-1, force}};
+      if (sprung)
+        slider = {.kind = JointKind::slider, .a = ram, .spring = Spring{10, 20, -0.1 - force / (400 * pi * pi)}};
+      const JointId joint = lab.add_joint(slider);
+      lab.run_for(3);
+      EXPECT_NEAR(lab.position(ram).y, 0.5, 0.02) << force << ", " << sprung;
+      EXPECT_NEAR(lab.joint_state(joint).force.y, -force, 0.02 * force);
+    }
+  }
+}
+
+TEST(Ram, AHeavyBodyDoesNotDriveItsLightFootIntoTheFloor) {
+  for (const double mass : {10.0, 1000.0}) {
+    Lab lab = Lab::floor();
+    const BodyId foot = lab.add({.shape = Sphere{0.2}, .position = along_y, .velocity = along_y * -10, .mass = 1});
+    const BodyId trunk = lab.add({.position = along_y * 2, .velocity = along_y * -10, .mass = mass});
+    lab.add_joint({.kind = JointKind::weld, .a = foot, .b = trunk, .anchor = along_y * 1.2});
+    double deepest = 0;
+    double fastest = 0;
+    for (int step = 0; step < 30; ++step) {
+      lab.run(1);
+      deepest = std::max(deepest, 0.2 - lab.position(foot).y);
+      fastest = std::max(fastest, lab.velocity(trunk).y);
+    }
+    EXPECT_LT(deepest, 0.08) << mass;
+    EXPECT_LT(fastest, 1.5) << mass;
+  }
+}
+
+TEST(HeavyChains, HoldFromAnyAngleAndAfterAPush) {
+  for (const double pitch : {0.1, 1.0}) {
+    for (const double degrees : {0.0, 30.0, 60.0}) {
+      Lab lab = open_air();
+      const Vec3d way{std::sin(radians(degrees)), -std::cos(radians(degrees)), 0};
+      const double whole = 50 * pitch;
+      const BodyId last = add_chain(lab, 50, Sphere{0.4 * pitch}, way, pitch).back();
+      const Vec3d push = along_x * (degrees == 0 ? std::sqrt(g * whole) : 0);
+      const BodyId weight =
+          lab.add({.shape = Sphere{pitch}, .position = way * (whole + pitch), .velocity = push, .mass = 1000});
+      lab.add_joint({.a = weight, .b = last, .anchor = way * whole});
+      double furthest = 0;
+      while (lab.time() < 3 * std::sqrt(whole / g)) {
+        lab.run(1);
+        furthest = std::max(furthest, length(lab.position(weight)));
+      }
+      EXPECT_LT(furthest, 1.01 * (whole + pitch)) << pitch << ", " << degrees;
+    }
+  }
+}
+
 TEST(Cart, DrivesAsItsWheelsTurn) {
   Lab lab = Lab::floor(rough(1));
   const BodyId chassis = lab.add({.shape = Box{{1.5, 0.2, 0.7}}, .position = along_y * 0.5, .mass = 1000});

@@ -17,7 +17,7 @@ BodyId add_fixed(World& world, const Shape& shape, const Vec3d& position = {}, c
 Field sampled_solid(double radius) {
   FieldGrid grid{.counts = {33, 33, 33}, .origin = {-4, -4, -4}, .spacing = 0.25};
   for (int i = 0; i < 33 * 33 * 33; ++i) {
-    const Vec3d at = grid.origin + Vec3d{1.0 * (i % 33), 1.0 * (i / 33 % 33), 1.0 * (i / 1089)} * 0.25;
+    const Vec3d at = grid.origin + Vec3d{1.0 * (i % 33), 1.0 * (i / 33 % 33), std::floor(i / 1089.0)} * 0.25;
     grid.distances.push_back(static_cast<float>(radius > 0 ? length(at) - radius : at.y));
   }
   return Field::grid(grid);

@@ -1,5 +1,6 @@
 // The bodies that a step moved, against their poses before and after it.
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "tests/solver/methods/under_method.hpp"
@@ -104,7 +105,8 @@ TEST(MovedBodies, HoldAllThatWasDisplacedAndNothingThatSleptOnAndSurviveCheckpoi
   for (int i = 0; i < 4; ++i) add_stack(lab, 2, {10.0 + 3 * i, 0, 0});
   std::size_t left_out = 0;
   for (int step = 0; step < 130; ++step) {
-    if (step % 30 == 29) lab.add({.shape = Sphere{0.05}, .position = {7.0 + step / 10, 3, 0}, .velocity = {0, -30, 0}});
+    if (step % 30 == 29)
+      lab.add({.shape = Sphere{0.05}, .position = {7 + std::floor(step / 10.0), 3, 0}, .velocity = {0, -30, 0}});
     if (step % 37 == 36) lab.remove(lab.bodies().ids.back());
     MovedIds awake;
     std::ranges::copy_if(lab.bodies().ids, std::back_inserter(awake), [&](BodyId id) { return !lab.asleep(id); });

@@ -222,9 +222,9 @@ TEST_F(Asleep, WhatCannotSleepIsRefused) {
 
 TEST(UserData, KeepsAllItsBitsThroughSleepCheckpointsAndRollbacks) {
   World world({.threads = 1});
-  std::vector<BodyId> ids;
+  std::vector<BodyId> ids(600);
   for (std::uint64_t i = 0; i < 600; ++i)
-    ids.push_back(world.add({.position = {2.0 * static_cast<double>(i), 0, 0}, .asleep = true, .user_data = ~i}));
+    ids[i] = world.add({.position = {2.0 * static_cast<double>(i), 0, 0}, .asleep = true, .user_data = ~i});
   world.step(Lab::dt);
   const RollbackPoint point = world.rollback_point();
   world.set_user_data(ids[7], 1);

@@ -153,6 +153,7 @@ TEST(Sensors, MeetMovingBallsOnlyWhereBothAreAtOnce) {
   Lab lab = Lab::floor();
   lab.remove_plane(lab.planes()[0]);
   std::vector<BodyDefinition> balls;
+  balls.reserve(120);
   for (int i = 0; i < 120; ++i) {
     // Gravity gives the small ones several rounds, and moves all alike.
     balls.push_back({.shape = Sphere{i % 3 == 0 ? 0.002 : 0.3},
