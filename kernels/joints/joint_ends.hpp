@@ -63,7 +63,10 @@ struct Lever {
   void write(const LinkRows& links, const IndexPack& offsets, int lane) const {
     const auto row = rows_at(links.sums, offsets, lane);
     const std::uint32_t written = bits(movable());
-    if (written == first_lanes(width)) return scatter_at<ImpulseSum>(row, sum);
+    if (written == first_lanes(width)) {
+      scatter_at<ImpulseSum>(row, sum);
+      return;
+    }
     Blank<Array<ImpulseSum<float>, width>> rows;
     store_rows(rows.item.begin(), sum);
     for_each_bit(written, [&](int i) { *row(i) = rows.item[i]; });

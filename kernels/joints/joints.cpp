@@ -194,30 +194,20 @@ template <auto Solve>
 template <JointVariant Variant>
 void sweep_over(const JointRun& joints, const LinkRows& links, const SweepTerms& terms) {
   if constexpr (is_point(Variant)) {
-    if (!terms.is_first && terms.strains == nullptr)
-      return for_all_joints<correct_points<Variant>>(joints, links, terms);
+    if (!terms.is_first && terms.strains == nullptr) {
+      for_all_joints<correct_points<Variant>>(joints, links, terms);
+      return;
+    }
   }
   for_all_joints<sweep_batch<Variant>>(joints, links, terms);
 }
 
 void sweep_joints(const JointRun& joints, const LinkRows& links, const SweepTerms& terms) {
   using enum JointVariant;
-  switch (joints.variant) {
-    case ball:
-      return sweep_over<ball>(joints, links, terms);
-    case hinge:
-      return sweep_over<hinge>(joints, links, terms);
-    case slider:
-      return sweep_over<slider>(joints, links, terms);
-    case weld:
-      return sweep_over<weld>(joints, links, terms);
-    case distance:
-      return sweep_over<distance>(joints, links, terms);
-    case point:
-      return sweep_over<point>(joints, links, terms);
-    case point_between_spheres:
-      return sweep_over<point_between_spheres>(joints, links, terms);
-  }
+  static constexpr Array<decltype(&sweep_joints), joint_variants> by_variant{
+      {sweep_over<ball>, sweep_over<hinge>, sweep_over<slider>, sweep_over<weld>, sweep_over<distance>,
+       sweep_over<point>, sweep_over<point_between_spheres>}};
+  by_variant[static_cast<int>(joints.variant)](joints, links, terms);
 }
 
 /// It reads no inertia, so the variant of spheres serves all but a distance joint, whose arms differ.

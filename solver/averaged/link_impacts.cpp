@@ -81,9 +81,10 @@ void LinkImpacts::gather_assembly(std::span<const Entry> entries) {
     admit(entry.impact->pair.b);
   }
   const Population& population = links_->population();
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
+  for (std::size_t done = 0; done < bodies_.size();) {
+    const std::uint32_t body = bodies_[done++];
     neighbouring_rows_.clear();
-    population.joints.for_each_joint_of(population.bodies.id[population.bodies.first_awake() + bodies_[i]].index,
+    population.joints.for_each_joint_of(population.bodies.id[population.bodies.first_awake() + body].index,
                                         [&](std::uint32_t row, std::uint32_t) { neighbouring_rows_.push_back(row); });
     std::ranges::sort(neighbouring_rows_);
     for (const std::uint32_t row : neighbouring_rows_) {

@@ -46,10 +46,13 @@ void RoundJoints::consider(std::uint32_t row, const Population& population, cons
   const End a = end_of(table.a[row]);
   const End b = end_of(table.b[row]);
   if (!(a.dynamic || b.dynamic) || (a.body == ground_ && b.body == ground_)) return;
-  if (std::max(a.row, b.row) >= first + count)
-    return tethers_.push_back({std::min(a.body, b.body), std::max(a.row, b.row)});
+  if (std::max(a.row, b.row) >= first + count) {
+    tethers_.push_back({std::min(a.body, b.body), std::max(a.row, b.row)});
+    return;
+  }
   // A kinematic body may stand awake beside a sleeper.
-  if (!(a.dynamic && a.body != ground_) && !(b.dynamic && b.body != ground_)) return;
+  const auto moves = [&](const End& end) { return end.dynamic && end.body != ground_; };
+  if (!moves(a) && !moves(b)) return;
 
   auto variant = static_cast<JointVariant>(table.kind[row]);
   if (table.options[row].is_point) {
@@ -163,12 +166,11 @@ void RoundJoints::fill_lane(const Population& population, const Task& task, std:
   JointBlock& own = blocks_[block];
   const std::uint32_t a = JointBlock::body_at(own.a[lane]);
   const std::uint32_t b = JointBlock::body_at(own.b[lane]);
-  if (a == b) return set(own.offset, lane, {});
-  if (std::max(a, b) != ground_ && !population.cell.exists()) {
+  if (a == b || (std::max(a, b) != ground_ && !population.cell.exists())) {
     const BodyTable& bodies = population.bodies;
-    const Vec3d offset =
-        get(bodies.position, bodies.first_awake() + a) - get(bodies.position, bodies.first_awake() + b);
-    return set(own.offset, lane, cast<float>(offset));
+    const auto centre_of = [&](std::uint32_t body) { return get(bodies.position, bodies.first_awake() + body); };
+    set(own.offset, lane, a == b ? Vec3f{} : cast<float>(centre_of(a) - centre_of(b)));
+    return;
   }
   // The ground is not turned, and has its centre at the anchor.
   JointGeometry now = geometry_of_joint(population, rows_[block][lane]);

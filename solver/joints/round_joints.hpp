@@ -114,8 +114,11 @@ template <class Work>
 void RoundJoints::for_each_run(std::size_t colour, const Machine& machine, const Work& work) {
   const Colour own = colours_[colour];
   const auto take = [&](std::size_t task, std::size_t /*worker*/) { work(run_of(tasks_[own.first_task + task])); };
-  if (own.blocks > tuning::joint_blocks_per_task) return machine.executor.for_each(own.tasks, take);
-  for (std::size_t task = 0; task < own.tasks; ++task) take(task, 0);
+  if (own.blocks > tuning::joint_blocks_per_task) {
+    machine.executor.for_each(own.tasks, take);
+  } else {
+    for (std::size_t task = 0; task < own.tasks; ++task) take(task, 0);
+  }
 }
 
 }  // namespace throng::detail

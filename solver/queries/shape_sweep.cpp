@@ -25,7 +25,10 @@ class WorldSweep {
       if (own.first) keep(*own.first, {}, plane.id);
     }
     const Cast ball = ShapeCast{thin_, sweep_.direction, reach_}.ball();
-    if (!population_.cell.exists()) return sweep_leg(ball, 0, {});
+    if (!population_.cell.exists()) {
+      sweep_leg(ball, 0, {});
+      return;
+    }
     for_each_leg(population_.cell, search_, ball, reach_,
                  [&](const Cast& leg, double from, const Vec3d& shift) { sweep_leg(leg, from, shift); });
   }

@@ -60,7 +60,8 @@ void Islands::link_joints(const Population& population) {
     own.restless |= settings.motor_speed != 0 && settings.motor_effort > 0;
     if (other != BodyTable::no_row && bodies.tag[other].dynamic()) {
       THRONG_ASSERT(other >= first);
-      return roots_.join(row - first, other - first);
+      roots_.join(row - first, other - first);
+      return;
     }
     own.supported = true;
     own.restless |= other != BodyTable::no_row && (moves(bodies, other) || population.drives.stirs(bodies.tag[other]));

@@ -80,6 +80,7 @@ auto outcome_on(JobSystem* jobs, int threads = 0) {
   World world = heap_on(jobs, threads);
   for (int step = 0; step < 2; ++step) world.step(Lab::dt);
   std::vector<Ray> rays;
+  rays.reserve(300);
   for (int i = 0; i < 300; ++i) rays.push_back({.origin = {0.1 * i, 9, 3}, .direction = {0, -1, 0.1}});
   return std::tuple(world.hash(), world.contacts().size(), world.cast_rays(rays));
 }
