@@ -72,6 +72,10 @@ void require_paced(const Subject& subject, const WorldSettings& settings, std::s
                   settings.method == Method::averaged ? to_string(settings.stepping) : to_string(settings.method)));
 }
 
+void require_method_for(const Subject& subject, const WorldSettings& settings, const Locks& locks) {
+  if (locks != Locks{}) require_paced(subject, settings, "a lock");
+}
+
 void require_method_for(const Subject& subject, const WorldSettings& settings, const Surface& surface) {
   if (surface.adhesion != 0) require_paced(subject, settings, "adhesion");
   if (twisting_friction_of(surface) != surface.rolling_friction) {

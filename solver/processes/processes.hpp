@@ -66,9 +66,10 @@ struct Processes {
 
 /// Throws `InputError`, which names the feature, unless the settings are of the averaged method with fixed stepping.
 void require_paced(const Subject& subject, const WorldSettings& settings, std::string_view feature);
-/// The same for whatever a surface or a behaviour has that the other methods lack.
+/// The same for whatever a surface, a behaviour or a body has that the other methods lack.
 void require_method_for(const Subject& subject, const WorldSettings& settings, const Surface& surface);
 void require_method_for(const Subject& subject, const WorldSettings& settings, const Behaviour& behaviour);
+void require_method_for(const Subject& subject, const WorldSettings& settings, const Locks& locks);
 
 inline bool is_paced(const WorldSettings& settings) {
   return settings.method == Method::averaged && settings.stepping == Stepping::fixed;

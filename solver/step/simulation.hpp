@@ -104,10 +104,15 @@ struct Simulation : Population {
     if (wanted.periodic != Periodic{}) require_paced(subject, wanted, "periodic");
     if (!joints.empty()) require_paced(subject, wanted, "a joint");
     for (std::uint32_t row = 0; has_locks && !is_paced(wanted) && row < bodies.size(); ++row) {
-      if (records[bodies.id[row].index].locks.bits != 0) require_paced(subject, wanted, "a lock");
+      require_method_for(subject, wanted, records[bodies.id[row].index].locks.unpacked());
     }
     materials.for_each_surface([&](const Surface& surface) { require_method_for(subject, wanted, surface); });
-    for (const auto& [wall, actor] : processes.actors) require_method_for(subject, wanted, actor.behaviour);
+    for (const auto& [wall, actor] : processes.actors) {
+      require_method_for(subject, wanted, actor.behaviour);
+      if (const auto* body = std::get_if<BodyDefinition>(&actor.to_come))
+        require_method_for(subject, wanted, body->locks);
+    }
+    for (const Feeder& feeder : processes.feeders) require_method_for(subject, wanted, feeder.feed().bodies.body.locks);
   }
 
   [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine, cell, planes}; }

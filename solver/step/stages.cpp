@@ -130,11 +130,6 @@ void fire_thrusters(Simulation& world, double dt) {
   world.clock.book(Phase::thrusters);
 }
 
-void follow_orders(Simulation& world, double dt) {
-  retire_drowsy(world);
-  world.targets.set_out(world, dt);
-}
-
 Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt) {
   THRONG_ASSERT(dt >= 0);  // A force method tries 0 if its stiffness overflows, and then refuses the step.
   const double size = typical(world.bodies, [&](std::size_t row) { return world.bodies.size_of(row); });

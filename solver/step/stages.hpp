@@ -14,9 +14,6 @@ void begin_span(Simulation& world);
 /// Turns steering orders into thrusts, and thrusts into loads.
 void fire_thrusters(Simulation& world, double dt);
 
-/// Sends kinematic bodies towards their targets, and retires the bodies that have been put to sleep.
-void follow_orders(Simulation& world, double dt);
-
 // These are taken for each piece of a step. Most steps are one piece.
 
 /// Chooses the frame of reference for `dt` seconds of a step of `step_dt`, which are solved in `state`.

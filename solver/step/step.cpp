@@ -58,8 +58,9 @@ class Transaction {
 void step(Simulation& world, double dt, const Agenda& agenda) {
   ContactMethod& method = world.methods[world.settings.method];
   begin_step(world);
+  retire_drowsy(world);
   fire_thrusters(world, dt);
-  follow_orders(world, dt);
+  world.targets.set_out(world, dt);
 
   Transaction transaction(world, method);
   StepStatistics counts;

@@ -24,7 +24,7 @@ using detail::Subject;
 namespace {
 
 void check_world_suits(const Subject& subject, const WorldSettings& settings, const BodyDefinition& body) {
-  if (body.locks != Locks{}) require_paced(subject, settings, "a lock");
+  require_method_for(subject, settings, body.locks);
   if (body.asleep && !settings.sleep) subject.fail("it cannot start asleep, since the world's sleep is off");
 }
 

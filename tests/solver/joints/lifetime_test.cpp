@@ -73,6 +73,18 @@ TEST(JointInput, TheOtherMethodsRefuseJointsAndLocks) {
   }
 }
 
+TEST(JointInput, TheyAlsoRefuseTheLocksOfBodiesThatAreYetToCome) {
+  const Feed feed{.bodies = {.region = Field::box({3, 3, 3}), .body = {.locks = {.z = true}}}, .count_rate = 1};
+  Lab fed = open_air();
+  fed.add_feed(feed);
+  Lab waiting = open_air();
+  waiting.set_behaviour(waiting.add(feed.bodies.body), {.during = {.from = 1}});
+  for (Lab* lab : {&fed, &waiting})
+    EXPECT_TRUE(refuses(*lab, {"lock"}, [&] { lab->set(&WorldSettings::method, Method::classic); }));
+  World classic({.method = Method::classic});
+  EXPECT_TRUE(refuses(classic, {"lock"}, [&] { classic.add_feed(feed); }));
+}
+
 TEST(JointIds, GoStaleWithTheJointOrItsBody) {
   Lab lab = open_air();
   const std::vector<BodyId> links = add_chain(lab, 4, Sphere{0.2}, -along_y, 1);
