@@ -30,6 +30,7 @@ PLACES = {
     "Distance fields": ['{"bodies": [{"shape": "sdf", "field": @}]}'],
     "Fill": ['{"fill": @}'],
     "Joints": ['{"joints": [@]}'],
+    "Fields of a joint": ['{"joints": [@]}'],
     "Walls that do things": ['{"bodies": [@]}'],
     "Feeds": ['{"feeds": @}'],
     "Outlets": ['{"outlets": @}'],

@@ -23,11 +23,11 @@ SUBSTEPS = {"throng": [4, 8, 12, 16, 24], "box3d": [2, 4, 8], "jolt": [1, 2], "b
 
 # The settings that may lessen a peer's joint error, each as substeps and perhaps iterations, from cheap to dear.
 LADDERS: dict[str, list[list[tuple[int, ...]]]] = {
-    "box3d": [[(count,) for count in (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96)]],
+    "box3d": [[(count,) for count in (2, 3, 5, 6, 7, 8, 12, 16, 24, 32, 48, 64)]],
     "jolt": [[(count,) for count in (2, 3, 4, 6, 8, 12, 16)], [(1, count) for count in (4, 6, 10, 20, 40, 80, 160)]],
     "bullet": [[(count,) for count in (2, 3, 4, 6, 8, 12, 16)], [(1, count) for count in (20, 40, 80, 160, 320)]],
 }
-OUT_OF_THE_RACE = 15  # A peer that is so many times slower than throng climbs no further.
+OUT_OF_THE_RACE = 4  # A peer that is so many times slower than throng climbs no further.
 LEAST_SUBSTEPS = 12  # throng's default
 
 
@@ -113,21 +113,29 @@ def gap_of(run: Run, key: str = "mean_gap") -> float:
     return math.inf if run[key] is None else float(run[key])
 
 
-def tuned(run: Callable[..., Run], ladders: list[list[tuple[int, ...]]], usual: Run, rival: Run) -> Run:
-    """A peer's fastest run with no more than the rival's joint error. If it has none, its most exact."""
-    tried = [usual]
+def climbed(run: Callable[..., Run], ladders: list[list[tuple[int, ...]]], rival: Run) -> list[Run]:
+    """A peer's runs up each ladder, until it has no more than the rival's joint error or is out of the race."""
+    tried = []
     for ladder in ladders:
         for rung in ladder:
             tried.append(last := run(*rung))
             if gap_of(last) <= gap_of(rival) or last["ms_per_step"] > OUT_OF_THE_RACE * rival["ms_per_step"]:
                 break
-    if matching := [each for each in tried if gap_of(each) <= gap_of(rival)]:
-        return min(matching, key=lambda each: float(each["ms_per_step"])) | {"tuning": "matched"}
-    return min(tried, key=gap_of) | {"tuning": "closest"}
+    return tried
+
+
+def tuned(tried: list[Run], fixed: Run) -> list[Run]:
+    """A peer's fastest run with no more joint error than throng's at a fixed cost, and its most exact run."""
+    best = min(tried, key=gap_of)
+    matching = [each for each in tried if gap_of(each) <= gap_of(fixed)]
+    if not matching:
+        return [best | {"tuning": "closest"}]
+    matched = min(matching, key=lambda each: float(each["ms_per_step"]))
+    return [matched | {"tuning": "matched"}] + ([] if best is matched else [best | {"tuning": "closest"}])
 
 
 def joints(programs: Programs, plan: Plan) -> list[Run]:
-    """Each engine at its defaults, throng at a fixed cost, and each peer tuned to the error of throng's defaults."""
+    """Each engine at its defaults, throng at a fixed cost, and each peer tuned towards throng's errors."""
 
     def run(engine: str, scene: str, *effort: int) -> Run:
         sized = replace(plan, bodies=plan.bodies * 14 // 10) if scene == "ragdolls" else plan  # Each has 14 bones.
@@ -138,9 +146,9 @@ def joints(programs: Programs, plan: Plan) -> list[Run]:
         first = [run("throng", scene), run("throng", scene, LEAST_SUBSTEPS) | {"tuning": "fixed"}]
         for peer in plan.peers:
             usual = run(peer, scene)
-            first += [usual, tuned(partial(run, peer, scene), LADDERS[peer], usual, first[0])]
+            first += [usual, *tuned([usual, *climbed(partial(run, peer, scene), LADDERS[peer], first[0])], first[1])]
         runs += first
-        again = [each for each in first if each["ms_per_step"] <= OUT_OF_THE_RACE * first[0]["ms_per_step"]]
+        again = [each for each in first if each["tuning"] != "closest" and each["engine"] in ("throng", plan.peers[0])]
         for _ in range(plan.rounds - 1):
             runs += [run(each["engine"], scene, *each["effort"]) | {"tuning": each["tuning"]} for each in again]
     return runs
