@@ -72,6 +72,7 @@ declare -A expected_hashes=()
 find_expected_hashes() {
   local run runs=() scene method options
   runs+=({mixed,gas,pyramids}" --bodies 300 --steps 80" {terrain,drum,particles,rocks}" --bodies 60 --steps 60")
+  runs+=({ragdolls,net,bridge}" --bodies 30 --steps 40")
   for method in $(listed_in_info methods); do
     runs+=("mixed --bodies 10 --steps 50 --method $method")
   done

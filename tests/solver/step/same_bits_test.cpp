@@ -186,6 +186,29 @@ TEST(Threads, EveryMethodLandsACrowdOnAMeshAndAFieldAlike) {
   }
 }
 
+/// Each colour has several tasks, and all of those share the world and a kinematic body.
+TEST(Threads, JointedCrowdsLandAlike) {
+  const auto run = [](int threads) {
+    World world({.threads = threads});
+    world.add_plane({});
+    const BodyId crane = world.add({.position = {0, 50, 0}, .velocity = {0, -3, 0}, .motion = Motion::kinematic});
+    for (int i = 0; i < 1100; ++i) {
+      const int line = i / 33;
+      const Vec3d foot{2.0 * (i % 33), 0.55, 2.0 * line};
+      const Vec3d knee = foot + Vec3d{0, 0.6, 0};
+      const BodyId lower = world.add(ball(foot, {1, -3, 0}));
+      const BodyId upper = world.add(cube(foot + Vec3d{0, 1.2, 0}, {0, -3, 0}));
+      world.add_joint(
+          {.kind = i % 2 == 0 ? JointKind::ball : JointKind::hinge, .a = upper, .b = lower, .anchor = knee});
+      world.add_joint({.kind = JointKind::slider, .a = upper, .b = i % 3 == 0 ? BodyId{} : crane, .anchor = knee});
+    }
+    for (int step = 0; step < 3; ++step) world.step(Lab::dt);
+    EXPECT_GT(world.touching_pairs(), 1000);
+    return digest(world);
+  };
+  EXPECT_EQ(run(1), run(2));
+}
+
 TEST(Threads, SeparateWorldsMayStepAtOnce) {
   const auto run = [] {
     World world({.threads = 2});
