@@ -8,7 +8,8 @@ void build_net(SceneBuilder& scene, std::size_t bodies) {
   for (std::size_t i = 0; i < bodies; ++i) {
     const std::size_t column = i / side;
     const std::size_t row = i % side;
-    const Vec3d centre{static_cast<double>(column), 0 - static_cast<double>(row), 0};
+    // Negated as an integer: GCC turns `0 - double(row)` into -0 for the top row, and Clang into +0.
+    const Vec3d centre{static_cast<double>(column), static_cast<double>(-static_cast<std::int64_t>(row)), 0};
     const BodyId knot = scene.add({.shape = Sphere{0.4},
                                    .position = centre,
                                    .motion = row == 0 ? Motion::fixed : Motion::dynamic,
