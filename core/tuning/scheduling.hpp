@@ -44,5 +44,7 @@ inline constexpr std::uint64_t round_pair_bytes = 192;
 inline constexpr std::uint64_t patch_pair_bytes = 768;
 /// Small groups of the methods that take contacts one at a time are bundled into tasks of about so many points.
 inline constexpr std::size_t points_per_task = 64;
+/// Threads that share one world get about this much of the work done that they would with a world each.
+inline constexpr double parallel_efficiency = 0.8;
 
 }  // namespace throng::detail::tuning

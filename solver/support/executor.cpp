@@ -3,11 +3,29 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "core/float_mode.hpp"
 #include "solver/support/checks.hpp"
 
 namespace throng::detail {
+namespace {
+
+thread_local const Executor* lent_executor = nullptr;
+
+}  // namespace
+
+Executor::Loan::Loan(const Executor* lent) : before_(std::exchange(lent_executor, lent)) {}
+Executor::Loan::~Loan() { lent_executor = before_; }
+
+const Executor& Executor::this_thread() {
+  static const Executor alone(1, std::nullopt);
+  return alone;
+}
+
+std::size_t Executor::workers() const {
+  return static_cast<std::size_t>(lent_executor == nullptr ? threads_ : lent_executor->threads_);
+}
 
 Executor::Executor(JobSystem& jobs, int threads) : Executor(1, std::nullopt) {
   const int offered = jobs.threads();
@@ -28,12 +46,13 @@ void Executor::for_each(std::size_t count, FunctionRef<std::size_t, std::size_t>
     return;
   }
   const auto start = std::chrono::steady_clock::now();
-  if (threads_ == 1) {
+  const Executor& runner = lent_executor == nullptr ? *this : *lent_executor;
+  if (runner.threads_ == 1) {
     loop.run_part(0, loop.count, 0);
-  } else if (jobs_) {
-    jobs_->run(count, task);
+  } else if (runner.jobs_) {
+    runner.jobs_->run(count, task);
   } else {
-    run_on_pool(loop);
+    runner.run_on_pool(loop);
   }
   parallel_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }

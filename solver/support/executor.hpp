@@ -26,12 +26,30 @@ class Executor {
   Executor& operator=(Executor&&) noexcept;
   ~Executor();
 
+  /// While it lives, the loops that this thread begins on any executor run on `lent`. Null gives each its own back.
+  /// Never lend one with a job system: a thread that waits for it may turn to another world.
+  class Loan {
+   public:
+    explicit Loan(const Executor* lent);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+   private:
+    const Executor* before_;
+  };
+
+  /// Runs every task on the thread that calls it.
+  [[nodiscard]] static const Executor& this_thread();
+
   [[nodiscard]] int threads() const { return threads_; }
+  /// The threads that a loop would have now, which differ under a `Loan`.
+  [[nodiscard]] std::size_t workers() const;
 
   /// The time spent so far in loops of more than one task, which more threads could share.
   [[nodiscard]] double parallel_seconds() const { return parallel_seconds_; }
 
-  /// Calls `task(i, worker)` for each i below `count`, and waits. `worker` is below `threads()`, and no two calls that
+  /// Calls `task(i, worker)` for each i below `count`, and waits. `worker` is below `workers()`, and no two calls that
   /// run at once share it. Tasks run in the standard floating-point mode. An exception reaches the caller.
   void for_each(std::size_t count, FunctionRef<std::size_t, std::size_t> task) const;
 
@@ -48,7 +66,7 @@ class Executor {
 
   int threads_ = 1;
   mutable double parallel_seconds_ = 0;
-  std::unique_ptr<Pool> pool_;
+  mutable std::unique_ptr<Pool> pool_;  ///< Made for the first loop that needs it.
   std::unique_ptr<SharedLoop> jobs_;
 };
 

@@ -41,7 +41,7 @@ struct Machine {
   Machine(Isa isa, int threads, JobSystem* jobs = nullptr)
       : kernels(&kernels_for(isa)), executor(jobs == nullptr ? Executor(threads) : Executor(*jobs, threads)) {}
 
-  [[nodiscard]] std::size_t workers() const { return static_cast<std::size_t>(executor.threads()); }
+  [[nodiscard]] std::size_t workers() const { return executor.workers(); }
 
   /// Calls `task(tile, worker)` for each tile of `bodies` bodies, in parallel.
   template <class Task>

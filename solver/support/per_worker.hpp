@@ -32,7 +32,7 @@ class PerWorker {
  public:
   /// Call it in each step, before the first loop that uses the scratch.
   void prepare(std::size_t workers) {
-    scratch_.resize(workers);
+    if (scratch_.size() < workers) scratch_.resize(workers);
     // The first gathers the largest sizes on the way out, and hands them round on the way back.
     for (std::size_t worker = 1; worker < workers; ++worker) share_room(scratch_[0], scratch_[worker]);
     for (std::size_t worker = 1; worker + 1 < workers; ++worker) share_room(scratch_[0], scratch_[worker]);

@@ -21,7 +21,6 @@ Executor::Executor(int threads, std::optional<int> quota) {
   const int cores = tbb::info::default_concurrency();
   const int wanted = threads > 0 ? threads : std::min(cores, quota.value_or(cores));
   threads_ = static_cast<int>(std::min(static_cast<std::size_t>(wanted), allowed));
-  if (threads_ > 1) pool_ = std::make_unique<Pool>(threads_);
 }
 
 Executor::Executor(Executor&&) noexcept = default;
@@ -29,6 +28,7 @@ Executor& Executor::operator=(Executor&&) noexcept = default;
 Executor::~Executor() = default;
 
 void Executor::run_on_pool(const Loop& loop) const {
+  if (!pool_) pool_ = std::make_unique<Pool>(threads_);
   pool_->arena.execute([&] {
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, loop.count),

@@ -52,7 +52,6 @@ struct Executor::Pool {
 Executor::Executor(int threads, std::optional<int> quota) {
   const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   threads_ = threads > 0 ? threads : std::min(cores, quota.value_or(cores));
-  if (threads_ > 1) pool_ = std::make_unique<Pool>(threads_);
 }
 
 Executor::Executor(Executor&&) noexcept = default;
@@ -60,6 +59,7 @@ Executor& Executor::operator=(Executor&&) noexcept = default;
 Executor::~Executor() = default;
 
 void Executor::run_on_pool(const Loop& loop) const {
+  if (!pool_) pool_ = std::make_unique<Pool>(threads_);
   pool_->loop = &loop;
   pool_->next = 0;
   pool_->work(0);

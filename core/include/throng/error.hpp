@@ -38,14 +38,19 @@ class InputError : public Error {
 /// A step could not be taken: a body's state would overflow, or the contacts would pass the memory limit.
 class StepError : public Error {
  public:
-  explicit StepError(const std::string& message, std::optional<BodyId> body = std::nullopt)
-      : Error(message), body_(body) {}
+  explicit StepError(const std::string& message, std::optional<BodyId> body = std::nullopt,
+                     std::optional<std::size_t> world = std::nullopt)
+      : Error(message), body_(body), world_(world) {}
 
   /// The body at fault, if there is one. Remove or mend it, and step again.
   [[nodiscard]] std::optional<BodyId> body() const noexcept { return body_; }
 
+  /// From `step_all`, the place in its list of the first world that failed.
+  [[nodiscard]] std::optional<std::size_t> world() const noexcept { return world_; }
+
  private:
   std::optional<BodyId> body_;
+  std::optional<std::size_t> world_;
 };
 
 /// The step's contacts could pass `WorldSettings::contact_memory_limit`.

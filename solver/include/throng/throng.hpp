@@ -6,6 +6,7 @@
 #include <throng/contact_solver.hpp>
 #include <throng/export.hpp>
 #include <throng/kernels.hpp>
+#include <throng/step_all.hpp>
 #include <throng/stress.hpp>
 #include <throng/world.hpp>
 

@@ -25,6 +25,7 @@ namespace throng {
 namespace detail {
 struct Simulation;
 struct WorldCopy;
+class WorldStepper;
 }  // namespace detail
 
 THRONG_BEGIN_EXPORT
@@ -246,6 +247,8 @@ class World {
   void roll_back(const RollbackPoint& point);
 
  private:
+  friend class detail::WorldStepper;
+
   std::unique_ptr<detail::Simulation> simulation_;
 };
 
