@@ -6,10 +6,9 @@
 
 namespace throng::viewer {
 
-void View::fit(const Player& player, double aspect) {
-  const World& world = player.world();
-  stage_ = io::recording::with_periodic_ends(
-      reaching_outlets(world, reaching_anchors(world, player.catalogue().extent(world))), world.settings().periodic);
+void View::fit(const World& world, const Catalogue& catalogue, double aspect) {
+  stage_ = io::recording::with_periodic_ends(reaching_outlets(world, reaching_anchors(world, catalogue.extent(world))),
+                                             world.settings().periodic);
   cut_planes(world);
   Aabb extent = stage_;
   if (const auto& floor = backdrop_.floor) {
@@ -43,27 +42,32 @@ void View::follow(const Player& player) {
   camera.frame = state.orientation;
 }
 
-const Picture& View::compose(const Player& player) {
-  const World& world = player.world();
+const Picture& View::compose(const World& world, const Catalogue& catalogue, double dt) {
   if (world.planes() != planes_) cut_planes(world);
   eye_ = camera.eye();
   picture_.camera = cast<float>(camera.orientation());
   picture_.distance = static_cast<float>(camera.distance);
-  picture_.grain = static_cast<float>(player.catalogue().grain());
+  picture_.grain = static_cast<float>(catalogue.grain());
   picture_.up = cast<float>(rotate(upright(world), y_axis));
   picture_.night = world.settings().gravity == Vec3d{} && !backdrop_.floor;
   picture_.lines.clear();
   picture_.marks.clear();
 
-  const Aabb extent = player.catalogue().extent(world, 2000);
+  const Aabb extent = catalogue.extent(world, 2000);
   picture_.haze_range =
       static_cast<float>(std::max(camera.distance, length(extent.centre() - eye_) + radius_of(extent)));
   add_sun(extent, upright(world));
-  add_bodies(player);
+  add_bodies(world, catalogue, dt);
   add_backdrop();
   add_outlines(world.time());
-  if (show_joints) add_joints(player);
-  if (show_contacts) add_contacts(player);
+  if (show_joints) add_joints(world, catalogue);
+  if (show_contacts) add_contacts(world, catalogue, dt);
+  return picture_;
+}
+
+const Picture& View::compose(const Player& player) {
+  const World& world = player.world();
+  compose(world, player.catalogue(), player.dt());
   if (const std::optional<BodyId> held = player.hand.body(); held && world.contains(*held)) {
     picture_.marks.push_back(stroke(world.state(*held).position, player.hand.goal(), contact_colour, 2));
     picture_.marks.push_back(stroke(player.hand.goal(), player.hand.goal(), normal_colour, 8));
@@ -71,9 +75,7 @@ const Picture& View::compose(const Player& player) {
   return picture_;
 }
 
-void View::add_bodies(const Player& player) {
-  const World& world = player.world();
-  const Catalogue& catalogue = player.catalogue();
+void View::add_bodies(const World& world, const Catalogue& catalogue, double dt) {
   picture_.batches.resize(catalogue.models().size());
   for (std::size_t model = 0; model < picture_.batches.size(); ++model) {
     Batch& batch = picture_.batches[model];
@@ -82,7 +84,7 @@ void View::add_bodies(const Player& player) {
     batch.glass.clear();
   }
 
-  const std::vector<Colour>& colours = painter_.paint(world, player.dt(), catalogue, colouring);
+  const std::vector<Colour>& colours = painter_.paint(world, dt, catalogue, colouring);
   const BodyColumns bodies = world.bodies();
   for (std::size_t row = 0; row < bodies.size(); ++row) {
     const CompactLook& compact = catalogue.compact_look(bodies.ids[row]);
@@ -169,10 +171,10 @@ void View::add_outlines(double time) {
   }
 }
 
-void View::add_contacts(const Player& player) {
-  const double ahead = steps_ahead * player.dt();
-  const double tick = player.catalogue().grain() / 2;
-  for (const ContactMark& mark : contact_marks(player.world(), camera.target, most_contacts)) {
+void View::add_contacts(const World& world, const Catalogue& catalogue, double dt) {
+  const double ahead = steps_ahead * dt;
+  const double tick = catalogue.grain() / 2;
+  for (const ContactMark& mark : contact_marks(world, camera.target, most_contacts)) {
     const Vec3d& point = mark.point;
     picture_.marks.push_back(stroke(point, point + mark.normal * tick, normal_colour, 1.2F));
     picture_.marks.push_back(stroke(point, point + mark.normal_velocity * ahead, normal_velocity_colour, 2));
@@ -181,8 +183,8 @@ void View::add_contacts(const Player& player) {
   }
 }
 
-void View::add_joints(const Player& player) {
-  for (const JointMark& mark : joint_marks(player.world(), player.catalogue(), camera.target, most_joints)) {
+void View::add_joints(const World& world, const Catalogue& catalogue) {
+  for (const JointMark& mark : joint_marks(world, catalogue, camera.target, most_joints)) {
     // From farther away, the marks of a crowd's joints would hide its bodies.
     if (length(mark.anchor_a - eye_) > 60 * mark.size) continue;
     picture_.marks.push_back(stroke(mark.centre_a, mark.anchor_a, joint_colour, 1.2F));

@@ -35,25 +35,28 @@ class View {
   bool see_through = false;  ///< Whether the scenery is glass.
 
   /// Aims the camera at the whole scene as it is now, and cuts the planes to it.
-  void fit(const Player& player, double aspect);
+  void fit(const World& world, const Catalogue& catalogue, double aspect);
+  void fit(const Player& player, double aspect) { fit(player.world(), player.catalogue(), aspect); }
   /// Keeps the camera on the ship that is flown. When that is left, the camera stays, and rights itself.
   void follow(const Player& player);
-  /// Valid until the next call.
+  /// Valid until the next call. `dt` is the length of a step.
+  const Picture& compose(const World& world, const Catalogue& catalogue, double dt);
+  /// Also shows the player's hand.
   const Picture& compose(const Player& player);
 
   [[nodiscard]] const Painter& painter() const { return painter_; }
 
  private:
   void cut_planes(const World& world);
-  void add_bodies(const Player& player);
+  void add_bodies(const World& world, const Catalogue& catalogue, double dt);
   void add_body(const World& world, const Look& look, const Vec3d& position, const Quatd& orientation, Colour colour);
   void add_drawable(const Drawable& drawable, const Vec3d& position, const Quatd& orientation, Colour colour,
                     bool glass);
   void add_thrusters(const World& world, const Look& look);
   void add_backdrop();
   void add_outlines(double time);
-  void add_contacts(const Player& player);
-  void add_joints(const Player& player);
+  void add_contacts(const World& world, const Catalogue& catalogue, double dt);
+  void add_joints(const World& world, const Catalogue& catalogue);
   void add_sun(const Aabb& extent, const Quatd& frame);
   [[nodiscard]] Stroke stroke(const Vec3d& from, const Vec3d& to, Colour colour, float width) const;
 
