@@ -135,11 +135,10 @@ Drawable Catalogue::drawable_of(const Hull& hull) {
   return entry->second;
 }
 
-template <class Scenery, class Make>
-Drawable Catalogue::scenery_drawable(const Scenery& shape, Make make) {
+template <class Kind, class Make>
+Drawable Catalogue::scenery_drawable(const Kind& shape, Make make) {
   for (const auto& [known, drawable] : scenery_) {
-    if (const auto* same_kind = std::get_if<Scenery>(&known); same_kind != nullptr && *same_kind == shape)
-      return drawable;
+    if (const auto* same_kind = std::get_if<Kind>(&known); same_kind != nullptr && *same_kind == shape) return drawable;
   }
   return scenery_.emplace_back(shape, add_model(make())).second;
 }
@@ -203,7 +202,8 @@ Aabb Catalogue::extent(const World& world, std::size_t most) const {
   if (!box.empty()) scenery = scenery.intersection(box.grown(widths * width_of(box) + 40 * grain_));
   if (!scenery.empty()) box.include(scenery);
   if (box.empty()) return Aabb::cube({}, 10 * grain_);
-  box.include(Aabb::cube(box.centre(), grain_));
+  // Scenery alone may be far smaller than the guess at a grain.
+  if (has_crowd_ || !feeds_.empty() || width_of(box) == 0) box.include(Aabb::cube(box.centre(), grain_));
   return box;
 }
 

@@ -70,8 +70,8 @@ class Catalogue {
 
   void describe(const World& world, BodyId id, const BodyDefinition& body);
   Drawable drawable_of(const Hull& hull);
-  template <class Scenery, class Make>
-  Drawable scenery_drawable(const Scenery& shape, Make make);
+  template <class Kind, class Make>
+  Drawable scenery_drawable(const Kind& shape, Make make);
   Drawable add_model(Model model);
   [[nodiscard]] Aabb extent_of(const Drawable& drawable) const;
   [[nodiscard]] Aabb crowd(const World& world, std::size_t most = SIZE_MAX) const;
