@@ -16,7 +16,7 @@ void Camera::orbit(Spot drag) {
 
 void Camera::pan(Spot drag) { target -= rotate(orientation(), Vec3d{drag.x, drag.y, 0} * (slope * distance)); }
 
-void Camera::zoom(double factor) { distance = std::clamp(distance / factor, 1e-7, 1e12); }
+void Camera::zoom(double factor) { distance = std::clamp(distance / factor, nearest, farthest); }
 
 void Camera::fit(const Aabb& extent, double aspect) {
   constexpr double margin = 1.05;

@@ -15,7 +15,9 @@ struct Spot {
 
 /// Its own axes are x to the right, y up, and z backwards.
 struct Camera {
-  static constexpr double slope = 0.3;  ///< The tangent of half the vertical field of view.
+  static constexpr double slope = 0.3;     ///< The tangent of half the vertical field of view.
+  static constexpr double nearest = 1e-7;  ///< m from the target
+  static constexpr double farthest = 1e12;
 
   Vec3d target{};
   Quatd frame{};               ///< Turns the y axis to what counts as up.

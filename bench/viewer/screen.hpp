@@ -14,6 +14,8 @@ struct Size {
 };
 
 inline constexpr Size usual_size{1280, 800};
+inline constexpr int shortest_side = 16;
+inline constexpr int longest_side = 4096;
 
 /// The usual size, magnified like the rest of the desktop, as far as nine tenths of the screen.
 inline Size window_size_for(double desktop_scale, Size screen) {

@@ -21,6 +21,13 @@ inline constexpr Vec3d z_axis{0, 0, 1};
 
 inline Vec3d all(double value) { return {value, value, value}; }
 inline Vec3d unit(const Vec3d& v) { return length(v) > 0 ? v / length(v) : Vec3d{}; }
+inline Vec3d mix(const Vec3d& from, const Vec3d& to, double share) { return from + (to - from) * share; }
+
+/// Rises smoothly from 0 at `low` to 1 at `high`.
+inline double smoothstep(double low, double high, double value) {
+  const double share = std::clamp((value - low) * (1 / (high - low)), 0.0, 1.0);
+  return share * share * (3 - 2 * share);
+}
 
 inline Quatd about(const Vec3d& unit_axis, double angle) {
   const Vec3d v = unit_axis * std::sin(angle / 2);

@@ -26,7 +26,7 @@ std::vector<Number> numbers_in(const std::string& text, char separator) {
 
 Size size_in(const std::string& text) {
   const std::vector<int> sides = numbers_in<int>(text, 'x');
-  if (sides.size() != 2 || std::ranges::min(sides) < 16 || std::ranges::max(sides) > 4096) {
+  if (sides.size() != 2 || std::ranges::min(sides) < shortest_side || std::ranges::max(sides) > longest_side) {
     throw InputError("option", "must be like 1280x800, with each side from 16 to 4096, not \"" + text + "\"");
   }
   return {sides[0], sides[1]};

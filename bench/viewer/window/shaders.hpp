@@ -1,5 +1,5 @@
 // The GLSL of each pass. Solid things write a colour, a normal and a depth for each pixel, and are lit afterwards, so
-// light costs the same for any number of bodies.
+// light costs the same for any number of bodies. bench/viewer/software_renderer.cpp gives the same look on the CPU.
 #pragma once
 
 namespace throng::viewer::shaders {
