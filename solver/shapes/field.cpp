@@ -106,6 +106,12 @@ Field Field::box(const Vec3d& half_extents) {
   return Field(compile({{FieldKind::box, half_extents}}));
 }
 
+Field Field::between(const Vec3d& min, const Vec3d& max) {
+  const Vec3d half = (max - min) / 2;
+  if (half.x <= 0 || half.y <= 0 || half.z <= 0) Subject("field box").fail("max must be above min on every axis");
+  return box(half).moved(min + half);
+}
+
 Field Field::capsule(double radius, double half_length) {
   const Vec3d size{checked_size("field capsule", "radius", radius),
                    checked_size("field capsule", "half_length", half_length), 0};

@@ -39,6 +39,8 @@ class Field : public detail::SharedShape {
 
   [[nodiscard]] static Field sphere(double radius);
   [[nodiscard]] static Field box(const Vec3d& half_extents);
+  /// The box with these corners, which is not centred.
+  [[nodiscard]] static Field between(const Vec3d& min, const Vec3d& max);
   [[nodiscard]] static Field capsule(double radius, double half_length);
   [[nodiscard]] static Field cylinder(double radius, double half_length);
   /// One of the radii may be 0.

@@ -30,9 +30,8 @@ Field read_box(JsonObject& node, ShapeReader& /*shapes*/) {
   }
   if (node.has("half_extents")) node.fail("half_extents cannot be given with min and max");
   const auto low = node.required<Vec3d>("min");
-  const Vec3d half = (node.required<Vec3d>("max") - low) / 2;
-  if (half.x <= 0 || half.y <= 0 || half.z <= 0) node.fail("max must be above min on every axis");
-  return node.name_errors([&] { return Field::box(half).moved(low + half); });
+  const auto high = node.required<Vec3d>("max");
+  return node.name_errors([&] { return Field::between(low, high); });
 }
 
 Field read_half_space(JsonObject& node, ShapeReader& /*shapes*/) {
