@@ -14,7 +14,7 @@ namespace {
 io::Scene make_or_load(const SceneOptions& options) {
   const WorldSettings settings{.threads = options.threads, .isa = options.isa};
   if (const BuiltInScene* built_in = find_built_in_scene(options.scene)) {
-    if (options.bodies) detail::check_room_for_bodies("--bodies", *options.bodies);
+    if (options.bodies) detail::check_room_for_bodies(options.flag_prefix + "bodies", *options.bodies);
     return make_scene(*built_in, options.bodies.value_or(built_in->default_bodies), options.seed.value_or(1), settings);
   }
   std::error_code unreadable;
@@ -23,7 +23,8 @@ io::Scene make_or_load(const SceneOptions& options) {
                      "no such file, and not a built-in scene (" + joined(built_in_scenes(), &BuiltInScene::name) + ")");
   }
   if (options.bodies || options.seed) {
-    throw InputError(options.bodies ? "--bodies" : "--seed", "applies to a built-in scene, not to a file");
+    throw InputError(options.flag_prefix + (options.bodies ? "bodies" : "seed"),
+                     "applies to a built-in scene, not to a file");
   }
   // By its name too, so that a damaged checkpoint is not taken for bad JSON.
   if (io::is_checkpoint(options.scene) || options.scene.ends_with(".throng"))

@@ -23,6 +23,7 @@ struct SceneOptions {
   std::optional<Stepping> stepping;
   std::optional<bool> sleep;
   std::optional<std::uint64_t> contact_memory_limit;
+  std::string flag_prefix = "--";  ///< What an error writes before the name of an option.
 };
 
 io::Scene open_scene(const SceneOptions& options);

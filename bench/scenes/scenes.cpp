@@ -59,13 +59,15 @@ io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_
   return made;
 }
 
+void resume_script(io::Scene& scene, const std::string& description, const std::string& subject) {
+  if (!resume_fleet(scene, description) && !resume_level(scene, description)) {
+    throw InputError(subject, "was saved with a script that only the program which saved it can run");
+  }
+}
+
 io::Scene resume_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
   io::Scene scene = io::load_checkpoint(file, defaults);
-  if (!scene.describe_script) return scene;
-  const std::string description = scene.describe_script();
-  if (!resume_fleet(scene, description) && !resume_level(scene, description)) {
-    throw InputError(file.string(), "was saved with a script that only the program which saved it can run");
-  }
+  if (scene.describe_script) resume_script(scene, scene.describe_script(), file.string());
   return scene;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include <throng/io.hpp>
@@ -30,8 +31,11 @@ const BuiltInScene* find_built_in_scene(std::string_view name);
 io::Scene make_scene(const BuiltInScene& scene, std::size_t bodies, std::uint64_t seed = 1,
                      WorldSettings settings = {});
 
-/// Loads a checkpoint, and gives it back its script if it was saved from a built-in scene that has one. Throws
-/// `InputError` if it had any other script, without which it would not go on as it should.
+/// Gives a scene back the built-in script that `describe_script` told of. Throws an `InputError` about `subject` if it
+/// had any other script, without which it would not go on as it should.
+void resume_script(io::Scene& scene, const std::string& description, const std::string& subject);
+
+/// Loads a checkpoint, and resumes its script if it had one.
 io::Scene resume_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 }  // namespace throng::bench

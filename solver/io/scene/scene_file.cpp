@@ -15,6 +15,7 @@
 
 #include "solver/io/names.hpp"
 #include "solver/io/scene/body_queue.hpp"
+#include "solver/io/scene/friction_keys.hpp"
 #include "solver/io/scene/scene_keys.hpp"
 
 namespace throng::io {
@@ -70,9 +71,7 @@ void read_surface(JsonObject& object, Surface& surface) {
   if (has_both) surface.dynamic_friction = surface.static_friction;
   const bool has_static = object.read("static_friction", surface.static_friction) || has_both;
   const bool has_dynamic = object.read("dynamic_friction", surface.dynamic_friction) || has_both;
-  // A coefficient that the file leaves out gives way to one that it states.
-  if (!has_dynamic) surface.dynamic_friction = std::min(surface.dynamic_friction, surface.static_friction);
-  if (!has_static) surface.static_friction = std::max(surface.static_friction, surface.dynamic_friction);
+  reconcile_friction(surface, has_static, has_dynamic);
   object.read("rolling_friction", surface.rolling_friction);
   object.read("twisting_friction", surface.twisting_friction);
   object.read("restitution", surface.restitution);
