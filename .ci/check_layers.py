@@ -16,6 +16,7 @@ LAYERS = """
     solver/:  include support shapes bodies casts broad_phase queries contacts joints narrow_phase continuous sleep reports
     solver/:  sensors thrusters packing processes averaged methods step checkpoint world geometry io
     bench/:   common scenes benchmarks command viewer peers validation
+    solver/:  python/bridge python/api
     tests
 """
 TESTS_THAT_MIRROR_NOTHING = ("physics", "support", "data", "fuzz", "manual", "packaging")

@@ -1,0 +1,108 @@
+#include "solver/python/bridge/arrays.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string_view>
+
+#include <fmt/ranges.h>
+
+#include "solver/support/memory.hpp"
+
+namespace throng::python {
+namespace {
+
+bool has_flag(nb::handle array, const char* flag) { return nb::cast<bool>(array.attr("flags").attr(flag)); }
+
+}  // namespace
+
+char kind_of(nb::handle array) { return *nb::str(array.attr("dtype").attr("kind")).c_str(); }
+
+std::string shape_text(const Extents& extents) {
+  return fmt::format("({}{})", fmt::join(extents, ", "), extents.size() == 1 ? "," : "");
+}
+
+Array::Array(nb::handle array, const std::string& dtype, Order order) {
+  const nb::object plain =
+      array.attr("astype")(dtype, std::string(1, static_cast<char>(order)), nb::arg("subok") = false,
+                           nb::arg("copy") = !has_flag(array, "aligned"));
+  auto view = std::make_unique<Py_buffer>();
+  const int layout = order == Order::rows ? PyBUF_C_CONTIGUOUS : PyBUF_F_CONTIGUOUS;
+  if (PyObject_GetBuffer(plain.ptr(), view.get(), layout) != 0) throw nb::python_error();
+  view_ = {view.release(), [](Py_buffer* held) { PyBuffer_Release(std::unique_ptr<Py_buffer>(held).get()); }};
+}
+
+Array Array::empty(const Extents& extents, const std::string& dtype, Order order) {
+  return {numpy().attr("empty")(extents, dtype, std::string(1, static_cast<char>(order))), dtype, order};
+}
+
+bool Array::overlaps(const Array& other) const {
+  const auto starts_before_end = [](std::span<const std::byte> a, std::span<const std::byte> b) {
+    return std::less{}(a.data(), b.data() + b.size());
+  };
+  return starts_before_end(items<std::byte>(), other.items<std::byte>()) &&
+         starts_before_end(other.items<std::byte>(), items<std::byte>());
+}
+
+void check_room_for(double bytes, const Source& source) {
+  constexpr double surely_there = 1 << 28;  // To ask the system takes longer than a small call.
+  if (bytes < surely_there) return;
+  if (const auto usable = static_cast<double>(detail::usable_memory()); bytes > usable) {
+    source.fail(fmt::format("needs {} of memory, and this process is limited to {}", detail::in_binary_units(bytes),
+                            detail::in_binary_units(usable)));
+  }
+}
+
+nb::object numeric_array(nb::handle given, const Source& source) {
+  try {
+    nb::object array = numpy().attr("asarray")(given);
+    if (nb::hasattr(given, "mask") && nb::cast<bool>(numpy().attr("ma").attr("is_masked")(given))) {
+      source.fail("has masked values");
+    }
+    // A broadcast array may stand for any number.
+    check_room_for(8 * nb::cast<double>(array.attr("size")), source);
+    // A row of a DataFrame with mixed columns holds its numbers as objects.
+    if (kind_of(array) == 'O') array = numpy().attr("array")(array.attr("tolist")());
+    if (is_numeric(kind_of(array))) return array;
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError)) throw;
+    source.fail(fmt::format("is not an array of numbers: {}", nb::str(error.value()).c_str()));
+  }
+  source.expected("made of real numbers", given);
+}
+
+Numbers::Numbers(nb::handle given, const Source& source)
+    : source_(source),
+      given_(numeric_array(given, source)),
+      kind_(kind_of(given_)),
+      array_(given_, kind_ == 'u' ? "uint64" : (kind_ == 'i' ? "int64" : "float64"), Order::rows) {}
+
+void Numbers::refuse(std::string_view wanted, std::size_t i) const {
+  const Extents shape = extents();
+  const std::size_t width = shape.size() == 2 ? shape[1] : 1;
+  (shape.empty() ? source_ : source_.entry(i / width)).expected(wanted, given_.attr("item")(i));
+}
+
+Output::Output(nb::handle out, const Source& source, const Extents& extents, const std::string& dtype, Order order,
+               std::span<const Array> inputs)
+    : out_(nb::borrow(out)) {
+  if (!out.is_none()) {
+    if (!nb::isinstance(out, numpy().attr("ndarray"))) source.expected("a NumPy array", out);
+    if (const auto given = nb::cast<Extents>(out.attr("shape")); given != extents) {
+      source.fail(fmt::format("must have the shape {}, not {}", shape_text(extents), shape_text(given)));
+    }
+    if (!has_flag(out, "writeable")) source.fail("is read-only");
+    if (kind_of(out) != kind_of(numpy().attr("empty")(0, dtype)))
+      source.expected("of a type like " + dtype, out.attr("dtype"));
+    array_ = Array(out, dtype, order);
+    if (std::ranges::none_of(inputs, [&](const Array& input) { return input.overlaps(array_); })) return;
+  }
+  array_ = Array::empty(extents, dtype, order);
+}
+
+nb::object Output::result() const {
+  if (out_.is_none()) return array_.object();
+  if (!out_.is(array_.object())) numpy().attr("copyto")(out_, array_.object());
+  return out_;
+}
+
+}  // namespace throng::python
