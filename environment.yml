@@ -1,4 +1,4 @@
-# All that builds throng, its viewer and its tests, from conda-forge, on any Linux:
+# All that builds throng, its viewer, its wheel and its tests, from conda-forge, on any Linux:
 #
 #   micromamba create --file environment.yml
 #   micromamba run --name throng scripts/run
@@ -33,6 +33,12 @@ dependencies:
   - libgl-devel
   - libpng
   - zlib # libpng's pkg-config file asks for it.
+  # The wheel
+  - nanobind >=2.5
+  - numpy >=1.24
+  - pip
+  - python >=3.10
+  - scikit-build-core >=0.11
   # The tests
   - gmock
   - gtest

@@ -5,9 +5,10 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 cd "$root"
 
-# For those who run the checks again.
+# For the wheel, and for those who run the checks again.
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
+export CCACHE_BASEDIR=$root # So that one build folder can use what another has compiled.
 export CMAKE_GENERATOR=Ninja
 
 # A second compiler must give the same bits too, and this one is the quicker by far under a sanitizer.
@@ -19,8 +20,12 @@ export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 export python=/usr/bin/python3 # Debian's own, which sees its packages.
 export conda_tools=$root/build/conda
 export newest=$root/build/environment # What environment.yml gives: the newest version of each library.
+export clean_python=$root/build/clean_python # It has what a user of the wheel has, and the tests' tools.
 export arm_sysroot=$root/build/arm64/sysroot
 release_command=$root/build/release/bin/throng
+
+# shellcheck disable=SC2034 # python.sh checks their types, and format.sh those of the others.
+programs_that_import_throng=('docs/examples/python/*.py' scripts/python_speed.py)
 
 fail() {
   echo "$*" >&2

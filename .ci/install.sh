@@ -27,16 +27,8 @@ unpack_for_arm() (
 )
 unpack_for_arm libqhull-dev libicu-dev libpugixml-dev nettle-dev
 
-# from_conda PREFIX ARGUMENT... Makes the environment again whenever environment.yml or the arguments have changed.
-from_conda() {
-  local wanted
-  wanted=$(echo "${*:2}" | cat - environment.yml)
-  [[ $(cat "$1/wanted" 2>/dev/null) != "$wanted" ]] || return 0
-  has micromamba || fail "Please install micromamba, which fetches from conda-forge: ${*:2}"
-  echo "Installing from conda-forge: ${*:2}"
-  rm -rf "$1"
-  micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
-  echo "$wanted" >"$1/wanted"
-}
 from_conda "$conda_tools" ruff mypy
 from_conda "$newest" --file environment.yml
+install_python
+python_version=$("$python_environment/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+from_conda "$clean_python" "python=$python_version" pip "${python_needs[@]}" pytest mypy

@@ -11,6 +11,7 @@ flags+=(-isystem/usr/include/imgui/backends)
 flags+=(-std=c++20 -fno-caret-diagnostics -I"$root" -I"$root"/{core,kernels,solver,solver/io,solver/geometry}/include
   -DTHRONG_HAS_{SCALAR,AVX512,BENCHMARKS} -DTHRONG_{VERSION,TEST_DATA,COMMAND}'=""' -DTHRONG_STD_THREADS=0 -DTHRONG_ASSERTIONS=1
   -DEIGEN_DONT_VECTORIZE -DFMT_HEADER_ONLY -DGL_GLEXT_PROTOTYPES -DGLFW_INCLUDE_NONE -DTHRONG_MIN_TIME_HAS_UNIT=1)
+flags+=(-isystem "$python_environment"/include/python3.* -isystem "$python_environment"/lib/python3.??/site-packages/nanobind/include)
 avx512=(-DTHRONG_TARGET=avx512 -DTHRONG_LANES=16 -mbmi -mpopcnt -mavx512{f,cd,dq,vl})
 
 jobs=()
@@ -40,6 +41,7 @@ else
   # The peers' drivers are left out, for want of their headers.
   files bench/peers/{box3d,bullet,jolt}.cpp >"$work/taken"
   unit stand_ins '*/thread_pool.cpp' '*/without_*' '*/not_built.cpp'
+  unit python solver/python
   unit library core soa solver kernels/{dispatch/dispatch,public/public_kernels}.cpp
   unit lanes tests/core/lane_probe.cpp
   unit kernels kernels
@@ -50,7 +52,7 @@ else
   unit programs bench
   unit files tests/solver/{geometry,io,thrusters} tests/bench/{benchmarks,command,scenes} tests/{fuzz,packaging}
   unit other_tests '*.cpp'
-  for name in library physics programs files other_tests collision stand_ins; do job "$work/$name.cpp"; done
+  for name in library physics programs python files other_tests collision stand_ins; do job "$work/$name.cpp"; done
   job "$work/kernels.cpp" "${avx512[@]}"
   job "$work/lanes.cpp" "${avx512[@]}"
   job "$work/lanes.cpp" -DTHRONG_TARGET=scalar -DTHRONG_LANES=1

@@ -1,4 +1,4 @@
-# Shared by scripts/run, scripts/test and .ci. It prints only to standard error, which keeps --json output clean.
+# Shared by the scripts and .ci. It prints only to standard error, which keeps --json output clean.
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

@@ -1,5 +1,5 @@
 # What a build needs, and how to get it: from apt, or else from conda-forge.
-# shellcheck shell=bash disable=SC2034 # The lists of needs are for the scripts that source this one.
+# shellcheck shell=bash disable=SC2034,SC2154 # The lists are for the scripts that source this one, which set `root`.
 
 # Each need is a Debian package and the sign that it is there: a program, a header or a Python module.
 build_needs=(
@@ -108,3 +108,23 @@ install_missing() {
   echo "Installing with apt: ${packages[*]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${packages[@]}"
 } >&2
+
+# from_conda PREFIX ARGUMENT... Makes the environment again whenever environment.yml or the arguments have changed.
+from_conda() {
+  local wanted
+  wanted=$(echo "${*:2}" | cat - "$root/environment.yml")
+  [[ $(cat "$1/wanted" 2>/dev/null) != "$wanted" ]] || return 0
+  has micromamba || { echo "Please install micromamba, which fetches from conda-forge: ${*:2}" && exit 1; }
+  echo "Installing from conda-forge: ${*:2}"
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}"
+  echo "$wanted" >"$1/wanted"
+} >&2
+
+# What the package and its examples import, by conda-forge's names.
+python_needs=(numpy pandas matplotlib-base pillow)
+python_environment=$root/build/python
+
+install_python() {
+  from_conda "$python_environment" python pip nanobind scikit-build-core "${python_needs[@]}"
+}
