@@ -1,7 +1,12 @@
 // World: adding, removing and redefining bodies and planes.
+#include "solver/bodies/capacity.hpp"
 #include "solver/python/api/api.hpp"
 
 namespace throng::python {
+
+template <>
+inline constexpr double bytes_per_row<BodyDefinition> = sizeof(BodyDefinition) + detail::least_bytes_per_body;
+
 namespace {
 
 void bind_body_records(nb::handle module) {

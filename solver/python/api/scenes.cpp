@@ -78,6 +78,9 @@ void bind_scene_class(nb::handle module) {
              const SceneTurn scene(*self);
              without_gil([&] { io::save_checkpoint(file, *scene); });
            });
+  type.def("__repr__", {}, "Its world and its step.", [](SceneSelf self) {
+    return fmt::format("<throng.Scene: {}, in steps of {:g} s>", repr_of(self->world), self->rest.dt);
+  });
   bind_scene_pickles(type);
 }
 

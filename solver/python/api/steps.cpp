@@ -9,20 +9,24 @@ namespace throng::python {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Progress = Object<"bool | Callable[[int, int], object]">;
+using Progress = Object<"bool | Callable[[int, int], object] | None">;
+
+/// A function, or None.
+nb::object reporter_of(const Progress& progress) {
+  const auto& [given, source] = progress;
+  if (given.is_none() || PyCallable_Check(given.ptr()) != 0) return given;
+  const bool shown = !given.is(nb::bool_(false)) && Value<bool>::read(given, source);
+  return shown ? in_package("_progress", "ProgressLine")() : nb::none();
+}
 
 /// Calls `take(left)`, which returns how many steps it took, until none is left.
 template <class Take>
 void take_in_spells(std::size_t steps, const Progress& progress, const Take& take) {
-  nb::object report = progress.object;
-  if (report.is(nb::bool_(true))) report = in_package("_progress", "ProgressLine")();
-  const bool reports = PyCallable_Check(report.ptr()) != 0;
-  if (!reports && !report.is(nb::bool_(false))) progress.source.expected("True, False or a function", report);
-
+  const nb::object report = reporter_of(progress);
   for (std::size_t done = 0; done < steps;) {
     done += take(steps - done);
     check_signals();
-    if (reports) report(done, steps);
+    if (!report.is_none()) report(done, steps);
   }
 }
 

@@ -142,6 +142,10 @@ class Argument<Members<T>> {
 template <class T>
 struct Rows : std::vector<T> {};
 
+/// The least memory that a call needs for each row, in bytes.
+template <class T>
+inline constexpr double bytes_per_row = sizeof(T);
+
 template <class T>
 class Argument<Rows<T>> {
  public:
@@ -149,7 +153,7 @@ class Argument<Rows<T>> {
 
   explicit Argument(Call& call) {
     T common = blank<T>();
-    const std::vector<MemberColumn> columns = call.next_columns(bytes_of(&common), sizeof(T));
+    const std::vector<MemberColumn> columns = call.next_columns(bytes_of(&common), bytes_per_row<T>);
     rows_.assign(call.count(), common);
     if (rows_.empty()) return;
     for (const auto& [offset, column] : columns) column.read_into(bytes_of(rows_.data()) + offset, sizeof(T));

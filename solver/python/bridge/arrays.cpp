@@ -13,6 +13,32 @@ namespace {
 
 bool has_flag(nb::handle array, const char* flag) { return nb::cast<bool>(array.attr("flags").attr(flag)); }
 
+bool holds_only_ints(nb::handle given) {
+  if (!nb::isinstance<nb::list>(given) && !nb::isinstance<nb::tuple>(given)) return false;
+  for (const nb::handle item : given) {
+    if (!nb::isinstance<nb::int_>(item)) return false;
+  }
+  return nb::len(given) > 0;
+}
+
+/// `numpy.asarray`, but for the cases in which that loses numbers or does not find them.
+nb::object plain_array(nb::handle given, const Source& source) {
+  if (nb::hasattr(given, "mask") && nb::cast<bool>(numpy().attr("ma").attr("is_masked")(given))) {
+    source.fail("has masked values");
+  }
+  nb::object array = numpy().attr("asarray")(given);
+  // A broadcast array may stand for any number.
+  check_room_for(8 * nb::cast<double>(array.attr("size")), source);
+  if (kind_of(array) == 'O') {
+    // Such as a row of a DataFrame with mixed columns, or a set, which NumPy takes for one object.
+    const bool is_unopened = nb::cast<int>(array.attr("ndim")) == 0 && holds_several(given);
+    return numpy().attr("array")(is_unopened ? several(given, source) : array.attr("tolist")());
+  }
+  // NumPy rounds to floats a list of which only some are 2^63 or more.
+  const bool rounded = kind_of(array) == 'f' && holds_only_ints(given) && nb::cast<double>(array.attr("min")()) >= 0;
+  return rounded ? numpy().attr("array")(given, "uint64") : array;
+}
+
 }  // namespace
 
 char kind_of(nb::handle array) { return *nb::str(array.attr("dtype").attr("kind")).c_str(); }
@@ -43,6 +69,19 @@ bool Array::overlaps(const Array& other) const {
          starts_before_end(other.items<std::byte>(), items<std::byte>());
 }
 
+bool holds_several(nb::handle given) {
+  if (nb::isinstance<nb::str>(given) || nb::isinstance<nb::bytes>(given) || nb::isinstance<nb::dict>(given))
+    return false;
+  if (!nb::hasattr(given, "__iter__") || nb::isinstance<nb::type_object>(given)) return false;
+  return !nb::getattr(given, "ndim", nb::none()).equal(nb::int_(0));
+}
+
+nb::tuple several(nb::handle given, const Source& source) {
+  if (!holds_several(given)) source.expected("a list", given);
+  // A DataFrame itself would give the names of its columns.
+  return nb::tuple(nb::hasattr(given, "__array__") ? numpy().attr("asarray")(given) : given);
+}
+
 void check_room_for(double bytes, const Source& source) {
   constexpr double surely_there = 1 << 28;  // To ask the system takes longer than a small call.
   if (bytes < surely_there) return;
@@ -54,14 +93,7 @@ void check_room_for(double bytes, const Source& source) {
 
 nb::object numeric_array(nb::handle given, const Source& source) {
   try {
-    nb::object array = numpy().attr("asarray")(given);
-    if (nb::hasattr(given, "mask") && nb::cast<bool>(numpy().attr("ma").attr("is_masked")(given))) {
-      source.fail("has masked values");
-    }
-    // A broadcast array may stand for any number.
-    check_room_for(8 * nb::cast<double>(array.attr("size")), source);
-    // A row of a DataFrame with mixed columns holds its numbers as objects.
-    if (kind_of(array) == 'O') array = numpy().attr("array")(array.attr("tolist")());
+    const nb::object array = plain_array(given, source);
     if (is_numeric(kind_of(array))) return array;
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError)) throw;

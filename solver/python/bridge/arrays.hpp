@@ -70,6 +70,12 @@ class Array {
   std::shared_ptr<const Py_buffer> view_;
 };
 
+/// Whether `given` holds several values: it can be iterated, and is not text or a dict.
+bool holds_several(nb::handle given);
+
+/// Those values, where no callback can change them.
+nb::tuple several(nb::handle given, const Source& source);
+
 /// Throws `InputError` if this process could never have so many bytes.
 void check_room_for(double bytes, const Source& source);
 

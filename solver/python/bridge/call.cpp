@@ -61,7 +61,7 @@ GivenMembers Call::next_members() {
   return given;
 }
 
-std::vector<MemberColumn> Call::next_columns(std::byte* common, std::size_t size) {
+std::vector<MemberColumn> Call::next_columns(std::byte* common, double bytes_per_row) {
   std::vector<MemberColumn> columns;
   for (const Given& given : next_members().all) {
     Column column = column_of(given, *given.member->codec);
@@ -71,7 +71,7 @@ std::vector<MemberColumn> Call::next_columns(std::byte* common, std::size_t size
       column.read_into(common + given.member->offset, 0);
     }
   }
-  check_room_for(static_cast<double>(count() * size), {signature_.name, counted_});
+  check_room_for(static_cast<double>(count()) * bytes_per_row, {signature_.name, counted_});
   return columns;
 }
 

@@ -43,8 +43,8 @@ class Call {
   // These throw `InputError` if a column's length differs from that of an earlier one.
 
   [[nodiscard]] Column next_column(const Codec& codec) { return column_of(next(), codec); }
-  /// Sets the members that have one value in `common`, which is a struct of this size, and returns the others.
-  [[nodiscard]] std::vector<MemberColumn> next_columns(std::byte* common, std::size_t size);
+  /// Sets the members that have one value in the struct `common`, and returns the others, if their rows can fit.
+  [[nodiscard]] std::vector<MemberColumn> next_columns(std::byte* common, double bytes_per_row);
 
   /// The length of the columns so far.
   [[nodiscard]] std::size_t count() const { return count_.value_or(1); }

@@ -47,6 +47,7 @@ SizeRange Value<SizeRange>::read(nb::handle given, const Source& source) {
 }
 
 MaterialId Value<MaterialId>::read(nb::handle given, const Source& source) {
+  if (given.is_none()) return default_material;
   if (!nb::isinstance<nb::str>(given)) return PackedValue::read(given, source);
   const std::string name = read_text(given, source);
   if (source.world != nullptr) return named(source, [&] { return io::material_named(name, *source.world); });
@@ -78,19 +79,6 @@ nb::object Value<Locks>::write(const Locks& locks) {
     if (std::bit_cast<LockFlags>(locks).at(i)) names.append(write_text(lock_names.at(i)));
   }
   return nb::tuple(names);
-}
-
-bool holds_several(nb::handle given) {
-  if (nb::isinstance<nb::str>(given) || nb::isinstance<nb::bytes>(given) || nb::isinstance<nb::dict>(given))
-    return false;
-  if (!nb::hasattr(given, "__iter__") || nb::isinstance<nb::type_object>(given)) return false;
-  return !nb::getattr(given, "ndim", nb::none()).equal(nb::int_(0));
-}
-
-nb::tuple several(nb::handle given, const Source& source) {
-  if (!holds_several(given)) source.expected("a list", given);
-  // A DataFrame itself would give the names of its columns.
-  return nb::tuple(nb::hasattr(given, "__array__") ? numpy().attr("asarray")(given) : given);
 }
 
 }  // namespace throng::python

@@ -257,12 +257,6 @@ struct Value<std::map<std::string, T>> {
   }
 };
 
-/// Whether `given` holds several values: it can be iterated, and is not text or a dict.
-bool holds_several(nb::handle given);
-
-/// Those values, where no callback can change them.
-nb::tuple several(nb::handle given, const Source& source);
-
 template <class T>
 struct Value<std::vector<T>> {
   static std::string takes() { return fmt::format("Iterable[{}]", Value<T>::takes()); }

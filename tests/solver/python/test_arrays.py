@@ -112,6 +112,19 @@ def test_order_holds_past_256_reuses_of_a_slot(space):
     assert_array_equal(space.positions(), POINTS[np.argsort(ids)])
 
 
+def test_all_64_bits_of_a_list_are_kept(space):
+    data = [2**64 - 1, 1, 2**63 + 1, 2**53 + 1]
+    assert space.user_data(space.add_spheres(POINTS, user_data=data)).tolist() == data
+
+
+def test_ids_may_come_from_any_collection(space):
+    space.add_spheres(POINTS)
+    assert_array_equal(space.positions(i for i in (3, 1)), POINTS[[3, 1]])
+    space.remove({0, 2})
+    space.remove(set())
+    assert space.ids().tolist() == [1, 3]
+
+
 def test_one_id_gives_one_value(space):
     space.add_spheres(POINTS, mass=2, user_data=2**64 - 1)
     assert_array_equal(space.positions(2), POINTS[2])

@@ -48,7 +48,7 @@ TWO = [[0, 9, 0], [5, 9, 0]]
         (lambda w: w.step(-1), "dt must be positive"),
         (lambda w: w.step(np.nan), "dt must be"),
         (lambda w: w.step(0.01, -1), "steps must be from 0"),
-        (lambda w: w.step(0.01, progress="yes"), "progress must be True, False or a function"),
+        (lambda w: w.step(0.01, progress=5), "progress must be True or False, not 5"),
         (lambda w: w.restore(w.save()[:-9]), "checkpoint"),
         (lambda w: w.restore("text"), "checkpoint must be bytes"),
         (lambda w: w.read_state("no such\0file"), "file must be a path"),
@@ -215,3 +215,14 @@ def test_no_call_crashes_on_arguments_drawn_at_random(rng, make_pile, tmp_path, 
                 except throng.InputError as error:
                     assert str(error)
     assert calls > 15_000
+
+
+def test_more_bodies_than_can_fit_are_refused_at_once(in_new_python):
+    assert "needs 3." in in_new_python("""
+        import resource, numpy, throng
+        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+        try:
+            throng.World().add_spheres(numpy.zeros((4_000_000, 3)))
+        except throng.InputError as error:
+            print(error)
+    """)

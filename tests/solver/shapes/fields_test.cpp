@@ -41,6 +41,14 @@ TEST(Field, PrimitivesGiveTheDistanceAndTheWayToTheSurfaceUnderAnyTransform) {
   }
 }
 
+TEST(Field, ABoxLiesBetweenItsCorners) {
+  const Field box = Field::between({1, -2, 3}, {2, 4, 7});
+  EXPECT_NEAR(box.distance({1.5, 0, 5}), -0.5, 1e-6);
+  EXPECT_NEAR(box.distance({5, 8, 7}), 5, 1e-6);
+  EXPECT_NEAR(box.distance({1, -2, 1}), 2, 1e-6);
+  EXPECT_THROW(std::ignore = Field::between({1, 1, 1}, {2, 1, 2}), InputError);
+}
+
 TEST(Field, OperatorsTakeTheLeastAndTheGreatest) {
   Random random(2);
   const std::vector<Solid> solids = primitive_solids();
