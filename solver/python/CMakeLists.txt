@@ -7,13 +7,16 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# nanobind's own sources are not held to our warnings, and cannot be compiled as one.
+get_target_property(nanobind_library _core LINK_LIBRARIES)
+target_compile_options(${nanobind_library} PRIVATE -w)
+set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD OFF)
+
 target_link_libraries(_core PRIVATE throng_viewer)
 # The loops over arrays need no more than this, and the rest is slow to optimise.
 target_compile_options(_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 # No other copy of the engine in the process may take the place of this one.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
-# nanobind's own sources are not held to our warnings.
-target_compile_options(nanobind-static PRIVATE -w)
 
 set(stubs ${CMAKE_CURRENT_BINARY_DIR}/stubs)
 file(MAKE_DIRECTORY ${stubs})
