@@ -2,6 +2,13 @@
 # scripts/packages.sh and environment.yml have the same oldest versions.
 include(${CMAKE_CURRENT_LIST_DIR}/throng-libraries.cmake)
 
+# The compiler of a conda environment cannot use the system's libraries, which CMake would find first.
+cmake_path(SET conda_environment "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_environment "${CMAKE_CXX_COMPILER}" compiler_is_condas)
+if(PROJECT_IS_TOP_LEVEL AND conda_environment AND compiler_is_condas)
+  list(APPEND CMAKE_PREFIX_PATH ${conda_environment})
+endif()
+
 # Adds a Debian package to the list named `names` unless `version` is at least `oldest`. find_package cannot do this,
 # since the version files of xsimd and Eigen reject every other major version.
 function(throng_check_version names package oldest version)

@@ -11,9 +11,6 @@ source "$root/scripts/packages.sh"
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores /proc/self)}
 export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
 
-# Else CMake could mix the system's libraries with the environment's.
-! in_conda_environment || export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$CONDA_PREFIX
-
 # Configures build/release with the given CMake options.
 configure_release() {
   cmake -S "$root" --preset release --log-level=WARNING "$@" >/dev/null

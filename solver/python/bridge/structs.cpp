@@ -15,6 +15,7 @@ nb::object copy_of(nb::handle object) {
 
 std::string repr_of_record(const Record& record, const std::byte* object) {
   std::vector<std::string> words;
+  words.reserve(record.members.size());
   for (const Member& member : record.members) {
     words.push_back(member.name + "=" + repr_of(member.codec->write(object + member.offset)));
   }
