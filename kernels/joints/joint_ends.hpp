@@ -173,7 +173,7 @@ struct JointEnds {
     return {sum.xx + inverse_mass, sum.yy + inverse_mass, sum.zz + inverse_mass, sum.xy, sum.xz, sum.yz};
   }
 
-  [[nodiscard]] Mobility mobility(const Screw<Floats>& free, const Screw<Floats>& own,
+  [[nodiscard]] Mobility mobility(const Screw<Floats>& free, const Screw<Floats>& own, const Screw<Floats>& last,
                                   const JointFrames<Floats>& frames) const {
     const Sym3<Floats>& of_a = a.inverse_inertia;
     const Sym3<Floats>& of_b = b.inverse_inertia;
@@ -185,6 +185,7 @@ struct JointEnds {
     return {.gap = gap,
             .free = free,
             .own = own,
+            .last = last,
             .linear = point_response(),
             .angular = of_a + of_b,
             .coupling = {by_torque(&M::xx, &M::xy, &M::xz), by_torque(&M::xy, &M::yy, &M::yz),

@@ -53,6 +53,7 @@ struct LockLaw : SoftLaw {
 struct Mobility {
   Vec3<Floats> gap;         ///< From b's anchor to a's.
   Screw<Floats> free, own;  ///< What the other impulses give, and what its own last one added.
+  Screw<Floats> last;       ///< That impulse and its torque.
   Sym3<Floats> linear, angular;
   Frame<Floats> coupling;  ///< The velocity that a torque about each of the world's axes gives.
   Quat<Floats> frame_a, frame_b;
@@ -152,18 +153,21 @@ inline Elimination hold_point(const Mobility& joint, const LockLaw& law, Misfit&
   return {joint.linear, joint.coupling, joint.angular, misfit.drive};
 }
 
-/// Locks the x and y of `rows`, and leaves their z to the coordinate. Returns the impulse in world axes.
+/// Locks the x and y of `rows`, and leaves their z to the coordinate. Returns the impulse in world axes, of which
+/// `last` is the one before.
 inline Vec3<Floats> hold_all_but_one(const Frame<Floats>& rows, const Elimination& rest, const Vec3<Floats>& velocity,
-                                     const Vec3<Floats>& own, const Vec3<Floats>& position, const Laws& laws,
-                                     Misfit& misfit, Reaction& reaction) {
+                                     const Vec3<Floats>& own, const Vec3<Floats>& last, const Vec3<Floats>& position,
+                                     const Laws& laws, Misfit& misfit, Reaction& reaction) {
   const Factors factors = factorized(to_local(rows, rest.response));
   const Vec3<Floats> local = rows.to_local(velocity);
   misfit.error = {position.x, position.y, 0.0F};
   misfit.drive = laws.lock.drive(local, misfit.error, rows.to_local(own));
   const Vec3<Floats> left =
       factors.forward(Vec3<Floats>{misfit.drive.x, misfit.drive.y, local.z} + rows.to_local(rest.change));
-  const Floats last = laws.along(position.z, left.z, dot(rows.z, own), factors.masses.z, reaction);
-  return rows.to_world(factors.backward({-left.x * factors.masses.x, -left.y * factors.masses.y, last}));
+  // The z of `own` would not do for a limit's load, since the locked axes add to it.
+  const Floats borne = divide_or_zero(dot(rows.z, last), factors.masses.z);
+  const Floats along = laws.along(position.z, left.z, borne, factors.masses.z, reaction);
+  return rows.to_world(factors.backward({-left.x * factors.masses.x, -left.y * factors.masses.y, along}));
 }
 
 /// The small rotation from b's frame to a's, in world axes.
@@ -199,7 +203,7 @@ inline Reaction solve_hinge(const Mobility& joint, const Laws& laws, Floats& ang
   const Frame<Floats> b = frame_of(joint.frame_b);
   reaction.torque =
       hold_all_but_one({cross(axis, b.y), cross(axis, b.z), axis}, point, joint.free.angular, joint.own.angular,
-                       {dot(axis, b.y), dot(axis, b.z), angle}, laws, reaction.angular, reaction);
+                       joint.last.angular, {dot(axis, b.y), dot(axis, b.z), angle}, laws, reaction.angular, reaction);
   reaction.impulse = point.impulse_with(reaction.torque);
   return reaction;
 }
@@ -213,8 +217,8 @@ inline Reaction solve_slider(const Mobility& joint, const Laws& laws) {
                             reaction.angular.drive);
   const Frame<Floats> b = frame_of(joint.frame_b);
   const Frame<Floats> rows{b.y, b.z, b.x};
-  reaction.impulse = hold_all_but_one(rows, turning, joint.free.linear, joint.own.linear, rows.to_local(joint.gap),
-                                      laws, reaction.linear, reaction);
+  reaction.impulse = hold_all_but_one(rows, turning, joint.free.linear, joint.own.linear, joint.last.linear,
+                                      rows.to_local(joint.gap), laws, reaction.linear, reaction);
   reaction.torque = turning.impulse_with(reaction.impulse);
   return reaction;
 }

@@ -143,7 +143,8 @@ void sweep_batch(const JointRun& joints, std::size_t i, int lane, const LinkRows
                     {load(extras.spring_rigidity, lane), load(extras.spring_gain, lane)},
                     lock.compliance / lock.gain,
                     load(extras.settings, lane)};
-    reaction = react<Variant>(ends.mobility(free, own, load(extras.frames, lane)), laws, extras, lane);
+    const Screw<Floats> last{load(block.impulse, lane), load(extras.torque, lane)};
+    reaction = react<Variant>(ends.mobility(free, own, last, load(extras.frames, lane)), laws, extras, lane);
     break_if_overloaded(block, extras, lane, terms, reaction);
     ends.twist(reaction.torque);
     store(extras.torque, lane, reaction.torque);
