@@ -35,10 +35,14 @@ inline constexpr float straightening_phase = 0.7F;
 /// The share of an error beyond its load's that a joint closes in 1 s, at a span of 1 m.
 inline constexpr float joint_recovery = 24;
 /// In m/s². A load that would accelerate the joint's bodies by so much halves that rate, and a greater one all but ends
-/// it: there is much inertia behind it, which would take much energy to move.
+/// it: there is much inertia behind it, which would take much energy to move. A torque counts by the acceleration that
+/// it would give at half the span.
 inline constexpr float slowing_load = 2000;
-/// The share of that rate which is left under any load.
+/// The share of that rate which is left under any force.
 inline constexpr float least_joint_recovery = 0.04F;
+/// A torque that counts so many times as much as the force halves that share, as at the root of a beam of 8 cubes. The
+/// longer a beam is, the more slowly it swings. One that straightened as fast as it swings would throw its load up.
+inline constexpr float slowing_leverage = 10;
 
 // Which body a joint's gap turns with.
 

@@ -92,12 +92,13 @@ struct JointEnds {
         gap(load(block.offset, lane) + (link_a.travel - link_b.travel) + (a.arm - b.arm)) {}
 
   /// Twice the shorter arm of its movable bodies, or their size if that is more.
-  [[nodiscard]] Floats span() const {
+  [[nodiscard]] Floats span() const { return sqrt(squared_span()); }
+  [[nodiscard]] Floats squared_span() const {
     const auto own = [](const LeverOf<Variant>& end, Floats size) {
-      return select(end.movable(), max(length(end.arm), size), Floats(state_limit));
+      return select(end.movable(), max(dot(end.arm, end.arm), size * size), Floats(state_limit * state_limit));
     };
-    const Floats twice = 2.0F * min(own(a, link_a.size), own(b, link_b.size));
-    return Variant == JointVariant::distance ? max(twice, length(gap)) : twice;
+    const Floats squared = 4.0F * min(own(a, link_a.size), own(b, link_b.size));
+    return Variant == JointVariant::distance ? max(squared, dot(gap, gap)) : squared;
   }
 
   /// The impulse acts on both bodies at one point, which keeps angular momentum even if the joint has come apart. Along

@@ -106,6 +106,23 @@ void report_strains(const JointBlock& block, int lane, const JointEnds<Variant>&
   offer_strains(block.b, lane, counts && ends.b.movable(), found, terms.strains);
 }
 
+/// To close an error under load is to do work, so a loaded joint closes it slowly. core/tuning/joints.hpp has the
+/// rates. `own` is the velocity that its last impulse gave, and `torque` its last angular impulse.
+template <JointVariant Variant>
+Floats share_of_recovery(const JointEnds<Variant>& ends, const Vec3<Floats>& own, const Vec3<Floats>& torque,
+                         float substep) {
+  const float per_load = 1 / (tuning::slowing_load * substep);
+  const Floats pulled = 1.0F + dot(own, own) * (per_load * per_load);
+  if constexpr (is_point(Variant) || Variant == JointVariant::distance) {
+    return max(1.0F / pulled, Floats(tuning::least_joint_recovery));
+  } else {
+    const Vec3<Floats> turning = torque * ((ends.link_a.inverse_inertia + ends.link_b.inverse_inertia) * per_load);
+    const Floats bent = dot(turning, turning) * ends.squared_span() * 0.25F;
+    constexpr float per_leverage = 1 / (tuning::slowing_leverage * tuning::slowing_leverage);
+    return max(1.0F / (pulled + bent), tuning::least_joint_recovery * pulled / (pulled + bent * per_leverage));
+  }
+}
+
 template <JointVariant Variant>
 void sweep_batch(const JointRun& joints, std::size_t i, int lane, const LinkRows& links, const SweepTerms& terms) {
   JointBlock& block = joints.blocks[i];
@@ -114,16 +131,18 @@ void sweep_batch(const JointRun& joints, std::size_t i, int lane, const LinkRows
   const Screw<Floats> by_all = ends.by_joints();
   const Screw<Floats> by_the_rest = ends.by_the_rest(by_all, terms.substep);
   ends.take_back(block, lane);
-  if constexpr (!is_point(Variant)) ends.twist(-load(joints.extras[i].torque, lane));
+  Vec3<Floats> torque{};
+  if constexpr (!is_point(Variant)) {
+    torque = load(joints.extras[i].torque, lane);
+    ends.twist(-torque);
+  }
   const Screw<Floats> by_others = ends.by_joints();
   const Screw<Floats> free = by_the_rest + by_others;
   const Screw<Floats> own = by_all - by_others;
 
-  const float per_load = 1 / (tuning::slowing_load * terms.substep);
-  const Floats ease = 1.0F / (1.0F + dot(own.linear, own.linear) * (per_load * per_load));
   const LockLaw lock{{terms.softness.rigidity, load(block.softening, lane) * terms.softness.spring},
                      terms.softness.compliance,
-                     load(block.recovery, lane) * max(ease, Floats(tuning::least_joint_recovery))};
+                     load(block.recovery, lane) * share_of_recovery(ends, own.linear, torque, terms.substep)};
   Reaction reaction{};
   Floats frequency = 0.0F;
   Floats intact = 1.0F;
@@ -143,7 +162,7 @@ void sweep_batch(const JointRun& joints, std::size_t i, int lane, const LinkRows
                     {load(extras.spring_rigidity, lane), load(extras.spring_gain, lane)},
                     lock.compliance / lock.gain,
                     load(extras.settings, lane)};
-    const Screw<Floats> last{load(block.impulse, lane), load(extras.torque, lane)};
+    const Screw<Floats> last{load(block.impulse, lane), torque};
     reaction = react<Variant>(ends.mobility(free, own, last, load(extras.frames, lane)), laws, extras, lane);
     break_if_overloaded(block, extras, lane, terms, reaction);
     ends.twist(reaction.torque);
