@@ -92,12 +92,13 @@ struct JointEnds {
         gap(load(block.offset, lane) + (link_a.travel - link_b.travel) + (a.arm - b.arm)) {}
 
   /// Twice the shorter arm of its movable bodies, or their size if that is more.
-  [[nodiscard]] Floats span() const {
+  [[nodiscard]] Floats span() const { return sqrt(squared_span()); }
+  [[nodiscard]] Floats squared_span() const {
     const auto own = [](const LeverOf<Variant>& end, Floats size) {
-      return select(end.movable(), max(length(end.arm), size), Floats(state_limit));
+      return select(end.movable(), max(dot(end.arm, end.arm), size * size), Floats(state_limit * state_limit));
     };
-    const Floats twice = 2.0F * min(own(a, link_a.size), own(b, link_b.size));
-    return Variant == JointVariant::distance ? max(twice, length(gap)) : twice;
+    const Floats squared = 4.0F * min(own(a, link_a.size), own(b, link_b.size));
+    return Variant == JointVariant::distance ? max(squared, dot(gap, gap)) : squared;
   }
 
   /// The impulse acts on both bodies at one point, which keeps angular momentum even if the joint has come apart. Along
@@ -173,7 +174,7 @@ struct JointEnds {
     return {sum.xx + inverse_mass, sum.yy + inverse_mass, sum.zz + inverse_mass, sum.xy, sum.xz, sum.yz};
   }
 
-  [[nodiscard]] Mobility mobility(const Screw<Floats>& free, const Screw<Floats>& own,
+  [[nodiscard]] Mobility mobility(const Screw<Floats>& free, const Screw<Floats>& own, const Screw<Floats>& last,
                                   const JointFrames<Floats>& frames) const {
     const Sym3<Floats>& of_a = a.inverse_inertia;
     const Sym3<Floats>& of_b = b.inverse_inertia;
@@ -185,6 +186,7 @@ struct JointEnds {
     return {.gap = gap,
             .free = free,
             .own = own,
+            .last = last,
             .linear = point_response(),
             .angular = of_a + of_b,
             .coupling = {by_torque(&M::xx, &M::xy, &M::xz), by_torque(&M::xy, &M::yy, &M::yz),
