@@ -44,6 +44,8 @@ inline constexpr std::uint64_t round_pair_bytes = 192;
 inline constexpr std::uint64_t patch_pair_bytes = 768;
 /// Small groups of the methods that take contacts one at a time are bundled into tasks of about so many points.
 inline constexpr std::size_t points_per_task = 64;
+/// A world of so few has no loop that pays for waking a thread, and its scratch memory would be most of its size.
+inline constexpr std::uint32_t bodies_in_small_world = 128;
 /// Threads that share one world get about this much of the work done that they would with a world each.
 inline constexpr double parallel_efficiency = 0.8;
 

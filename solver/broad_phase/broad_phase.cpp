@@ -52,7 +52,7 @@ const TileBounds& BroadPhase::bound_tile(const Tile& tile, const Population& pop
   const BodyTable& bodies = population.bodies;
   const BoundsInput input{bodies.colliders.data(), needs_frames(tile, population) ? bodies.frames.data() : nullptr,
                           cast<float>(terms.frame_velocity), static_cast<float>(terms.dt)};
-  TileBounds& bounds = awake_.bound(
+  TileBounds& bounds = scratch_->awake.bound(
       tile, [&](std::uint32_t i) { return bodies.first_awake() + i; }, input, machine.kernels->broad_phase);
   std::uint32_t in_any = 0;
   std::uint32_t in_all = UINT32_MAX;
@@ -67,17 +67,22 @@ const TileBounds& BroadPhase::bound_tile(const Tile& tile, const Population& pop
 
 PairSearch BroadPhase::search_of(const Tile& tile, const Population& population, const Machine& machine,
                                  std::size_t worker) {
-  return {tile, awake_.tile(tile.index), population, machine.kernels->broad_phase, names_[worker], pairs_[tile.index]};
+  return {tile,
+          scratch_->awake.tile(tile.index),
+          population,
+          machine.kernels->broad_phase,
+          scratch_->names[worker],
+          scratch_->pairs[tile.index]};
 }
 
 std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, const StepTerms& terms,
                                                      const Machine& machine) {
   BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake();
-  awake_.resize(bodies.awake_count());
+  scratch_->awake.resize(bodies.awake_count());
   leaf_count_ = blocks_for(bodies.awake_count());
 
-  growths_.resize(tiles_for(bodies.awake_count()));
+  scratch_->growths.resize(tiles_for(bodies.awake_count()));
 
   FirstOf overflow;
   machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t /*worker*/) {
@@ -91,19 +96,19 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
     }
     widen_movers(population, row, tile.count, terms);
     const TileBounds& bounds = bound_tile(tile, population, terms, machine);
-    growths_[tile.index] = measure_growth(bounds, tile.count, &bodies.least_volume[row], just_sorted_);
+    scratch_->growths[tile.index] = measure_growth(bounds, tile.count, &bodies.least_volume[row], just_sorted_);
   });
   if (overflow.first()) return overflow.first();
   just_sorted_ = false;
-  awake_.join_tiles();
+  scratch_->awake.join_tiles();
   return std::nullopt;
 }
 
 bool BroadPhase::disordered(std::uint64_t step) const {
   const float limit =
       step % tuning::steps_between_tidyings == 0 ? tuning::tidy_leaf_growth : tuning::tolerated_leaf_growth;
-  return leaf_count_ > 1 &&
-         std::accumulate(growths_.begin(), growths_.end(), 0.0) > limit * static_cast<double>(leaf_count_);
+  return leaf_count_ > 1 && std::accumulate(scratch_->growths.begin(), scratch_->growths.end(), 0.0) >
+                                limit * static_cast<double>(leaf_count_);
 }
 
 void BroadPhase::sort_awake(BodyTable& bodies, const Machine& machine) {
@@ -114,12 +119,12 @@ void BroadPhase::sort_awake(BodyTable& bodies, const Machine& machine) {
 bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                             const Machine& machine) {
   const std::uint32_t count = population.bodies.awake_count();
-  if (pairs_.size() < tiles_for(count)) pairs_.resize(tiles_for(count));
-  names_.prepare(machine.workers());
+  if (scratch_->pairs.size() < tiles_for(count)) scratch_->pairs.resize(tiles_for(count));
+  scratch_->names.prepare(machine.workers());
   std::atomic<std::size_t> pairs = 0;
   std::atomic<std::uint64_t> bytes = 0;
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t worker) {
-    const TilePairs& found = pairs_[tile.index];
+    const TilePairs& found = scratch_->pairs[tile.index];
     PairSearch search = search_of(tile, population, machine, worker);
 
     std::size_t booked_pairs = 0;
@@ -136,7 +141,7 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
     };
     // A tile against a tile gives at most a million pairs, so the limit cannot be passed by much.
     const auto go_on = [&] { return search.found() < booked_pairs + 65536 ? bytes <= memory_limit : within_limit(); };
-    search.everything(awake_, resting_, terms, go_on);
+    search.everything(scratch_->awake, resting_, terms, go_on);
     within_limit();
   });
   pair_count_ = pairs;
@@ -150,7 +155,7 @@ std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const 
   const Vec3f frame = cast<float>(terms.frame_velocity);
   const auto dt = static_cast<float>(terms.dt);
   const BoundsInput input{bodies.colliders.data(), population.has_frames ? bodies.frames.data() : nullptr, frame, dt};
-  waiting_.resize(bodies.size() - first);
+  scratch_->waiting.resize(bodies.size() - first);
   machine.for_each_tile(bodies.size() - first, [&](const Tile& tile, std::size_t /*worker*/) {
     // In whole blocks, which end before the next tile's.
     const std::uint32_t start = first + tile.first;
@@ -164,15 +169,16 @@ std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const 
       collider.velocity = drift;
     }
     widen_movers(population, start, tile.count, terms);
-    waiting_.bound(tile, [&](std::uint32_t i) { return first + i; }, input, machine.kernels->broad_phase);
+    scratch_->waiting.bound(tile, [&](std::uint32_t i) { return first + i; }, input, machine.kernels->broad_phase);
   });
-  waiting_.join_tiles();
+  scratch_->waiting.join_tiles();
 
-  waiting_neighbours_.resize(bodies.awake_count());
+  scratch_->waiting_neighbours.resize(bodies.awake_count());
   machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t worker) {
-    search_of(tile, population, machine, worker).against_waiting(waiting_, &waiting_neighbours_[tile.first]);
+    search_of(tile, population, machine, worker)
+        .against_waiting(scratch_->waiting, &scratch_->waiting_neighbours[tile.first]);
   });
-  return {waiting_neighbours_.data(), bodies.awake_count()};
+  return {scratch_->waiting_neighbours.data(), bodies.awake_count()};
 }
 
 void BroadPhase::search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,
@@ -181,9 +187,9 @@ void BroadPhase::search_again(std::span<const std::size_t> tiles, const Populati
   machine.executor.for_each(tiles.size(), [&](std::size_t i, std::size_t /*worker*/) {
     bound_tile(Tile(tiles[i], count), population, terms, machine);
   });
-  awake_.join_tiles();
+  scratch_->awake.join_tiles();
   machine.executor.for_each(tiles.size(), [&](std::size_t i, std::size_t worker) {
-    search_of(Tile(tiles[i], count), population, machine, worker).everything(awake_, resting_, terms, [] {
+    search_of(Tile(tiles[i], count), population, machine, worker).everything(scratch_->awake, resting_, terms, [] {
       return true;
     });
   });
@@ -192,9 +198,9 @@ void BroadPhase::search_again(std::span<const std::size_t> tiles, const Populati
 void BroadPhase::search_further(float reach, Population& population, const StepTerms& terms, const Machine& machine) {
   BodyTable& bodies = population.bodies;
   for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) bodies.colliders[row].margin += reach;
-  all_tiles_.resize(tiles_for(bodies.awake_count()));
-  std::iota(all_tiles_.begin(), all_tiles_.end(), std::size_t{0});
-  search_again(all_tiles_, population, terms, machine);
+  scratch_->all_tiles.resize(tiles_for(bodies.awake_count()));
+  std::iota(scratch_->all_tiles.begin(), scratch_->all_tiles.end(), std::size_t{0});
+  search_again(scratch_->all_tiles, population, terms, machine);
 }
 
 }  // namespace throng::detail

@@ -24,6 +24,19 @@ namespace throng::detail {
 
 class BroadPhase {
  public:
+  /// What lasts only within a step.
+  struct Scratch {
+    BoundsTree awake, waiting;
+    Column<std::uint32_t> waiting_neighbours;
+    Column<float> growths;  ///< By tile: the sum over its leaves of present volume over least volume.
+    std::vector<TilePairs> pairs;
+    PerWorker<PairSearch::Names> names;
+    std::vector<std::size_t> all_tiles;
+  };
+
+  /// All that concerns awake bodies needs one.
+  void use(Scratch* scratch) { scratch_ = scratch; }
+
   /// Makes the colliders and bounds of the awake bodies. Returns the first row, if any, whose state would overflow.
   std::optional<std::uint32_t> bound_awake(Population& population, const StepTerms& terms, const Machine& machine);
 
@@ -45,8 +58,8 @@ class BroadPhase {
                                 const Machine& machine);
 
   [[nodiscard]] const TilePairs& pairs(std::size_t tile) const {
-    THRONG_ASSERT(tile < pairs_.size());
-    return pairs_[tile];
+    THRONG_ASSERT(tile < scratch_->pairs.size());
+    return scratch_->pairs[tile];
   }
   [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
 
@@ -64,25 +77,19 @@ class BroadPhase {
   /// A checkpoint has what decides the order in which pairs are found, and so the bits of a run.
   void save(ByteWriter& out, const BodyTable& bodies) const;
   void load(ByteReader& in, Population& population, const Machine& machine);
-  void take_memory(BroadPhase& other) noexcept { pairs_.swap(other.pairs_); }
 
  private:
   const TileBounds& bound_tile(const Tile& tile, const Population& population, const StepTerms& terms,
                                const Machine& machine);
   PairSearch search_of(const Tile& tile, const Population& population, const Machine& machine, std::size_t worker);
 
-  BoundsTree awake_, waiting_;
+  Scratch* scratch_ = nullptr;
   RestingTrees resting_;
-  Column<std::uint32_t> waiting_neighbours_;
   SpatialSort sort_;
 
-  Column<float> growths_;  ///< By tile: the sum over its leaves of present volume over least volume.
   std::size_t leaf_count_ = 0;
   bool just_sorted_ = false;
-  std::vector<TilePairs> pairs_;
   std::size_t pair_count_ = 0;
-  PerWorker<PairSearch::Names> names_;
-  std::vector<std::size_t> all_tiles_;
 };
 
 }  // namespace throng::detail

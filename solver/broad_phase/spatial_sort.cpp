@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "core/algebra.hpp"
@@ -178,6 +179,9 @@ std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::
 void SpatialSort::sort_awake(BodyTable& bodies, const Machine& machine) {
   const std::uint32_t first = bodies.first_awake();
   const std::span<const std::uint32_t> rows = order(bodies, first, bodies.awake_count(), machine);
+  // Moving the rows of one tile is quicker than waking a thread.
+  std::optional<Executor::Loan> no_threads;
+  if (rows.size() <= tile_size) no_threads.emplace(&Executor::this_thread());
   const std::size_t bytes = rows.size() * sizeof(double);
   auto* const spare = machine.scratch<std::byte>(bytes * machine.workers());
   const std::vector<RawColumn>& columns = bodies.raw_columns();

@@ -84,9 +84,8 @@ void take_threads_and_scratch(Simulation& world, Simulation& old) noexcept {
   world.settings.threads = old.settings.threads;
   world.settings.jobs = old.settings.jobs;
   std::swap(world.machine, old.machine);
-  std::swap(world.narrow_phases, old.narrow_phases);
+  std::swap(world.own_workspace, old.own_workspace);
   world.contacts.take_memory(old.contacts);
-  world.broad_phase.take_memory(old.broad_phase);
 }
 
 }  // namespace throng::detail

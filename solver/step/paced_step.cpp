@@ -23,43 +23,44 @@ float deepest_overlap(const SolverState& state) {
 
 }  // namespace
 
-StepStatistics PacedStep::take(double dt, const Agenda& agenda, ContactMethod& method) {
-  BodyTable& bodies = world_.bodies;
+StepStatistics PacedStep::take(Simulation& world, double dt, const Agenda& agenda, ContactMethod& method) {
+  world_ = &world;
+  BodyTable& bodies = world_->bodies;
   method_ = &method;
   dt_ = dt;
   statistics_ = {};
   tries_to_carry_ = 0;
   made_contacts_ = state_kept_ = split_ = false;
   // Until it rests, a static floor would make one group of all that is on it.
-  if (world_.steps_taken == 0) retire_bodies(world_, false);
+  if (world_->steps_taken == 0) retire_bodies(*world_, false);
   try {
     double done = 0;
     for (const double cut : agenda.cuts) {
-      take_between_cuts(world_.time.seconds + done, cut - done, false);
-      world_.moved.note_span(bodies);
-      sense(world_);
-      operate(world_, agenda, world_.time.seconds + cut);
-      begin_span(world_);
+      take_between_cuts(world_->time.seconds + done, cut - done, false);
+      world_->moved.note_span(bodies);
+      sense(*world_);
+      operate(*world_, agenda, world_->time.seconds + cut);
+      begin_span(*world_);
       done = cut;
     }
-    take_between_cuts(world_.time.seconds + done, dt - done, true);
+    take_between_cuts(world_->time.seconds + done, dt - done, true);
   } catch (...) {
     bodies.unfocus();
     if (split_ && agenda.cuts.empty()) at_start_.restore(bodies);
-    if (agenda.cuts.empty()) world_.reactions.undo(world_.joints);
-    if (made_contacts_) world_.contacts.clear();
+    if (agenda.cuts.empty()) world_->reactions.undo(world_->joints);
+    if (made_contacts_) world_->contacts.clear();
     throw;
   }
-  if (!state_kept_) world_.contacts.clear();
-  if (split_) ledger_.list(world_, dt, world_.contacts.listed);
-  world_.contacts.record.dt = dt;
+  if (!state_kept_) world_->contacts.clear();
+  if (split_) ledger_.list(*world_, dt, world_->contacts.listed);
+  world_->contacts.record.dt = dt;
   statistics_.awake_bodies = bodies.awake_count();
   return statistics_;
 }
 
 void PacedStep::take_between_cuts(double start, double length, bool ends_step) {
-  BodyTable& bodies = world_.bodies;
-  paces_.emplace(world_.settings, length, world_.usual_substep.after(dt_ / world_.settings.substeps).length);
+  BodyTable& bodies = world_->bodies;
+  paces_.emplace(world_->settings, length, world_->usual_substep.after(dt_ / world_->settings.substeps).length);
   joined_.clear();
   homes_.clear();
   starts_.assign(1, bodies.resting_count());
@@ -76,7 +77,7 @@ PacedStep::Effort PacedStep::take_span(int level, double start, bool ends_step) 
     most = {std::max(most.rounds, effort.rounds), std::max(most.substeps, effort.substeps)};
   };
   starts_.push_back(std::uint32_t{first_left()});
-  while (first_left() < world_.bodies.size()) {
+  while (first_left() < world_->bodies.size()) {
     const Pace pace = find_slowest(level);
     if (pace.level > level) {
       const Effort first = take_span(level + 1, start, false);
@@ -84,9 +85,9 @@ PacedStep::Effort PacedStep::take_span(int level, double start, bool ends_step) 
       count({first.rounds + second.rounds, first.substeps + second.substeps});
       break;
     }
-    world_.bodies.focus(first_left(), gather(pace));
+    world_->bodies.focus(first_left(), gather(pace));
     const bool taken = try_round(pace, start, ends_step);
-    world_.bodies.unfocus();
+    world_->bodies.unfocus();
     if (taken) count({1, paces_->substeps(pace)});
   }
   starts_.resize(starts_.size() - 1);
@@ -95,14 +96,15 @@ PacedStep::Effort PacedStep::take_span(int level, double start, bool ends_step) 
 
 /// What its group could bear, within the limits that a shake and periodic sides set.
 Bearable PacedStep::bearable_by(std::uint32_t row) const {
-  const BodyTable& bodies = world_.bodies;
+  const BodyTable& bodies = world_->bodies;
   Bearable bearable = paces_->bearable_by(bodies, row);
-  if (!bodies.tag[row].dynamic()) bearable.round = shorter(bearable.round, world_.drives.longest_round(bodies.id[row]));
-  if (!world_.cell.exists()) return bearable;
+  if (!bodies.tag[row].dynamic())
+    bearable.round = shorter(bearable.round, world_->drives.longest_round(bodies.id[row]));
+  if (!world_->cell.exists()) return bearable;
   const double round = shorter(bearable.round, static_cast<float>(paces_->round(0)));
-  const Vec3d travel = (abs(get(bodies.velocity, row)) + abs(world_.settings.gravity) * (0.5 * round)) * round;
+  const Vec3d travel = (abs(get(bodies.velocity, row)) + abs(world_->settings.gravity) * (0.5 * round)) * round;
   for (const auto axis : each_axis) {
-    const double most = tuning::periodic_travel * world_.cell.periods().*axis;
+    const double most = tuning::periodic_travel * world_->cell.periods().*axis;
     if (most > 0 && travel.*axis > most)
       bearable.round = shorter(bearable.round, static_cast<float>(round * most / travel.*axis));
   }
@@ -111,12 +113,12 @@ Bearable PacedStep::bearable_by(std::uint32_t row) const {
 
 /// Fills `pace_of_` too.
 Pace PacedStep::find_slowest(int level) {
-  const BodyTable& bodies = world_.bodies;
+  const BodyTable& bodies = world_->bodies;
   pace_of_.resize(bodies.size() - first_left());
   // Neighbours are mostly of one group, and so can bear the same.
   Bearable last;
   Pace pace = paces_->slowest(last, level);
-  if (joined_.empty() && !world_.cell.exists() && world_.drives.movers.empty() &&
+  if (joined_.empty() && !world_->cell.exists() && world_->drives.movers.empty() &&
       paces_->all_can_bear_anything(bodies, first_left())) {
     std::ranges::fill(pace_of_, pace);
     return pace;
@@ -143,33 +145,33 @@ std::uint32_t PacedStep::gather(Pace pace) {
   for (std::uint32_t hole = 0, stray = count; hole < count; ++hole) {
     if (pace_of_[hole] == pace) continue;
     while (pace_of_[stray] != pace) ++stray;
-    world_.bodies.swap_rows(first_left() + hole, first_left() + stray);
+    world_->bodies.swap_rows(first_left() + hole, first_left() + stray);
     std::swap(pace_of_[hole], pace_of_[stray]);
   }
-  world_.clock.book(Phase::sort);
+  world_->clock.book(Phase::sort);
   return first_left() + count;
 }
 
 /// One round for the bodies in focus. Returns false if it was given up.
 bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
-  const BodyTable& bodies = world_.bodies;
+  const BodyTable& bodies = world_->bodies;
   const bool has_most = !state_kept_ && 2 * bodies.awake_count() > bodies.size() - bodies.resting_count();
-  Piece round = plan_piece(world_, has_most ? world_.contacts.state : side_state_, paces_->substeps(pace),
+  Piece round = plan_piece(*world_, has_most ? world_->contacts.state : side_state_, paces_->substeps(pace),
                            paces_->round(pace.level), dt_);
   round.spring_substep = paces_->spring_substep(pace.rung);
   round.damping = Paces::damping(pace);
   round.terms.time = start;
   round.softens = pace.rung > 0;
-  round.terms.leads = round.keeps_manifolds = world_.has_frames;
+  round.terms.leads = round.keeps_manifolds = world_->has_frames;
 
   // Collision detection.
-  find_pairs(world_, round);
+  find_pairs(*world_, round);
   needs_.begin_round();
-  if (wake_touched_sleepers(world_, round)) {
+  if (wake_touched_sleepers(*world_, round)) {
     admit_woken();
     return false;
   }
-  if (world_.joint_solver.list(world_, world_.records)) round.links = &world_.joint_solver;
+  if (world_->workspace->joint_solver.list(*world_, world_->records)) round.links = &world_->workspace->joint_solver;
   const std::span<const std::uint32_t> neighbours = find_waiting(round);
   if (!made_contacts_ && tries_to_carry_++ < tuning::most_tries_to_carry && needs_.carry_waiting(round, neighbours))
     return false;
@@ -177,49 +179,49 @@ bool PacedStep::try_round(Pace pace, double start, bool ends_step) {
       needs_.join_waiting(round, pace, neighbours, {pace_of_.begin(), pace_of_.end()}, joined_);
   if (are_many(joiners.size(), bodies)) return false;
   made_contacts_ = true;
-  make_contacts(world_, round, *method_);
+  make_contacts(*world_, round, *method_);
   for (const std::uint32_t body : joiners) round.state.defer(body);
   needs_.describe_groups(round, pace);
-  world_.clock.book(Phase::pace);
+  world_->clock.book(Phase::pace);
 
   // Masses, and then impacts, a Jacobi pass and a sweep over the joints for each substep: `AveragedSolver::solve`.
   method_->solve(round);
-  check_solution(world_, round);
+  check_solution(*world_, round);
   const auto [strayed, limited] = needs_.judge(round, *paces_, pace, ends_step);
   const bool kept =
       !strayed && !are_many(static_cast<std::size_t>(std::ranges::count(round.state.deferred, true)), bodies);
   needs_.hand_out(round, *paces_, kept);
-  world_.clock.book(Phase::pace);
+  world_->clock.book(Phase::pace);
   if (!kept) return false;
 
   statistics_.limited |= limited;
-  prevent_tunnelling(world_, round);
+  prevent_tunnelling(*world_, round);
   keep_round(round, ends_step);
   pass_kept_rows(round);
   return true;
 }
 
 std::span<const std::uint32_t> PacedStep::find_waiting(const Piece& round) {
-  const BodyTable& bodies = world_.bodies;
+  const BodyTable& bodies = world_->bodies;
   if (bodies.first_awake() + bodies.awake_count() == bodies.size()) return {};
-  const std::span<std::uint32_t> neighbours = world_.broad_phase.find_waiting(world_, round.terms, world_.machine);
+  const std::span<std::uint32_t> neighbours = world_->broad_phase.find_waiting(*world_, round.terms, world_->machine);
   if (round.links != nullptr) {
     // The least, so that the order of the tethers plays no part.
     for (const auto [body, row] : round.links->joints().tethers()) neighbours[body] = std::min(neighbours[body], row);
   }
-  world_.clock.book(Phase::pairs);
+  world_->clock.book(Phase::pairs);
   return neighbours;
 }
 
 void PacedStep::keep_round(Piece& round, bool ends_step) {
-  BodyTable& bodies = world_.bodies;
+  BodyTable& bodies = world_->bodies;
   const bool whole_step = round.terms.dt == dt_;
   if (!split_ && (bodies.focused() || !whole_step || !round.state.deferred.empty())) {
     at_start_.take(bodies);
     ledger_.clear();
     split_ = true;
   }
-  if (round.links != nullptr) world_.reactions.note(round.links->joints().joints(), world_.joints, split_);
+  if (round.links != nullptr) world_->reactions.note(round.links->joints().joints(), world_->joints, split_);
   spared_rows_.begin(bodies);
   for (std::uint32_t body = 0; split_ && body < bodies.awake_count(); ++body) {
     if (round.state.is_deferred(body)) {
@@ -229,24 +231,24 @@ void PacedStep::keep_round(Piece& round, bool ends_step) {
     }
   }
   spared_rows_.during(bodies, [&] {
-    integrate(world_, round, *method_,
+    integrate(*world_, round, *method_,
               {.cache_impulses = true, .spend_forces = ends_step, .advance_timers = true, .advance_pace = true});
   });
-  read_gauges(world_, round.state, round.record_over(round.terms.dt));
-  if (whole_step && &round.state == &world_.contacts.state) {
+  read_gauges(*world_, round.state, round.record_over(round.terms.dt));
+  if (whole_step && &round.state == &world_->contacts.state) {
     state_kept_ = true;
   } else {
     ledger_.add(round, ends_step);
-    world_.clock.book(Phase::events);
+    world_->clock.book(Phase::events);
   }
   if (!ends_step) return;
-  statistics_.candidate_pairs += world_.broad_phase.pair_count();
+  statistics_.candidate_pairs += world_->broad_phase.pair_count();
   statistics_.overlap = std::max<double>(statistics_.overlap, deepest_overlap(round.state));
 }
 
 /// Moves `first_left()` past the bodies that have kept the round. The deferred ones go after them.
 void PacedStep::pass_kept_rows(const Piece& round) {
-  BodyTable& bodies = world_.bodies;
+  BodyTable& bodies = world_->bodies;
   std::uint32_t end = bodies.first_awake() + bodies.awake_count();
   for (auto body = static_cast<std::uint32_t>(round.state.deferred.size()); body-- > 0;) {
     if (!round.state.deferred[body]) continue;
@@ -260,7 +262,7 @@ void PacedStep::pass_kept_rows(const Piece& round) {
 /// Bodies that wake have lain still until now. So they move past all rows that are ahead in time, to those that are
 /// left.
 void PacedStep::admit_woken() {
-  BodyTable& bodies = world_.bodies;
+  BodyTable& bodies = world_->bodies;
   if (split_) at_start_.add(bodies, bodies.resting_count(), starts_[0]);
   while (starts_[0] > bodies.resting_count()) {
     --starts_[0];

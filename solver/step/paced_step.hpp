@@ -25,10 +25,8 @@ struct Simulation;
 
 class PacedStep {
  public:
-  explicit PacedStep(Simulation& world) : world_(world) {}
-
   /// Advances the bodies by `dt`; or throws, and puts them back. Returns the statistics, but for the times.
-  StepStatistics take(double dt, const Agenda& agenda, ContactMethod& method);
+  StepStatistics take(Simulation& world, double dt, const Agenda& agenda, ContactMethod& method);
 
  private:
   /// The most that any body has taken.
@@ -48,7 +46,7 @@ class PacedStep {
   void admit_woken();
   [[nodiscard]] std::uint32_t& first_left() { return starts_[starts_.size() - 1]; }
 
-  Simulation& world_;
+  Simulation* world_ = nullptr;
   ContactMethod* method_ = nullptr;
   double dt_ = 0;
   std::optional<Paces> paces_;

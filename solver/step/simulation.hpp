@@ -2,23 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include <throng/settings.hpp>
 
 #include "core/material_table.hpp"
+#include "core/tuning/scheduling.hpp"
 #include "solver/bodies/body_record.hpp"
 #include "solver/bodies/population.hpp"
 #include "solver/broad_phase/broad_phase.hpp"
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/step_contacts.hpp"
-#include "solver/continuous/field_particles.hpp"
-#include "solver/continuous/motion_clamping.hpp"
-#include "solver/joints/joint_solver.hpp"
 #include "solver/joints/reactions.hpp"
 #include "solver/methods/registry.hpp"
-#include "solver/narrow_phase/narrow_phase.hpp"
 #include "solver/processes/processes.hpp"
 #include "solver/queries/query_index.hpp"
 #include "solver/reports/moved_bodies.hpp"
@@ -26,9 +24,8 @@
 #include "solver/sensors/sensors.hpp"
 #include "solver/sleep/islands.hpp"
 #include "solver/step/orders.hpp"
-#include "solver/step/paced_step.hpp"
 #include "solver/step/piecewise_step.hpp"
-#include "solver/support/per_worker.hpp"
+#include "solver/step/workspace.hpp"
 #include "solver/support/phase_clock.hpp"
 #include "solver/thrusters/ship_table.hpp"
 
@@ -72,16 +69,14 @@ struct Simulation : Population {
   // What follows from the rest, or is scratch. None of it is in a checkpoint.
   SurfaceTable surfaces;
   QueryIndex query_index;
-  PerWorker<NarrowPhase> narrow_phases;
-  JointSolver joint_solver;
-  MotionClamping motion_clamping;
-  FieldParticles field_particles;
+  Workspace* workspace = nullptr;            ///< Only during a step.
+  std::unique_ptr<Workspace> own_workspace;  ///< Null until it takes a step without that of a thread.
   Catcher catcher;
-  TouchBuffer gauged_touches;
-  PacedStep paced_step{*this};
   PiecewiseStep piecewise_step{*this};
   StepContacts contacts_before;  ///< The last step's, while one that may be refused is taken.
   std::vector<BodyId> waking;
+
+  [[nodiscard]] bool is_small() const { return bodies.size() <= tuning::bodies_in_small_world; }
 
   /// Waking moves rows, and `ids` may be a span of the table itself. So this returns a copy to go on with.
   std::span<const BodyId> wake(std::span<const BodyId> ids) {

@@ -171,7 +171,7 @@ void find_pairs(Simulation& world, const Piece& piece, float reach) {
 
 bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   const BodyTable& bodies = world.bodies;
-  world.narrow_phases.prepare(world.machine.workers());
+  world.workspace->narrow_phases.prepare(world.machine.workers());
   world.waking.clear();
   const NarrowPhaseInput input = world.narrow_phase_input(piece.terms);
   const auto wake = [&](std::uint32_t a, std::uint32_t b) {
@@ -179,8 +179,9 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   };
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
     const TilePairs& pairs = world.broad_phase.pairs(tile);
-    world.narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
-    world.narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input, *world.machine.kernels, wake);
+    world.workspace->narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
+    world.workspace->narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input,
+                                                        *world.machine.kernels, wake);
   }
   if (!world.waking.empty()) {
     world.processes.gauges.measure_sleepers(world.islands, world, piece.terms.time);
@@ -217,7 +218,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .substep = terms.substep,
                                .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
-    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.narrow_phases[worker],
+    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.workspace->narrow_phases[worker],
                        piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
     method.take_tile(piece, tile);
@@ -242,9 +243,10 @@ void check_solution(Simulation& world, const Piece& piece) {
 
 void prevent_tunnelling(Simulation& world, const Piece& piece) {
   if (world.has_fields) {
-    world.field_particles.keep_out(world, world.broad_phase, world.surfaces, piece.state, piece.terms, world.machine);
+    world.workspace->field_particles.keep_out(world, world.broad_phase, world.surfaces, piece.state, piece.terms,
+                                              world.machine);
   }
-  world.motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
+  world.workspace->motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
   stop_at_meshes(world, world.broad_phase, piece.state, world.machine);
   world.clock.book(Phase::impacts);
 }
@@ -283,7 +285,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
 
 void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record) {
   if (!world.processes.gauges.any_at_work()) return;
-  world.processes.gauges.measure(state, record, world, world.gauged_touches);
+  world.processes.gauges.measure(state, record, world, world.workspace->gauged_touches);
   world.clock.book(Phase::processes);
 }
 

@@ -1,6 +1,8 @@
 // One step, from top to bottom. stages.hpp says what each stage does, and docs/architecture.md has a diagram.
 #include "solver/step/step.hpp"
 
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include "solver/step/stages.hpp"
@@ -53,10 +55,49 @@ class Transaction {
   bool kept_ = false;
 };
 
+/// Gives a world its scratch memory for one step. A small world on one thread borrows that thread's, which is still in
+/// the cache from the world before.
+class Lease {
+ public:
+  explicit Lease(Simulation& world) : world_(world), home_(home_for(world)) {
+    if (!home_) home_ = std::make_unique<Workspace>();
+    world.workspace = home_.get();
+    world.broad_phase.use(&home_->broad_phase);
+    std::swap(world.machine.scratch_memory, home_->scratch_memory);
+  }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease() {
+    std::swap(world_.machine.scratch_memory, home_->scratch_memory);
+    world_.broad_phase.use(nullptr);
+    world_.workspace = nullptr;
+    // A step that fails may leave behind what the next takes to be zero, and the next may be another world's.
+    if (!ended_well_) home_.reset();
+  }
+
+  void end_well() { ended_well_ = true; }
+
+ private:
+  static std::unique_ptr<Workspace>& home_for(Simulation& world) {
+    thread_local std::unique_ptr<Workspace> of_thread;
+    return world.is_small() && world.machine.workers() == 1 ? of_thread : world.own_workspace;
+  }
+
+  Simulation& world_;
+  std::unique_ptr<Workspace>& home_;
+  bool ended_well_ = false;
+};
+
 }  // namespace
 
 void step(Simulation& world, double dt, const Agenda& agenda) {
-  ContactMethod& method = world.methods[world.settings.method];
+  // Other methods may take so long over a few bodies that threads pay.
+  std::optional<Executor::Loan> no_threads;
+  if (world.is_small() && is_paced(world.settings)) no_threads.emplace(&Executor::this_thread());
+  Lease lease(world);
+  const Method chosen = world.settings.method;
+  ContactMethod& method = chosen == Method::averaged ? *world.workspace->averaged_method : world.methods[chosen];
+
   begin_step(world);
   retire_drowsy(world);
   fire_thrusters(world, dt);
@@ -66,7 +107,7 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
   StepStatistics counts;
   if (is_paced(world.settings)) {
     // The default: the stages of `take_whole`, at each group's own pace.
-    counts = world.paced_step.take(dt, agenda, method);
+    counts = world.workspace->paced_step.take(world, dt, agenda, method);
   } else {
     const bool whole = world.settings.stepping == Stepping::fixed && !method.cuts_steps();
     whole ? take_whole(world, dt, method) : world.piecewise_step.take(dt, method);
@@ -83,6 +124,7 @@ void step(Simulation& world, double dt, const Agenda& agenda) {
   put_to_sleep(world);
   operate(world, agenda, world.time.seconds);
   end_step(world, counts);
+  lease.end_well();
 }
 
 }  // namespace throng::detail
