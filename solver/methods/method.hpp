@@ -119,7 +119,8 @@ class ContactMethod {
   /// Called after every step, for a method that has state of its own. If the step is not `kept`, put that state back.
   virtual void end_step(bool /*kept*/) noexcept {}
 
-  /// A method that has state of its own also keeps it in checkpoints, whichever method is chosen.
+  /// A method that has state of its own also keeps it in checkpoints, whichever method is chosen. Its entry in
+  /// registry.cpp must say so.
   virtual void save(ByteWriter& /*out*/, const BodyTable& /*bodies*/) const {}
   virtual void load(ByteReader& /*in*/, BodyTable& /*bodies*/) {}
 };

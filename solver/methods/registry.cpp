@@ -13,6 +13,7 @@ struct MethodEntry {
   MethodFactory* make;
   /// Whether `solve` answers the table's contacts with impulses at once, which bisection and prediction need.
   bool any_stepping;
+  bool has_state = false;  ///< Whether it has a `save` and a `load`.
 };
 
 /// In the order of `Method`.
@@ -25,7 +26,7 @@ constexpr auto method_entries = std::to_array<MethodEntry>({
     {"penalty", make_penalty_method, false},
     {"barrier", make_barrier_method, false},
     {"vertex_impulse", make_vertex_impulse_method, true},
-    {"shape_matching", make_shape_matching_method, false},
+    {"shape_matching", make_shape_matching_method, false, true},
 });
 
 constexpr auto all_methods = [] {
@@ -45,11 +46,15 @@ ContactMethod& Methods::operator[](Method method) {
 }
 
 void Methods::save(ByteWriter& out, const BodyTable& bodies) const {
-  for (std::size_t i = 0; i < made_.size(); ++i) (made_[i] ? *made_[i] : *method_entries[i].make()).save(out, bodies);
+  for (std::size_t i = 0; i < made_.size(); ++i) {
+    if (method_entries[i].has_state) (made_[i] ? *made_[i] : *method_entries[i].make()).save(out, bodies);
+  }
 }
 
 void Methods::load(ByteReader& in, BodyTable& bodies) {
-  for (const Method method : all_methods) (*this)[method].load(in, bodies);
+  for (const Method method : all_methods) {
+    if (entry_of(method).has_state) (*this)[method].load(in, bodies);
+  }
 }
 
 void check_method_settings(const WorldSettings& settings) {
