@@ -54,7 +54,7 @@ class ReadAhead {
     present_.next += chunks * sizeof(Chunk);
   }
 
-  Array<Range, most_ranges> ranges_{};
+  Array<Range, most_ranges> ranges_;  ///< Set only up to `count_`, since clearing it would cost each loop.
   Range present_{};
   int taken_ = 0, count_ = 0;
   std::size_t bytes_ = 0, pace_ = 0;

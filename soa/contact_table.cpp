@@ -87,19 +87,19 @@ void ContactTable::pad(std::uint32_t ground) {
 }
 
 ContactRuns ContactTable::runs() {
-  ContactRuns runs{{}, first_body_, body_count_, has_friction_};
-  for_each_layout(
-      [](int /*layout*/, auto& list, auto& run) {
-        run = {list.blocks.data(),
-               list.notes.data(),
-               list.watched.data(),
-               list.rolling.empty() ? nullptr : list.rolling.data(),
-               list.blocks.size(),
-               list.extras.empty() ? nullptr : list.extras.data(),
-               list.uses};
-      },
-      *this, runs);
-  return runs;
+  const auto run_of = []<class Block>(ContactList<Block>& list) -> BlockRun<Block> {
+    return {list.blocks.data(),
+            list.notes.data(),
+            list.watched.data(),
+            list.rolling.empty() ? nullptr : list.rolling.data(),
+            list.blocks.size(),
+            list.extras.empty() ? nullptr : list.extras.data(),
+            list.uses};
+  };
+  return {{run_of(round), run_of(corner), run_of(edge), run_of(triangle), run_of(face)},
+          first_body_,
+          body_count_,
+          has_friction_};
 }
 
 void ContactTable::add_blocks_to(ReadAhead& ahead, std::size_t most_bytes) const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
@@ -74,34 +75,37 @@ class PairList {
 
 class PairTable {
  public:
-  [[nodiscard]] PairList& of(ShapeKind a, ShapeKind b) { return lists_[static_cast<int>(a)][static_cast<int>(b)]; }
+  [[nodiscard]] PairList& of(ShapeKind a, ShapeKind b) {
+    THRONG_ASSERT(a <= b);
+    const int index = static_cast<int>(a) * shape_kinds + static_cast<int>(b);
+    in_use_ |= std::uint64_t{1} << index;
+    return lists_[index];
+  }
 
   /// Calls `visit(kind of a, kind of b, list)` for each list that has pairs.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (int a = 0; a < shape_kinds; ++a) {
-      for (int b = a; b < shape_kinds; ++b) {
-        if (lists_[a][b].size() > 0) visit(static_cast<ShapeKind>(a), static_cast<ShapeKind>(b), lists_[a][b]);
-      }
-    }
+    for_each_bit(in_use_, [&](int index) {
+      if (lists_[index].size() == 0) return;
+      visit(static_cast<ShapeKind>(index / shape_kinds), static_cast<ShapeKind>(index % shape_kinds), lists_[index]);
+    });
   }
 
   void clear() {
-    for (auto& lists : lists_) {
-      for (PairList& list : lists) list.clear();
-    }
+    for_each_bit(std::exchange(in_use_, 0), [&](int index) { lists_[index].clear(); });
   }
 
   void pad() {
-    for (auto& lists : lists_) {
-      for (PairList& list : lists) list.pad();
-    }
+    for_each_bit(in_use_, [&](int index) { lists_[index].pad(); });
   }
 
   auto columns() { return std::tie(lists_); }
 
  private:
-  Array<Array<PairList, shape_kinds>, shape_kinds> lists_;
+  static_assert(shape_kinds * shape_kinds <= 64);
+
+  std::uint64_t in_use_ = 0;  ///< A bit for each list that may have pairs.
+  Array<PairList, shape_kinds * shape_kinds> lists_;
 };
 
 /// Whether pairs of these kinds go into round blocks.

@@ -47,7 +47,8 @@ void Wedging::measure(const SolverState& state, const Tile& tile) {
     float load;
     std::uint32_t pairs, loaded_pairs;
   };
-  std::array<Hold, tile_size + 1> holds{};  // The last stands for other tiles' bodies.
+  std::array<Hold, tile_size + 1> holds;
+  std::fill_n(holds.begin(), tile.count + 1, Hold{});  // The last stands for other tiles' bodies.
   for_each_pair_lane(contacts, [&](int /*layout*/, const auto& list, std::size_t index) {
     const auto [at, lane] = Place(index);
     const auto& block = list.blocks[at];

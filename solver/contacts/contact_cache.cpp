@@ -68,6 +68,7 @@ const CachedPair* TileCache::find_patch(std::uint64_t key, std::uint32_t part) c
 }
 
 void TileCache::store_sleepers(std::span<const Touch> touches) {
+  if (touches.empty() && pairs_.entries.empty()) return;
   clear();
   const Touch* last = nullptr;
   for (const Touch& touch : touches) {

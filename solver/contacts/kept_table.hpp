@@ -18,10 +18,11 @@ struct KeptTable {
   Column<PointChildren> children;  ///< By manifold. Set only for the pairs that are not convex.
 
   void clear() {
-    pairs.entries.clear();
     poses.clear();
     manifolds.clear();
     children.clear();
+    if (pairs.entries.empty()) return;
+    pairs.entries.clear();
     pairs.index();
   }
 

@@ -348,7 +348,7 @@ void make_tile_contacts(const Tile& tile, const ContactSources& sources, const T
   });
   maker.finish_filed();
   maker.add_new_patches();
-  kept.pairs.index();
+  if (!kept.pairs.entries.empty()) kept.pairs.index();
 }
 
 }  // namespace throng::detail

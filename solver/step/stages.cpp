@@ -16,20 +16,33 @@
 namespace throng::detail {
 namespace {
 
-/// The median of `value(row)` over a few awake rows.
+/// Calls `visit(row)` for a few awake rows, evenly spread.
+template <class Visit>
+void for_each_sample(const BodyTable& bodies, Visit visit) {
+  constexpr std::size_t most = tuning::crowd_sample;
+  const std::size_t awake = bodies.awake_count();
+  for (std::size_t i = 0; i < std::min(most, awake); ++i)
+    visit(bodies.first_awake() + (awake < most ? i : (2 * i + 1) * awake / (2 * most)));
+}
+
+/// The median of `value(row)` over those.
 template <class Value>
 double typical(const BodyTable& bodies, Value value) {
   std::array<double, tuning::crowd_sample> sample{};
-  const std::size_t count = std::min<std::size_t>(sample.size(), bodies.awake_count());
-  for (std::size_t i = 0; i < count; ++i) {
-    sample[i] = value(bodies.first_awake() + (2 * i + 1) * bodies.awake_count() / (2 * count));
-  }
+  std::size_t count = 0;
+  for_each_sample(bodies, [&](std::size_t row) { sample[count++] = value(row); });
   std::ranges::sort(std::span(sample).first(count));
   return sample[count / 2];
 }
 
 /// The crowd's typical velocity if it flies far in a step, and otherwise zero.
-Vec3d frame_velocity_for(const BodyTable& bodies, double typical_size, double dt) {
+Vec3d frame_velocity_for(const BodyTable& bodies, double dt) {
+  // As a rule not even the fastest flies far for the smallest, and no median is needed.
+  double fastest = 0;
+  for_each_sample(bodies, [&](std::size_t row) { fastest = max(largest(abs(get(bodies.velocity, row))), fastest); });
+  if (fastest * dt <= tuning::moving_frame_travel * bodies.least_size()) return {};
+
+  const double typical_size = typical(bodies, [&](std::size_t row) { return bodies.size_of(row); });
   const auto median_of = [&](const Column<double>& column) {
     return typical(bodies, [&](std::size_t row) { return column[row]; });
   };
@@ -132,7 +145,6 @@ void fire_thrusters(Simulation& world, double dt) {
 
 Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt) {
   THRONG_ASSERT(dt >= 0);  // A force method tries 0 if its stiffness overflows, and then refuses the step.
-  const double size = typical(world.bodies, [&](std::size_t row) { return world.bodies.size_of(row); });
   return {.settings = world.settings,
           .population = world,
           .records = world.records,
@@ -144,7 +156,7 @@ Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt,
           .terms = {.dt = dt,
                     .substep = static_cast<float>(dt / substeps),
                     .gravity = cast<float>(world.settings.gravity),
-                    .frame_velocity = frame_velocity_for(world.bodies, size, dt),
+                    .frame_velocity = frame_velocity_for(world.bodies, dt),
                     .restitutions = world.surfaces.restitutions(),
                     .leads = false},
           .step_dt = step_dt,

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/float_mode.hpp"
 #include "solver/support/control_groups.hpp"
 #include "solver/support/function_ref.hpp"
 #include "solver/support/shared_loop.hpp"
@@ -37,6 +38,7 @@ class Executor {
 
    private:
     const Executor* before_;
+    StandardFloatMode mode_;
   };
 
   /// Runs every task on the thread that calls it.
