@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -96,6 +97,8 @@ class TileCache {
 
   void save(ByteWriter& out) const;
   void load(ByteReader& in, float substep, const BodyTable& bodies);
+
+  auto columns() { return std::tie(pairs_, points_, rolling_moments_); }
 
  private:
   void clear();
@@ -198,6 +201,8 @@ struct ContactCache {
 
   void save(ByteWriter& out, const BodyTable& bodies) const;
   void load(ByteReader& in, BodyTable& bodies);
+
+  auto columns() { return std::tie(tiles, users_, places_); }
 
  private:
   void count_users(const BodyTable& bodies);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "core/read_ahead.hpp"
@@ -68,6 +69,8 @@ class PairMap {
       if (entries[i].key == key) visit(entries[i]);
     }
   }
+
+  auto columns() { return std::tie(entries, bucket_heads_, next_in_bucket_); }
 
  private:
   [[nodiscard]] std::size_t bucket_of(std::uint64_t key) const { return key * 0x9E3779B97F4A7C15U >> shift_; }

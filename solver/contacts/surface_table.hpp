@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 
 #include "core/material_table.hpp"
 #include "kernels/averaged/filing.hpp"
@@ -66,6 +67,8 @@ class SurfaceTable {
 
   /// Of each material on itself.
   [[nodiscard]] const float* restitutions() const { return restitutions_.data(); }
+
+  auto columns() { return std::tie(restitutions_); }
 
  private:
   [[nodiscard]] std::size_t index(MaterialId a, MaterialId b) const { return a.index * count_ + b.index; }

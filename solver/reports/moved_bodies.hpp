@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <mutex>
 #include <span>
+#include <tuple>
 
 #include "core/bytes.hpp"
 #include "soa/body_table.hpp"
@@ -26,6 +27,8 @@ class MovedBodies {
 
   void save(ByteWriter& out, const BodyTable& bodies) const;
   void load(ByteReader& in, const BodyTable& bodies);
+
+  auto columns() { return std::tie(awake_); }
 
  private:
   template <class Visit>

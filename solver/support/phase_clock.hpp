@@ -32,14 +32,18 @@ enum class Phase : std::uint8_t {
 
 class PhaseClock {
  public:
+  /// Steps that start while it is stopped have no times.
+  void set_running(bool running) { running_ = running; }
+
   void start(const Executor& executor) {
     parallel_before_ = executor.parallel_seconds();
     for (PhaseTime& phase : phases_) phase.seconds = 0;
-    last_ = Clock::now();
+    if (running_) last_ = Clock::now();
   }
 
   /// Books the time since the last call to `phase`.
   void book(Phase phase) {
+    if (!running_) return;
     const Clock::time_point now = Clock::now();
     phases_[static_cast<std::size_t>(phase)].seconds += std::chrono::duration<double>(now - last_).count();
     last_ = now;
@@ -48,7 +52,7 @@ class PhaseClock {
   [[nodiscard]] std::span<const PhaseTime> phases() const { return phases_; }
   /// The time since `start` that more threads could have shared.
   [[nodiscard]] double parallel_seconds(const Executor& executor) const {
-    return executor.parallel_seconds() - parallel_before_;
+    return running_ ? executor.parallel_seconds() - parallel_before_ : 0;
   }
 
  private:
@@ -70,6 +74,7 @@ class PhaseClock {
                                      {"processes"}}};
   Clock::time_point last_;
   double parallel_before_ = 0;
+  bool running_ = true;
 };
 
 }  // namespace throng::detail

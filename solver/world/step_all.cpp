@@ -12,6 +12,7 @@
 
 #include "core/float_mode.hpp"
 #include "core/tuning/scheduling.hpp"
+#include "solver/step/fetching.hpp"
 #include "solver/step/simulation.hpp"
 
 namespace throng {
@@ -125,14 +126,16 @@ class WorldStepper {
   }
 
   void step_one(World& world, std::size_t place, double dt, int steps) {
+    fetch_for_step(*world.simulation_);
+    // Reading the clock would take a tenth of a small world's step.
+    world.simulation_->clock.set_running(!world.simulation_->is_small());
     try {
       for (int step = 0; step < steps; ++step) world.step(dt);
     } catch (...) {
       const std::scoped_lock lock(failing_);
-      if (failure_ && failed_ < place) return;
-      failure_ = std::current_exception();
-      failed_ = place;
+      if (!failure_ || place < failed_) std::tie(failure_, failed_) = std::pair(std::current_exception(), place);
     }
+    world.simulation_->clock.set_running(true);
   }
 
   std::unique_ptr<Executor> executor_;
