@@ -169,20 +169,10 @@ void BodyTable::reserve_more(std::size_t count) {
   const std::size_t rows = size_ + count + block_size;
   if (rows > cache_tile.size()) resize_columns(rows + block_size);
   slots_.reserve(slots_.size() + count);
-  free_slots_.reserve(slots_.size() + count);
   erased_slots_.reserve(slots_.size() + count);
 }
 
-std::uint32_t BodyTable::append() {
-  auto slot = static_cast<std::uint32_t>(slots_.size());
-  if (free_slots_.empty()) {
-    slots_.push_back({});
-  } else {
-    slot = free_slots_[free_slots_.size() - 1];
-    free_slots_.resize(free_slots_.size() - 1);
-  }
-  return append_in(slot);
-}
+std::uint32_t BodyTable::append() { return append_in(slots_.take()); }
 
 std::uint32_t BodyTable::append_in(std::uint32_t slot) {
   THRONG_ASSERT(size_ + block_size < id.size());
@@ -202,13 +192,13 @@ std::uint32_t BodyTable::vacate(std::uint32_t row) {
   const std::uint32_t last = --size_;
   for_each_column([&](auto& column) { column[row] = column[last]; });
   relink(row);
-  slots_[slot] = {no_row, slots_[slot].generation + 1};
+  slots_.vacate(slot);
   return slot;
 }
 
 void BodyTable::erase(std::uint32_t row) {
   const std::uint32_t slot = vacate(row);
-  if (slots_[slot].generation != spent_generation) erased_slots_.push_back(slot);
+  if (!slots_.is_spent(slot)) erased_slots_.push_back(slot);
 }
 
 void BodyTable::withdraw(std::uint32_t row) {
@@ -223,7 +213,7 @@ std::uint32_t BodyTable::readmit(std::uint32_t slot) {
 }
 
 void BodyTable::recycle_slots() {
-  for (const std::uint32_t slot : erased_slots_) free_slots_.push_back(slot);
+  for (const std::uint32_t slot : erased_slots_) slots_.free.push_back(slot);
   erased_slots_.clear();
 }
 
@@ -267,17 +257,13 @@ BodyRun BodyTable::run(std::uint32_t first, std::uint32_t count) {
 }
 
 void BodyTable::save_slots(ByteWriter& out) const {
-  out.count(slots_.size());
-  for (const Slot& slot : slots_) out(slot.generation);
-  out.list(free_slots_);
+  slots_.save(out);
   out.list(erased_slots_);
   out.list(reserved_slots_);
 }
 
 void BodyTable::load_slots(ByteReader& in) {
-  slots_.resize(in.count(4, Tag::max_index));
-  for (Slot& slot : slots_) slot = {no_row, in.next<std::uint32_t>()};
-  in.list(free_slots_);
+  slots_.load(in, Tag::max_index);
   in.list(erased_slots_);
   if (in.version() >= 2) in.list(reserved_slots_);
 }
@@ -289,12 +275,12 @@ void BodyTable::check_slots() const {
     ByteReader::require(slot < used.size() && !used[slot], "a slot is unknown, or has two uses");
     used[slot] = true;
   };
-  std::ranges::for_each(free_slots_, use);
+  std::ranges::for_each(slots_.free, use);
   std::ranges::for_each(erased_slots_, use);
   std::ranges::for_each(reserved_slots_, use);
   std::ranges::for_each(id.first(size_), use, &BodyId::index);
   for (std::uint32_t slot = 0; slot < used.size(); ++slot) {
-    ByteReader::require(used[slot] != (slots_[slot].generation == spent_generation), "a slot has no use, or is spent");
+    ByteReader::require(used[slot] != slots_.is_spent(slot), "a slot has no use, or is spent");
   }
 }
 
@@ -306,17 +292,17 @@ BodyTable::Outline BodyTable::outline() const {
                  has_loads_,
                  has_sleep_timers_,
                  has_forms_,
-                 {free_slots_.begin(), free_slots_.end()},
+                 {slots_.free.begin(), slots_.free.end()},
                  {erased_slots_.begin(), erased_slots_.end()},
                  {reserved_slots_.begin(), reserved_slots_.end()},
                  {}};
   const auto add_vacancy = [&](std::uint32_t slot) { result.vacancies.push_back({slot, slots_[slot].generation}); };
-  std::ranges::for_each(free_slots_, add_vacancy);
+  std::ranges::for_each(slots_.free, add_vacancy);
   std::ranges::for_each(erased_slots_, add_vacancy);
   std::ranges::for_each(reserved_slots_, add_vacancy);
   // Spent slots are in no list, and there are hardly ever any.
   for (std::uint32_t slot = 0; size_ + result.vacancies.size() < slots_.size(); ++slot) {
-    if (slots_[slot].generation == spent_generation) add_vacancy(slot);
+    if (slots_.is_spent(slot)) add_vacancy(slot);
   }
   return result;
 }
@@ -331,7 +317,6 @@ void BodyTable::make_room_for(const Outline& other) {
   if (other.has_forms) enable_forms();
   reserve_more(other.size - std::min(other.size, size_));
   slots_.reserve(other.slot_count);
-  free_slots_.reserve(other.slot_count);
   erased_slots_.reserve(other.slot_count);
   reserved_slots_.reserve(other.reserved_slots.size());
   colliders.reserve(other.resting);
@@ -352,7 +337,7 @@ void BodyTable::adopt(const Outline& other) noexcept {
     to.resize(from.size());
     std::ranges::copy(from, to.begin());
   };
-  copy(other.free_slots, free_slots_);
+  copy(other.free_slots, slots_.free);
   copy(other.erased_slots, erased_slots_);
   copy(other.reserved_slots, reserved_slots_);
 }

@@ -15,6 +15,7 @@
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
 #include "soa/geometry.hpp"
+#include "soa/slot_map.hpp"
 #include "soa/tag.hpp"
 
 namespace throng::detail {
@@ -66,7 +67,7 @@ struct BodyPage;
 /// stepping awake bodies never touches the others.
 class BodyTable : public BodyFields<Column> {
  public:
-  static constexpr std::uint32_t no_row = UINT32_MAX;
+  static constexpr std::uint32_t no_row = SlotMap::no_row;
   static constexpr std::uint32_t page_size = 256;
 
   Column<BodyId> id;
@@ -118,10 +119,7 @@ class BodyTable : public BodyFields<Column> {
     return {slot, slots_[slot].generation - (slots_[slot].row == no_row ? 1 : 0)};
   }
   /// `no_row` if the id is stale or was never given out.
-  [[nodiscard]] std::uint32_t find(BodyId body) const {
-    return body.index < slots_.size() && slots_[body.index].generation == body.generation ? slots_[body.index].row
-                                                                                          : no_row;
-  }
+  [[nodiscard]] std::uint32_t find(BodyId body) const { return slots_.find(body); }
 
   [[nodiscard]] bool has_loads() const { return has_loads_; }
   /// Makes the columns of `loads`, as they are for a body that has none, unless they exist.
@@ -205,13 +203,6 @@ class BodyTable : public BodyFields<Column> {
   void claim_slot(std::uint32_t row) { slots_[id[row].index] = {row, id[row].generation}; }
 
  private:
-  /// The generation of a slot that is never used again, or an old id would come back to life.
-  static constexpr std::uint32_t spent_generation = UINT32_MAX;
-
-  struct Slot {
-    std::uint32_t row, generation;
-  };
-
   template <class Visit>
   void for_each_column(Visit visit);
   void resize_columns(std::size_t rows);
@@ -225,8 +216,8 @@ class BodyTable : public BodyFields<Column> {
   bool has_loads_ = false;
   bool has_sleep_timers_ = false;
   bool has_forms_ = false;
-  Column<Slot> slots_;
-  Column<std::uint32_t> free_slots_, erased_slots_, reserved_slots_;
+  SlotMap slots_;
+  Column<std::uint32_t> erased_slots_, reserved_slots_;
   std::vector<RawColumn> raw_columns_;
 };
 

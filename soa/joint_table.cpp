@@ -34,7 +34,6 @@ void JointTable::for_each_column(Visit visit) {
 void JointTable::reserve_more(std::size_t count, const BodyTable& bodies) {
   for_each_column([&](auto& column) { column.reserve(column.size() + count); });
   slots_.reserve(slots_.size() + count);
-  free_slots_.reserve(slots_.size() + count);
   graph_.reserve(bodies.slot_count(), slots_.size() + count);
   colours_of_body_.resize(bodies.slot_count(), 0);
 }
@@ -51,14 +50,7 @@ std::uint32_t JointTable::append_in(std::uint32_t slot, BodyId first, BodyId sec
 }
 
 std::uint32_t JointTable::append(BodyId first, BodyId second, const BodyTable& bodies) {
-  auto slot = static_cast<std::uint32_t>(slots_.size());
-  if (free_slots_.empty()) {
-    slots_.push_back({});
-  } else {
-    slot = free_slots_[free_slots_.size() - 1];
-    free_slots_.resize(free_slots_.size() - 1);
-  }
-  const std::uint32_t row = append_in(slot, first, second);
+  const std::uint32_t row = append_in(slots_.take(), first, second);
   take_free_colour(row, bodies);
   return row;
 }
@@ -73,8 +65,8 @@ void JointTable::erase(std::uint32_t row) {
     column[row] = column[last];
     column.resize(last);
   });
-  slots_[slot] = {no_row, slots_[slot].generation + 1};
-  if (slots_[slot].generation != spent_generation) free_slots_.push_back(slot);
+  slots_.vacate(slot);
+  if (!slots_.is_spent(slot)) slots_.free.push_back(slot);
 }
 
 void JointTable::set_anchors(std::uint32_t row, const ExactAnchors& exact) {
@@ -113,9 +105,7 @@ void JointTable::recolour(std::uint32_t body, const BodyTable& bodies) {
 }
 
 void JointTable::save(ByteWriter& out) const {
-  out.count(slots_.size());
-  for (const Slot& slot : slots_) out(slot.generation);
-  out.list(free_slots_);
+  slots_.save(out);
   out.count(size());
   for (std::uint32_t row = 0; row < size(); ++row) {
     out(id[row].index, a[row], b[row], colour[row]);
@@ -124,20 +114,18 @@ void JointTable::save(ByteWriter& out) const {
 }
 
 void JointTable::load(ByteReader& in, const BodyTable& bodies) {
-  slots_.resize(in.count(4, max_count));
-  for (Slot& slot : slots_) slot = {no_row, in.next<std::uint32_t>()};
+  slots_.load(in, max_count);
   std::vector<bool> used(slots_.size());
   const auto use = [&](std::uint32_t slot) {
-    ByteReader::require(slot < used.size() && !used[slot] && slots_[slot].generation != spent_generation,
+    ByteReader::require(slot < used.size() && !used[slot] && !slots_.is_spent(slot),
                         "a joint's slot is unknown, or has two uses");
     used[slot] = true;
     return slot;
   };
-  in.list(free_slots_);
-  std::ranges::for_each(free_slots_, use);
+  std::ranges::for_each(slots_.free, use);
 
   const std::size_t count = in.count(least_joint_bytes, slots_.size());
-  if (!slots_.empty()) reserve_more(count, bodies);
+  if (slots_.size() > 0) reserve_more(count, bodies);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t slot = use(in.next<std::uint32_t>());
     const auto first = in.next<BodyId>();

@@ -10,6 +10,7 @@
 #include "soa/body_graph.hpp"
 #include "soa/body_table.hpp"
 #include "soa/joint_blocks.hpp"
+#include "soa/slot_map.hpp"
 
 namespace throng::detail {
 
@@ -26,7 +27,7 @@ struct ExactAnchors {
 
 class JointTable {
  public:
-  static constexpr std::uint32_t no_row = UINT32_MAX;
+  static constexpr std::uint32_t no_row = SlotMap::no_row;
   static constexpr std::uint32_t max_count = 1U << 30U;
   /// No two joints of a lower colour share a dynamic body. The joints of a hub beyond those all have this one.
   static constexpr std::uint8_t overflow_colour = 63;
@@ -47,10 +48,7 @@ class JointTable {
   [[nodiscard]] bool empty() const { return id.empty(); }
   [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
   /// `no_row` if the id is stale or was never given out.
-  [[nodiscard]] std::uint32_t find(JointId joint) const {
-    return joint.index < slots_.size() && slots_[joint.index].generation == joint.generation ? slots_[joint.index].row
-                                                                                             : no_row;
-  }
+  [[nodiscard]] std::uint32_t find(JointId joint) const { return slots_.find(joint); }
 
   // Bodies are named by their slots, and the world by `BodyGraph::none`.
 
@@ -81,13 +79,6 @@ class JointTable {
   void load(ByteReader& in, const BodyTable& bodies);
 
  private:
-  /// The generation of a slot that is never used again, or an old id would come back to life.
-  static constexpr std::uint32_t spent_generation = UINT32_MAX;
-
-  struct Slot {
-    std::uint32_t row, generation;
-  };
-
   template <class Visit>
   void for_each_column(Visit visit);
   std::uint32_t append_in(std::uint32_t slot, BodyId first, BodyId second);
@@ -97,8 +88,7 @@ class JointTable {
   void take_free_colour(std::uint32_t row, const BodyTable& bodies);
   void release_colour(std::uint32_t row);
 
-  Column<Slot> slots_;
-  Column<std::uint32_t> free_slots_;
+  SlotMap slots_;
   BodyGraph graph_;                        ///< Its edges are the slots.
   Column<std::uint64_t> colours_of_body_;  ///< None for one that is not dynamic.
 };
