@@ -10,6 +10,8 @@
 #include <oneapi/tbb/task_arena.h>
 #endif
 
+#include <throng/step_all.hpp>
+
 #include "tests/support/support.hpp"
 
 namespace {
@@ -181,6 +183,23 @@ TEST_F(Allocation, NoneWhileBallsBounceWithOrWithoutReports) {
     for (int i = 0; i < 100; ++i) lab.add(ball({2.0 * i, 0.8, 0}));
     EXPECT_EQ(steady_allocations(lab, 100), 0) << "events " << events;
   }
+}
+
+TEST_F(Allocation, NoneWhileManyWorldsRest) {
+  std::vector<World> worlds(20);
+  std::vector<World*> backwards;
+  for (World& world : worlds) {
+    world.add_plane({});
+    add_stack(world, 1 + static_cast<int>(backwards.size() % 3));
+    backwards.insert(backwards.begin(), &world);
+  }
+  step_all(backwards, Lab::dt, 100, 1);
+  for (World& world : worlds) world.wake({0});
+  step_all(backwards, Lab::dt, 100, 1);
+  for (World& world : worlds) world.wake({0});
+  const std::size_t before = allocations;
+  for (int step = 0; step < 8; ++step) step_all(backwards, Lab::dt, 1, 1);
+  EXPECT_EQ(allocations - before, 0);
 }
 
 /// Returns false if that many allocations were not enough.
