@@ -116,6 +116,7 @@ void run_benchmarks(const BenchOptions& options, const std::vector<std::string>&
   add_whole_steps(options);
   add_cases(options);
   add_resting(options);
+  add_many_worlds(options);
   const std::size_t matched = run_and_report();
   empty_stock();
   benchmark::Shutdown();

@@ -71,5 +71,6 @@ void add_stages(const BenchOptions& options);
 void add_whole_steps(const BenchOptions& options);
 void add_cases(const BenchOptions& options);
 void add_resting(const BenchOptions& options);
+void add_many_worlds(const BenchOptions& options);
 
 }  // namespace throng::bench
