@@ -41,7 +41,10 @@ void Executor::Loop::run_part(std::size_t first, std::size_t last, std::size_t w
 
 void Executor::for_each(std::size_t count, FunctionRef<std::size_t, std::size_t> task) const {
   // A loan has set the floating-point mode, and reading that waits for all arithmetic under way.
-  if (count == 1 && lent_executor != nullptr) return task(0, 0);
+  if (count == 1 && lent_executor != nullptr) {
+    task(0, 0);
+    return;
+  }
   const Loop loop{count, task};
   if (loop.count <= 1) {
     loop.run_part(0, loop.count, 0);
