@@ -16,20 +16,33 @@
 namespace throng::detail {
 namespace {
 
-/// The median of `value(row)` over a few awake rows.
+/// Calls `visit(row)` for a few awake rows, evenly spread.
+template <class Visit>
+void for_each_sample(const BodyTable& bodies, Visit visit) {
+  constexpr std::size_t most = tuning::crowd_sample;
+  const std::size_t awake = bodies.awake_count();
+  for (std::size_t i = 0; i < std::min(most, awake); ++i)
+    visit(bodies.first_awake() + (awake < most ? i : (2 * i + 1) * awake / (2 * most)));
+}
+
+/// The median of `value(row)` over those.
 template <class Value>
 double typical(const BodyTable& bodies, Value value) {
   std::array<double, tuning::crowd_sample> sample{};
-  const std::size_t count = std::min<std::size_t>(sample.size(), bodies.awake_count());
-  for (std::size_t i = 0; i < count; ++i) {
-    sample[i] = value(bodies.first_awake() + (2 * i + 1) * bodies.awake_count() / (2 * count));
-  }
+  std::size_t count = 0;
+  for_each_sample(bodies, [&](std::size_t row) { sample[count++] = value(row); });
   std::ranges::sort(std::span(sample).first(count));
   return sample[count / 2];
 }
 
 /// The crowd's typical velocity if it flies far in a step, and otherwise zero.
-Vec3d frame_velocity_for(const BodyTable& bodies, double typical_size, double dt) {
+Vec3d frame_velocity_for(const BodyTable& bodies, double dt) {
+  // As a rule not even the fastest flies far for the smallest, and no median is needed.
+  double fastest = 0;
+  for_each_sample(bodies, [&](std::size_t row) { fastest = max(largest(abs(get(bodies.velocity, row))), fastest); });
+  if (fastest * dt <= tuning::moving_frame_travel * bodies.least_size()) return {};
+
+  const double typical_size = typical(bodies, [&](std::size_t row) { return bodies.size_of(row); });
   const auto median_of = [&](const Column<double>& column) {
     return typical(bodies, [&](std::size_t row) { return column[row]; });
   };
@@ -132,7 +145,6 @@ void fire_thrusters(Simulation& world, double dt) {
 
 Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt, double step_dt) {
   THRONG_ASSERT(dt >= 0);  // A force method tries 0 if its stiffness overflows, and then refuses the step.
-  const double size = typical(world.bodies, [&](std::size_t row) { return world.bodies.size_of(row); });
   return {.settings = world.settings,
           .population = world,
           .records = world.records,
@@ -144,7 +156,7 @@ Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt,
           .terms = {.dt = dt,
                     .substep = static_cast<float>(dt / substeps),
                     .gravity = cast<float>(world.settings.gravity),
-                    .frame_velocity = frame_velocity_for(world.bodies, size, dt),
+                    .frame_velocity = frame_velocity_for(world.bodies, dt),
                     .restitutions = world.surfaces.restitutions(),
                     .leads = false},
           .step_dt = step_dt,
@@ -171,7 +183,7 @@ void find_pairs(Simulation& world, const Piece& piece, float reach) {
 
 bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   const BodyTable& bodies = world.bodies;
-  world.narrow_phases.prepare(world.machine.workers());
+  world.workspace->narrow_phases.prepare(world.machine.workers());
   world.waking.clear();
   const NarrowPhaseInput input = world.narrow_phase_input(piece.terms);
   const auto wake = [&](std::uint32_t a, std::uint32_t b) {
@@ -179,8 +191,9 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   };
   for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
     const TilePairs& pairs = world.broad_phase.pairs(tile);
-    world.narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
-    world.narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input, *world.machine.kernels, wake);
+    world.workspace->narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
+    world.workspace->narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input,
+                                                        *world.machine.kernels, wake);
   }
   if (!world.waking.empty()) {
     world.processes.gauges.measure_sleepers(world.islands, world, piece.terms.time);
@@ -217,7 +230,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .substep = terms.substep,
                                .keeps = piece.keeps_manifolds};
   world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
-    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.narrow_phases[worker],
+    make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.workspace->narrow_phases[worker],
                        piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
     method.take_tile(piece, tile);
@@ -242,9 +255,10 @@ void check_solution(Simulation& world, const Piece& piece) {
 
 void prevent_tunnelling(Simulation& world, const Piece& piece) {
   if (world.has_fields) {
-    world.field_particles.keep_out(world, world.broad_phase, world.surfaces, piece.state, piece.terms, world.machine);
+    world.workspace->field_particles.keep_out(world, world.broad_phase, world.surfaces, piece.state, piece.terms,
+                                              world.machine);
   }
-  world.motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
+  world.workspace->motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
   stop_at_meshes(world, world.broad_phase, piece.state, world.machine);
   world.clock.book(Phase::impacts);
 }
@@ -283,7 +297,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
 
 void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record) {
   if (!world.processes.gauges.any_at_work()) return;
-  world.processes.gauges.measure(state, record, world, world.gauged_touches);
+  world.processes.gauges.measure(state, record, world, world.workspace->gauged_touches);
   world.clock.book(Phase::processes);
 }
 
