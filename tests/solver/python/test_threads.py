@@ -169,11 +169,12 @@ def test_forked_workers_go_on_after_the_parent_has_used_threads(in_new_python):
     assert "1" == in_new_python("""
         import multiprocessing, warnings, throng
         warnings.simplefilter("ignore", DeprecationWarning)
-        scene = throng.load_scene("gas", bodies=5000)
+        scene = throng.load_scene("gas", bodies=5000, threads=2)
         scene.step(3)
         def go_on(sent):
             scene.step(3)
             throng.step_all([sent, throng.World()], scene.dt, 3)
+            assert sent.threads == 1
             return scene.world.hash(), sent.hash()
         with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
             hashes = pool.map(go_on, [scene.world] * 4, chunksize=1)
