@@ -86,16 +86,17 @@ class Batch {
       if (steps == left) throw;
     }
     const double room = longest_stride / std::chrono::duration<double>(Clock::now() - start);
-    stride_ =
-        static_cast<std::size_t>(std::clamp(static_cast<double>(steps) * room, 1.0, 8.0 * static_cast<double>(steps)));
-    stride_ = std::min<std::size_t>(stride_, most_steps);
+    const double fitting = static_cast<double>(steps) * std::min(room, greatest_growth);
+    stride_ = static_cast<std::size_t>(std::clamp(fitting, 1.0, most_steps));
     return steps;
   }
 
  private:
   // A world that takes several steps in a row stays in the cache. But no signal is seen until all have taken them.
   static constexpr std::chrono::milliseconds longest_stride{500};
-  static constexpr std::size_t most_steps = 256;
+  // Steps grow dearer as bodies land, so cheap ones say little about those far ahead.
+  static constexpr double greatest_growth = 16;
+  static constexpr double most_steps = 256;
 
   nb::tuple objects_;
   std::vector<World*> worlds_;

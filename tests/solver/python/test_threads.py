@@ -121,6 +121,27 @@ def test_each_world_of_a_batch_has_the_bits_that_it_has_alone(make_pile, rng, th
     throng.step_all([], DT)
 
 
+def test_small_worlds_of_every_kind_leave_nothing_in_the_scratch_that_they_share(root, rng):
+    scenes = [throng.load_scene(name, bodies=int(rng.integers(15, 90))) for name in throng.built_in_scenes()]
+    scenes += [throng.load_scene(root / "docs/examples" / name) for name in ("bounce.json", "door.json", "crank.json")]
+    scenes += [throng.load_scene("mixed", bodies=12) for _ in throng.available_methods()]
+    for scene, method in zip(reversed(scenes), throng.available_methods(), strict=False):
+        scene.world.set_settings(method=method, threads=1)
+    belt = throng.World(periodic={"x": (0, 2)}, events=True)
+    belt.set_plane_behaviour(belt.add_plane(), name="belt", surface_velocity=(2, 0, 0))
+    belt.add_feed(throng.Field.between((0, 0.2, 0), (2, 1, 1)), size=0.2, count=40, until=0.51, material="rubber")
+    scenes.append(throng.Scene(belt))
+
+    alone = copy.deepcopy(scenes)
+    for _ in range(70):
+        for i in rng.permutation(len(scenes)):
+            scenes[i].step()
+    for scene, twin in zip(scenes, alone, strict=True):
+        with ThreadPoolExecutor(1) as new_thread:
+            new_thread.submit(twin.step, 70).result()
+        assert scene.world.save() == twin.world.save(), scene
+
+
 def test_a_world_that_fails_does_not_hold_up_its_batch(make_pile):
     worlds = [make_pile(8, seed) for seed in range(6)]
     for place in (4, 2):
