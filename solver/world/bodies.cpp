@@ -10,6 +10,8 @@
 #include "core/float_mode.hpp"
 #include "core/tuning/contacts.hpp"
 #include "solver/shapes/compound.hpp"
+#include "solver/world/access.hpp"
+#include "solver/world/described_bodies.hpp"
 #include "solver/world/joints.hpp"
 
 namespace throng {
@@ -28,44 +30,49 @@ void check_world_suits(const Subject& subject, const WorldSettings& settings, co
   if (body.asleep && !settings.sleep) subject.fail("it cannot start asleep, since the world's sleep is off");
 }
 
-/// `new_row()` appends each one's row.
-template <class NewRow>
-void add_bodies(Simulation& simulation, std::span<const BodyDefinition> definitions, std::span<BodyId> ids,
-                NewRow new_row) {
+/// Adds one for each of `ids`. `definition_of(i)` says what it is, and `new_row()` appends its row.
+template <class DefinitionOf, class NewRow>
+void add_bodies(Simulation& simulation, std::span<BodyId> ids, DefinitionOf definition_of, NewRow new_row) {
   const StandardFloatMode mode;
   BodyTable& bodies = simulation.bodies;
   bool loads = false;
   bool forms = false;
-  for (std::size_t i = 0; i < definitions.size(); ++i) {
-    const BodyRecord record =
-        checked_record(Subject("body", i, i), definitions[i], simulation.materials.all(), simulation.cell);
-    check_world_suits(Subject("body", i, i), simulation.settings, definitions[i]);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const BodyDefinition& body = definition_of(i);
+    const BodyRecord record = checked_record(Subject("body", i, i), body, simulation.materials.all(), simulation.cell);
+    check_world_suits(Subject("body", i, i), simulation.settings, body);
     forms = forms || record.geometry() != nullptr;
-    loads = loads || detail::needs_loads(definitions[i]);
+    loads = loads || detail::needs_loads(body);
   }
-  if (bodies.slot_count() + definitions.size() > detail::Tag::max_index) {
+  if (bodies.slot_count() + ids.size() > detail::Tag::max_index) {
     throw InputError("bodies", fmt::format("a world holds at most {}", detail::Tag::max_index));
   }
-  bodies.reserve_more(definitions.size());
-  simulation.records.reserve(bodies.slot_count() + definitions.size());
+  bodies.reserve_more(ids.size());
+  simulation.records.reserve(bodies.slot_count() + ids.size());
   if (loads) bodies.enable_loads();
   if (forms) {
     bodies.enable_forms();
-    for (const BodyDefinition& body : definitions) simulation.shapes.prepare(body.shape);
+    for (std::size_t i = 0; i < ids.size(); ++i) simulation.shapes.prepare(definition_of(i).shape);
   }
 
   ++simulation.revision;
-  for (std::size_t i = 0; i < definitions.size(); ++i) {
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const BodyDefinition& body = definition_of(i);
     const std::uint32_t row = new_row();
     ids[i] = bodies.id[row];
     simulation.records.resize(bodies.slot_count());
     const BodyRecord& record = simulation.records[ids[i].index] =
-        checked_record(Subject("body"), definitions[i], simulation.materials.all(), simulation.cell);
+        checked_record(Subject("body"), body, simulation.materials.all(), simulation.cell);
     simulation.shapes.hold(record.geometry());
     simulation.sensors.note_change(ids[i], record.sensor);
-    write_body(simulation, row, definitions[i], record);
+    write_body(simulation, row, body, record);
     bodies.cache_tile[row] = detail::ContactCache::no_tile;
   }
+}
+
+/// The `definition_of` for a list.
+auto from_list(std::span<const BodyDefinition> definitions) {
+  return [definitions](std::size_t i) -> const BodyDefinition& { return definitions[i]; };
 }
 
 /// Checks a value for each body, wakes them all, and calls `write(row, value)` for each.
@@ -97,18 +104,30 @@ void detail::withdraw_body(Simulation& simulation, BodyId id) {
 }
 
 void detail::readmit_body(Simulation& simulation, BodyId id, const BodyDefinition& body) {
-  add_bodies(simulation, {&body, 1}, {&id, 1}, [&] { return simulation.bodies.readmit(id.index); });
+  add_bodies(simulation, {&id, 1}, from_list({&body, 1}), [&] { return simulation.bodies.readmit(id.index); });
+}
+
+std::vector<BodyId> detail::add_described(World& world, std::size_t count, BodyDefinition common,
+                                          FunctionRef<std::size_t, BodyDefinition&> describe) {
+  Simulation& simulation = *WorldAccess::simulation(world);
+  const auto described = [&](std::size_t i) -> const BodyDefinition& {
+    describe(i, common);
+    return common;
+  };
+  std::vector<BodyId> ids(count);
+  add_bodies(simulation, ids, described, [&] { return simulation.bodies.append(); });
+  return ids;
 }
 
 BodyId World::add(const BodyDefinition& body) {
   BodyId id;
-  add_bodies(*simulation_, {&body, 1}, {&id, 1}, [&] { return simulation_->bodies.append(); });
+  add_bodies(*simulation_, {&id, 1}, from_list({&body, 1}), [&] { return simulation_->bodies.append(); });
   return id;
 }
 
 std::vector<BodyId> World::add(std::span<const BodyDefinition> bodies) {
   std::vector<BodyId> ids(bodies.size());
-  add_bodies(*simulation_, bodies, ids, [&] { return simulation_->bodies.append(); });
+  add_bodies(*simulation_, ids, from_list(bodies), [&] { return simulation_->bodies.append(); });
   return ids;
 }
 

@@ -14,9 +14,11 @@
 #include "core/tuning/scheduling.hpp"
 #include "solver/step/fetching.hpp"
 #include "solver/step/simulation.hpp"
+#include "solver/world/access.hpp"
 
 namespace throng {
 namespace detail {
+namespace {
 
 /// Steps lists of worlds. It keeps its threads and its memory from one list to the next.
 class WorldStepper {
@@ -70,7 +72,7 @@ class WorldStepper {
     };
     for (std::size_t place = 0; place < worlds_.size(); ++place) {
       if (worlds_[place] == nullptr) fail(place, "it is a null pointer");
-      if (!worlds_[place]->simulation_) fail(place, "it has been moved from");
+      if (WorldAccess::simulation(*worlds_[place]) == nullptr) fail(place, "it has been moved from");
     }
     if (std::ranges::adjacent_find(worlds_, std::greater_equal<>()) == worlds_.end()) return;
 
@@ -102,7 +104,7 @@ class WorldStepper {
     large_.clear();
     double left = 0;
     for (std::size_t place = 0; place < worlds_.size(); ++place) {
-      const std::uint32_t bodies = worlds_[place]->simulation_->bodies.awake_count();
+      const std::uint32_t bodies = WorldAccess::simulation(*worlds_[place])->bodies.awake_count();
       left += bodies;
       if (bodies > tile_size) large_.push_back({bodies, place});
     }
@@ -126,16 +128,18 @@ class WorldStepper {
   }
 
   void step_one(World& world, std::size_t place, double dt, int steps) {
-    fetch_for_step(*world.simulation_);
+    Simulation& simulation = *WorldAccess::simulation(world);
+    fetch_for_step(simulation);
     // Reading the clock would take a tenth of a small world's step.
-    world.simulation_->clock.set_running(!world.simulation_->is_small());
+    simulation.clock.set_running(!simulation.is_small());
     try {
       for (int step = 0; step < steps; ++step) world.step(dt);
     } catch (...) {
       const std::scoped_lock lock(failing_);
       if (!failure_ || place < failed_) std::tie(failure_, failed_) = std::pair(std::current_exception(), place);
     }
-    world.simulation_->clock.set_running(true);
+    // A failed step may have rolled the world back to another simulation.
+    WorldAccess::simulation(world)->clock.set_running(true);
   }
 
   std::unique_ptr<Executor> executor_;
@@ -148,8 +152,6 @@ class WorldStepper {
   std::exception_ptr failure_;
   std::size_t failed_ = 0;
 };
-
-namespace {
 
 template <class WorldAt>
 void step_worlds(std::size_t count, const WorldAt& world_at, double dt, int steps, int threads) {

@@ -25,7 +25,7 @@ namespace throng {
 namespace detail {
 struct Simulation;
 struct WorldCopy;
-class WorldStepper;
+struct WorldAccess;
 }  // namespace detail
 
 THRONG_BEGIN_EXPORT
@@ -247,7 +247,7 @@ class World {
   void roll_back(const RollbackPoint& point);
 
  private:
-  friend class detail::WorldStepper;
+  friend struct detail::WorldAccess;
 
   std::unique_ptr<detail::Simulation> simulation_;
 };

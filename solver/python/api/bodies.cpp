@@ -1,11 +1,9 @@
 // World: adding, removing and redefining bodies and planes.
-#include "solver/bodies/capacity.hpp"
 #include "solver/python/api/api.hpp"
+#include "solver/python/api/new_bodies.hpp"
+#include "solver/world/described_bodies.hpp"
 
 namespace throng::python {
-
-template <>
-inline constexpr double bytes_per_row<BodyDefinition> = sizeof(BodyDefinition) + detail::least_bytes_per_body;
 
 namespace {
 
@@ -54,46 +52,45 @@ void bind_body_records(nb::handle module) {
 
 /// `shape_of(i)` gives each one's shape.
 template <class ShapeOf>
-std::vector<BodyId> add_shaped(World& world, const Each<Vec3d>& positions, Rows<BodyDefinition>& bodies,
+std::vector<BodyId> add_shaped(World& world, const Each<Vec3d>& positions, const NewBodies& bodies,
                                const ShapeOf& shape_of) {
   return without_gil([&] {
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-      bodies[i].shape = shape_of(i);
-      bodies[i].position = positions[i];
-    }
-    return world.add(bodies);
+    return detail::add_described(world, positions.size(), bodies.common, [&](std::size_t i, BodyDefinition& body) {
+      body.shape = shape_of(i);
+      body.position = positions[i];
+      bodies.fill_in(i, body);
+    });
   });
 }
 
 void bind_adding(const Class& type) {
   using Positions = Each<Vec3d>;
-  using Bodies = Rows<BodyDefinition>;
   constexpr const char* others = members_but("shape position");
   type.def("add", {members}, "Adds one body, and returns its id.",
            [](World& world, const Members<BodyDefinition>& body) { return world.add(body); });
   type.def("add_bodies", {"positions", "shape", others},
            "Adds a body at each of (N, 3) positions in m, and returns the ids. Any other argument is one value or N.",
-           [](World& world, const Positions& positions, const Each<Shape>& shapes, Bodies& bodies) {
+           [](World& world, const Positions& positions, const Each<Shape>& shapes, const NewBodies& bodies) {
              return add_shaped(world, positions, bodies, [&](std::size_t i) { return shapes[i]; });
            });
   type.def("add_spheres", {"positions", "radius=0.5", others}, "As add_bodies(), with radii in m.",
-           [](World& world, const Positions& positions, const Each<double>& radii, Bodies& bodies) {
+           [](World& world, const Positions& positions, const Each<double>& radii, const NewBodies& bodies) {
              return add_shaped(world, positions, bodies, [&](std::size_t i) { return Sphere{radii[i]}; });
            });
   type.def("add_boxes", {"positions", "half_extents=(0.5, 0.5, 0.5)", others},
            "As add_bodies(), with half extents in m.",
-           [](World& world, const Positions& positions, const Each<Vec3d>& halves, Bodies& bodies) {
+           [](World& world, const Positions& positions, const Each<Vec3d>& halves, const NewBodies& bodies) {
              return add_shaped(world, positions, bodies, [&](std::size_t i) { return Box{halves[i]}; });
            });
   type.def("add_capsules", {"positions", "radius=0.25", "half_length=0.25", others},
            "As add_bodies(), with the radii and the half lengths of the segments in m.",
            [](World& world, const Positions& positions, const Each<double>& radii, const Each<double>& halves,
-              Bodies& bodies) {
+              const NewBodies& bodies) {
              return add_shaped(world, positions, bodies, [&](std::size_t i) { return Capsule{radii[i], halves[i]}; });
            });
   type.def("add_particles", {"positions", "radius=0.0", others},
            "As add_bodies(), with radii in m. A point needs a mass.",
-           [](World& world, const Positions& positions, const Each<double>& radii, Bodies& bodies) {
+           [](World& world, const Positions& positions, const Each<double>& radii, const NewBodies& bodies) {
              return add_shaped(world, positions, bodies, [&](std::size_t i) { return Particle{radii[i]}; });
            });
 }

@@ -142,10 +142,6 @@ class Argument<Members<T>> {
 template <class T>
 struct Rows : std::vector<T> {};
 
-/// The least memory that a call needs for each row, in bytes.
-template <class T>
-inline constexpr double bytes_per_row = sizeof(T);
-
 template <class T>
 class Argument<Rows<T>> {
  public:
@@ -153,10 +149,10 @@ class Argument<Rows<T>> {
 
   explicit Argument(Call& call) {
     T common = blank<T>();
-    const std::vector<MemberColumn> columns = call.next_columns(bytes_of(&common), bytes_per_row<T>);
+    const std::vector<MemberColumn> columns = call.next_columns(bytes_of(&common), sizeof(T));
     rows_.assign(call.count(), common);
     if (rows_.empty()) return;
-    for (const auto& [offset, column] : columns) column.read_into(bytes_of(rows_.data()) + offset, sizeof(T));
+    for (const auto& [member, column] : columns) column.read_into(bytes_of(rows_.data()) + member->offset, sizeof(T));
   }
   Rows<T>& get() { return rows_; }
 

@@ -66,7 +66,7 @@ std::vector<MemberColumn> Call::next_columns(std::byte* common, double bytes_per
   for (const Given& given : next_members().all) {
     Column column = column_of(given, *given.member->codec);
     if (column.count()) {
-      columns.push_back({given.member->offset, std::move(column)});
+      columns.push_back({given.member, std::move(column)});
     } else {
       column.read_into(common + given.member->offset, 0);
     }

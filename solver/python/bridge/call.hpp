@@ -28,7 +28,7 @@ struct GivenMembers {
 };
 
 struct MemberColumn {
-  std::size_t offset;
+  const Member* member;
   Column column;
 };
 

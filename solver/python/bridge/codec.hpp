@@ -54,6 +54,7 @@ consteval Codec make_codec() {
   }
   if constexpr (Packed<T>) codec.pack = pack_columns<T>;
   if constexpr (requires { Packing<T>::parts; }) codec.parts = Packing<T>::parts;
+  if (std::is_trivially_copyable_v<T>) codec.plain_size = sizeof(T);
   codec.is_list = std::is_same_v<T, Locks>;
   return codec;
 }

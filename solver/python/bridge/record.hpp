@@ -39,7 +39,8 @@ struct Codec {
   std::span<const std::string_view> parts{};                 ///< What ends the names of those columns.
   bool admits_words = false;                                 ///< Whether names or None may stand among the numbers.
 
-  bool is_list = false;  ///< Whether one value is itself a list.
+  std::size_t plain_size = 0;  ///< In bytes, if it can be copied as bytes.
+  bool is_list = false;        ///< Whether one value is itself a list.
 };
 
 struct Member {

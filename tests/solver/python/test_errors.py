@@ -218,7 +218,7 @@ def test_no_call_crashes_on_arguments_drawn_at_random(rng, make_pile, tmp_path, 
 
 
 def test_more_bodies_than_can_fit_are_refused_at_once(in_new_python):
-    assert "needs 3." in in_new_python("""
+    assert "needs 2.4 GiB" in in_new_python("""
         import resource, numpy, throng
         resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
         try:
