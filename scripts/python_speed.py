@@ -21,6 +21,11 @@ from numpy.typing import NDArray
 import throng
 
 DT = 1 / 60
+SHAPES: dict[str, list[Any]] = {
+    "spheres": [throng.Sphere()],
+    "boxes": [throng.Box()],
+    "mixed shapes": [throng.Sphere(), throng.Box(), throng.Capsule()],
+}
 Side = Callable[[], float]  # It returns the seconds that it took.
 
 
@@ -68,9 +73,12 @@ def compare_adding(rounds: int) -> None:
     random = np.random.default_rng(1)
     positions, radii = 1.3 * lattice(100, 100, 100), random.uniform(0.4, 0.5, 1_000_000)
 
-    def in_python() -> float:
+    def add_once() -> float:
         world = throng.World()
         return seconds_for(lambda: world.add_spheres(positions, radii))
+
+    def in_python() -> float:
+        return statistics.mean(add_once() for _ in range(3))  # As the benchmark does.
 
     def in_cpp() -> float:
         (run,) = command("bench", "--benchmark_filter=case/add/bodies", "--benchmark_format=json")["benchmarks"]
@@ -82,7 +90,8 @@ def compare_adding(rounds: int) -> None:
 def world_of_heaps(kind: str, heaps: NDArray[np.float64]) -> throng.World:
     world = throng.World(sleep=False)
     world.add_plane()
-    (world.add_spheres if kind == "spheres" else world.add_boxes)(heaps.reshape(-1, 3))
+    positions, shapes = heaps.reshape(-1, 3), SHAPES[kind]
+    world.add_bodies(positions, [shapes[i % 16 % len(shapes)] for i in range(len(positions))])
     return world
 
 
@@ -104,10 +113,10 @@ def compare_worlds(kind: str, stride: int, rounds: int, steps: int = 120) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
     rounds = parser.parse_args().rounds
     print("| first; second | first, ms | second, ms | ratio |\n|---|---|---|---|")
-    for kind in ("spheres", "boxes"):
+    for kind in SHAPES:
         for stride in (1, 120):
             compare_worlds(kind, stride, rounds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
