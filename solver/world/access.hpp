@@ -5,9 +5,13 @@
 
 namespace throng::detail {
 
+class Executor;
+
 struct WorldAccess {
   /// Null if the world has been moved from.
   static Simulation* simulation(World& world) { return world.simulation_.get(); }
+  /// Only for a caller that has the world to itself.
+  static const Executor& executor(const World& world);
 };
 
 }  // namespace throng::detail

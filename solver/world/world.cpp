@@ -10,6 +10,7 @@
 #include "solver/checkpoint/rollback.hpp"
 #include "solver/methods/registry.hpp"
 #include "solver/step/step.hpp"
+#include "solver/world/access.hpp"
 #include "solver/world/operator.hpp"
 #include "solver/world/periodic_sides.hpp"
 
@@ -38,6 +39,10 @@ auto find_plane(Planes& planes, PlaneId id) {
 }
 
 }  // namespace
+
+const detail::Executor& detail::WorldAccess::executor(const World& world) {
+  return world.simulation_->machine.executor;
+}
 
 std::string_view version() { return THRONG_VERSION; }
 

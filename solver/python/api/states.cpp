@@ -1,6 +1,10 @@
 // World: reading and writing the states of bodies, as arrays.
+#include <atomic>
+
 #include "solver/python/api/api.hpp"
 #include "solver/python/api/id_order.hpp"
+#include "solver/support/executor.hpp"
+#include "solver/world/access.hpp"
 
 namespace throng::python {
 namespace {
@@ -37,15 +41,40 @@ namespace {
 
 using Doubles = Object<"NDArray[float64]">;
 
+/// Until a removal, a body's place among the ids is its index. Then the world's threads write `read(row)` there, and
+/// keep up with a step on any number of cores. Returns whether that was so.
+template <class Row, class Read>
+bool scatter_by_index(const World& world, std::span<Row> result, const Read& read) {
+  constexpr std::size_t rows_per_task = 8192;
+  const std::span<const BodyId> ids = world.bodies().ids;
+  std::atomic<bool> in_place = true;
+  detail::WorldAccess::executor(world).for_each(
+      (ids.size() + rows_per_task - 1) / rows_per_task, [&](std::size_t task, std::size_t /*worker*/) {
+        const std::size_t end = std::min(ids.size(), (task + 1) * rows_per_task);
+        for (std::size_t row = task * rows_per_task; row < end; ++row) {
+          if (ids[row].generation != 0 || ids[row].index >= ids.size()) {
+            in_place = false;
+            return;
+          }
+          result[ids[row].index] = read(row);
+        }
+      });
+  return in_place;
+}
+
 /// A row for each body, with an item from each of the world's `columns`.
 template <class... Columns>
 Doubles gather(const World& world, const Selection& selection, const Out& out, const Columns&... columns) {
-  constexpr std::size_t width = sizeof...(Columns);
-  const std::vector<std::uint32_t> rows = selection.rows(world);
-  const Output output(out.object, out.source, selection.single() ? Extents{width} : Extents{rows.size(), width},
-                      "float64", Order::rows);
-  std::ranges::transform(rows, output.array().items<std::array<double, width>>().begin(),
-                         [&](std::uint32_t row) { return std::array<double, width>{columns[row]...}; });
+  using Row = std::array<double, sizeof...(Columns)>;
+  const std::span<const BodyId> ids = world.bodies().ids;
+  const Extents extents = selection.single()
+                              ? Extents{sizeof...(Columns)}
+                              : Extents{selection.ids ? selection.ids->size() : ids.size(), sizeof...(Columns)};
+  const Output output(out.object, out.source, extents, "float64", Order::rows);
+  const std::span<Row> result = output.array().items<Row>();
+  const auto read = [&](std::size_t row) { return Row{columns[row]...}; };
+  if (selection.ids || !scatter_by_index(world, result, read))
+    std::ranges::transform(selection.rows(world), result.begin(), read);
   return {output.result()};
 }
 

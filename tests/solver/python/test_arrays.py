@@ -102,6 +102,15 @@ def test_reads_follow_the_ids_through_sorting_removal_and_reuse(space, rng):
     assert_array_equal(space.positions(some), [known[id] for id in some])
 
 
+def test_a_crowd_is_read_in_order_before_and_after_a_removal(space, rng):
+    positions = rng.uniform(-1000, 1000, (20_000, 3))
+    space.add_spheres(positions, 0.01)
+    space.step(0.01)
+    assert_array_equal(space.positions(), positions)
+    space.remove(12_345)
+    assert_array_equal(space.positions(), np.delete(positions, 12_345, axis=0))
+
+
 def test_order_holds_past_256_reuses_of_a_slot(space):
     ids = space.add_spheres(POINTS).tolist()
     for turn in range(900):
