@@ -113,7 +113,7 @@ def compare_worlds(kind: str, stride: int, rounds: int, steps: int = 120) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     print("| first; second | first, ms | second, ms | ratio |\n|---|---|---|---|")
     for kind in SHAPES:
@@ -121,7 +121,7 @@ def main() -> None:
             compare_worlds(kind, stride, rounds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     for name in ("spheres", "gas"):
-        compare_stepping(name, 100_000, rounds)
+        compare_stepping(name, 100_000, 3 * rounds)  # The difference is smaller than the noise of one round.
     compare_adding(rounds)
     print(f"\nWith the 4,096 worlds, the process peaked at {peak:.0f} MiB.")
 
