@@ -56,7 +56,9 @@ void bind_scene_class(nb::handle module) {
   const Class type = Class::make<SharedScene>(module, "Scene", "A world, and the step that it is meant to take.");
   type.init({"world", "dt=1 / 60"}, "It shares the world. dt is in s.", [](const Itself<World>& world, double dt) {
     detail::check_dt(dt);
-    return SharedScene{world.object, {.world = World({.threads = 1}), .dt = dt}};
+    const std::scoped_lock turn(world->turns);
+    const double time_offset = world->value.time() - static_cast<double>(world->value.steps_taken()) * dt;
+    return SharedScene{world.object, {.world = World({.threads = 1}), .dt = dt, .time_offset = time_offset}};
   });
   type.property("world", "Always the same object.", [](SceneSelf self) -> Object<"World"> { return {self->world}; });
   type.property(
@@ -65,7 +67,8 @@ void bind_scene_class(nb::handle module) {
         detail::check_dt(dt);
         SceneTurn(*self)->change_dt(dt);
       });
-  type.property("duration", "s that a run should last, if the scene says.",
+  type.property("duration",
+                "s that a run should last, if the scene says. The command takes round(duration / dt) steps.",
                 [](SceneSelf self) { return self->rest.duration; });
   type.property("time", "The simulated s so far, as the command counts them.",
                 [](SceneSelf self) { return SceneTurn(*self)->time(); });

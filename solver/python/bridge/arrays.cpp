@@ -39,6 +39,23 @@ nb::object plain_array(nb::handle given, const Source& source) {
   return rounded ? numpy().attr("array")(given, "uint64") : array;
 }
 
+nb::handle checked_out(nb::handle out, const Source& source, const Extents& extents, const std::string& dtype) {
+  if (!nb::isinstance(out, numpy().attr("ndarray"))) source.expected("a NumPy array", out);
+  if (const auto given = nb::cast<Extents>(out.attr("shape")); given != extents) {
+    source.fail(fmt::format("must have the shape {}, not {}", shape_text(extents), shape_text(given)));
+  }
+  if (!has_flag(out, "writeable")) source.fail("is read-only");
+  if (kind_of(out) != kind_of(numpy().attr("empty")(0, dtype)))
+    source.expected("of a type like " + dtype, out.attr("dtype"));
+  return out;
+}
+
+/// To convert any other would read what it holds, which may be anything and raise a warning.
+bool can_write_in_place(nb::handle out, const std::string& dtype, Order order) {
+  return out.attr("dtype").equal(nb::cast(dtype)) && has_flag(out, "aligned") &&
+         has_flag(out, order == Order::rows ? "c_contiguous" : "f_contiguous");
+}
+
 }  // namespace
 
 char kind_of(nb::handle array) { return *nb::str(array.attr("dtype").attr("kind")).c_str(); }
@@ -117,16 +134,10 @@ void Numbers::refuse(std::string_view wanted, std::size_t i) const {
 Output::Output(nb::handle out, const Source& source, const Extents& extents, const std::string& dtype, Order order,
                std::span<const Array> inputs)
     : out_(nb::borrow(out)) {
-  if (!out.is_none()) {
-    if (!nb::isinstance(out, numpy().attr("ndarray"))) source.expected("a NumPy array", out);
-    if (const auto given = nb::cast<Extents>(out.attr("shape")); given != extents) {
-      source.fail(fmt::format("must have the shape {}, not {}", shape_text(extents), shape_text(given)));
-    }
-    if (!has_flag(out, "writeable")) source.fail("is read-only");
-    if (kind_of(out) != kind_of(numpy().attr("empty")(0, dtype)))
-      source.expected("of a type like " + dtype, out.attr("dtype"));
+  if (!out.is_none() && can_write_in_place(checked_out(out, source, extents, dtype), dtype, order)) {
     array_ = Array(out, dtype, order);
-    if (std::ranges::none_of(inputs, [&](const Array& input) { return input.overlaps(array_); })) return;
+    const auto overlaps = [&](const Array& input) { return input.overlaps(array_); };
+    if (array_.extents() == extents && std::ranges::none_of(inputs, overlaps)) return;
   }
   array_ = Array::empty(extents, dtype, order);
 }

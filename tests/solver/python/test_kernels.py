@@ -73,6 +73,11 @@ def test_out_may_be_an_input(rng):
     assert_array_equal(kernels.invert(matrices), kernels.invert(matrices, out=matrices))
 
 
+def test_what_out_holds_is_not_read():
+    out = np.full((1, 6), 1e300)
+    assert_array_equal(kernels.invert((2, 2, 2, 0, 0, 0), out=out), [[0.5, 0.5, 0.5, 0, 0, 0]])
+
+
 def test_bad_arrays_are_refused(rng):
     normals, velocities, side = contacts(rng, 5)
     matrices = kernels.effective_mass_matrices(*side)

@@ -125,6 +125,7 @@ def test_a_scene_shares_its_world_and_is_outlived_by_it(space):
     scene = throng.Scene(space, 0.5)
     scene.step(3)
     assert scene.world is space and (space.time, scene.duration) == (1.5, None)
+    assert throng.Scene(space, 0.01).time == pytest.approx(1.5)
     assert throng.load_scene("tower").world.body_count == 20
 
 
