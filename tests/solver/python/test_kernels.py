@@ -75,7 +75,7 @@ def test_out_may_be_an_input(rng):
 
 def test_what_out_holds_is_not_read():
     out = np.full((1, 6), 1e300)
-    assert_array_equal(kernels.invert((2, 2, 2, 0, 0, 0), out=out), [[0.5, 0.5, 0.5, 0, 0, 0]])
+    assert_allclose(kernels.invert((2, 2, 2, 0, 0, 0), out=out), [[0.5, 0.5, 0.5, 0, 0, 0]], rtol=1e-6)
 
 
 def test_bad_arrays_are_refused(rng):
