@@ -2,11 +2,15 @@
 # scripts/packages.sh and environment.yml have the same oldest versions.
 include(${CMAKE_CURRENT_LIST_DIR}/throng-libraries.cmake)
 
-# The compiler of a conda environment cannot use the system's libraries, which CMake would find first.
-cmake_path(SET conda_environment "$ENV{CONDA_PREFIX}")
-cmake_path(IS_PREFIX conda_environment "${CMAKE_CXX_COMPILER}" compiler_is_condas)
-if(PROJECT_IS_TOP_LEVEL AND conda_environment AND compiler_is_condas)
-  list(APPEND CMAKE_PREFIX_PATH ${conda_environment})
+# Libraries must all come from the system or all from a conda environment, whichever the compiler is of. CMake would take
+# some from each, and a Python environment on PATH often has ICU and Qhull. What the user names still comes first.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+cmake_path(GET compiler_folder PARENT_PATH compiler_prefix)
+cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST named_prefixes)
+if(PROJECT_IS_TOP_LEVEL AND IS_DIRECTORY ${compiler_prefix}/conda-meta)
+  list(APPEND CMAKE_PREFIX_PATH ${named_prefixes} ${compiler_prefix})
+elseif(THRONG_PYTHON)
+  list(APPEND CMAKE_PREFIX_PATH ${named_prefixes} ${CMAKE_SYSTEM_PREFIX_PATH})
 endif()
 
 # Adds a Debian package to the list named `names` unless `version` is at least `oldest`. find_package cannot do this,
