@@ -13,8 +13,15 @@
 
 namespace throng::io {
 
-/// In the order of the enumeration.
+// Each is in the order of its enumeration.
 inline constexpr std::array<std::string_view, 3> motion_names{"dynamic", "kinematic", "static"};
+inline constexpr std::array<std::string_view, 2> axes_names{"world", "body"};
+inline constexpr std::array<std::string_view, 2> share_of_names{"mass", "number"};
+inline constexpr std::array<std::string_view, 3> friction_model_names{"coulomb", "constant", "none"};
+inline constexpr std::array<std::string_view, 4> overlap_correction_names{"split", "translate", "partial", "none"};
+
+/// In the order of the members of `Locks`.
+inline constexpr std::array<std::string_view, 6> lock_names{"x", "y", "z", "spin_x", "spin_y", "spin_z"};
 
 // These ignore letter case and Unicode normal form. The caller adds the place to their errors.
 

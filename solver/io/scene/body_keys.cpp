@@ -24,12 +24,11 @@ void read_damping(JsonObject& body, Damping& damping) {
 }
 
 void read_locks(JsonObject& body, Locks& locks) {
-  static constexpr auto axes = std::to_array<std::string_view>({"x", "y", "z", "spin_x", "spin_y", "spin_z"});
   const std::array flags{&locks.x, &locks.y, &locks.z, &locks.spin_x, &locks.spin_y, &locks.spin_z};
   std::vector<std::string> names;
   body.read("locks", names);
   for (const std::string& name : names)
-    *flags.at(body.name_errors([&] { return index_of("lock", name, axes); })) = true;
+    *flags.at(body.name_errors([&] { return index_of("lock", name, lock_names); })) = true;
 }
 
 }  // namespace

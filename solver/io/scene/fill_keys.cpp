@@ -30,7 +30,7 @@ SizeShare read_size_share(JsonObject& row) {
 void read_size_table(JsonObject& object, Fill& request) {
   for (JsonObject& row : object.list("sizes", "sizes row")) request.sizes.push_back(read_size_share(row));
   if (object.has("sizes") && request.sizes.empty()) object.fail("sizes must not be empty");
-  if (object.read_choice("shares_of", request.shares_of, {"mass", "number"}) && request.sizes.empty()) {
+  if (object.read_choice("shares_of", request.shares_of, share_of_names) && request.sizes.empty()) {
     object.refuse_typos_for("sizes");
     object.fail("shares_of needs a table of sizes");
   }

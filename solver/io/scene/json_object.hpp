@@ -67,8 +67,8 @@ class JsonObject {
   }
 
   /// Reads one of `names`, which are in the order of the enumeration.
-  template <class Choice>
-  bool read_choice(std::string_view key, Choice& value, std::initializer_list<std::string_view> names) {
+  template <class Choice, class Names = std::initializer_list<std::string_view>>
+  bool read_choice(std::string_view key, Choice& value, const Names& names) {
     return read(key, value, [&](std::string_view name) { return static_cast<Choice>(index_of(key, name, names)); });
   }
 

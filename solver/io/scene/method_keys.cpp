@@ -13,11 +13,11 @@ namespace throng::io {
 namespace {
 
 void read_setting(JsonObject& section, std::string_view key, FrictionModel& value) {
-  section.read_choice(key, value, {"coulomb", "constant", "none"});
+  section.read_choice(key, value, friction_model_names);
 }
 
 void read_setting(JsonObject& section, std::string_view key, OverlapCorrection& value) {
-  section.read_choice(key, value, {"split", "translate", "partial", "none"});
+  section.read_choice(key, value, overlap_correction_names);
 }
 
 void read_setting(JsonObject& section, std::string_view key, auto& value) { section.read(key, value); }

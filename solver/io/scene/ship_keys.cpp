@@ -28,7 +28,7 @@ Steering read_steering(JsonObject& object) {
   object.read("acceleration", steering.acceleration);
   object.read("angular_acceleration", steering.angular_acceleration);
   object.read("orientation", steering.orientation);
-  object.read_choice("axes", steering.axes, {"world", "body"});
+  object.read_choice("axes", steering.axes, axes_names);
   object.refuse_unknown_keys();
   return steering;
 }

@@ -12,17 +12,22 @@ void name_up_to(Enum last) {
     choices_of<Enum>.push_back(to_string(static_cast<Enum>(value)));
 }
 
+template <class Enum>
+void name_as(std::span<const std::string_view> names) {
+  choices_of<Enum>.assign(names.begin(), names.end());
+}
+
 void name_choices() {
   name_up_to(available_methods().back());
   name_up_to(Stepping::predictive);
   name_up_to(Condition::slippery);
   name_up_to(Isa::neon);
   name_up_to(JointKind::distance);
-  choices_of<Motion>.assign(io::motion_names.begin(), io::motion_names.end());
-  choices_of<FrictionModel> = {"coulomb", "constant", "none"};
-  choices_of<OverlapCorrection> = {"split", "translate", "partial", "none"};
-  choices_of<Axes> = {"world", "body"};
-  choices_of<ShareOf> = {"mass", "number"};
+  name_as<Motion>(io::motion_names);
+  name_as<FrictionModel>(io::friction_model_names);
+  name_as<OverlapCorrection>(io::overlap_correction_names);
+  name_as<Axes>(io::axes_names);
+  name_as<ShareOf>(io::share_of_names);
 }
 
 void bind_impulse_method_settings(nb::handle module) {

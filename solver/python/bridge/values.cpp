@@ -5,8 +5,7 @@
 namespace throng::python {
 namespace {
 
-/// In the order of the members of `Locks`.
-constexpr std::array<std::string_view, 6> lock_names{"x", "y", "z", "spin_x", "spin_y", "spin_z"};
+using io::lock_names;
 using LockFlags = std::array<bool, lock_names.size()>;
 
 /// Calls `look_up`, whose errors do not say which argument is at fault.
