@@ -13,8 +13,8 @@ from pathlib import Path
 LAYERS = """
     core soa
     kernels/: include dispatch common bodies broad_phase collision averaged joints methods queries thrusters public
-    solver/:  include support shapes bodies casts broad_phase queries contacts joints narrow_phase continuous sleep reports
-    solver/:  sensors thrusters packing processes averaged methods step checkpoint world geometry io
+    solver/:  include support shapes bodies ranks casts broad_phase queries contacts joints narrow_phase continuous sleep
+    solver/:  reports sensors thrusters packing processes averaged methods step checkpoint world geometry io mpi
     bench/:   common scenes benchmarks command viewer peers validation
     solver/:  python/bridge python/api
     tests

@@ -94,6 +94,7 @@ void BodyTable::for_each_column(Visit visit) {
     visit(geometry);
   }
   zip_pace(visit, pace);
+  visit(joined_pace);
   visit(least_volume);
   visit(id);
   visit(tag);
@@ -102,12 +103,42 @@ void BodyTable::for_each_column(Visit visit) {
   visit(cache_tile);
 }
 
+/// New rows are zeros.
+template <class T>
+void BodyTable::resize_column(Column<T>& column, std::size_t rows) {
+  const Share own = own_awake_rows();
+  is_sparse_ ? column.resize_sparse(rows, resting_, own.first, own.end) : column.resize(rows, T{});
+}
+
+void BodyTable::resize_colliders(std::size_t rows) {
+  const auto resize = [&](auto& column) {
+    is_sparse_ ? column.resize_sparse(rows, resting_, 0, 0) : column.resize(rows);
+  };
+  resize(colliders);
+  resize(frames);
+}
+
+void BodyTable::release_foreign_rows() {
+  const Share own = own_awake_rows();
+  const auto release = [&](auto& column) { column.release_all_but(resting_, own.first, own.end); };
+  for_each_column(release);
+  // The planes' lie at the end.
+  const auto release_colliders = [&](auto& column) {
+    const std::size_t end = std::min<std::size_t>(size_, column.size());
+    for (const auto& [from, until] : {std::pair<std::size_t, std::size_t>(resting_, own.first), {own.end, end}}) {
+      if (from < std::min(until, end)) release_pages(&column[from], (std::min(until, end) - from) * sizeof(column[0]));
+    }
+  };
+  release_colliders(colliders);
+  release_colliders(frames);
+}
+
 void BodyTable::resize_columns(std::size_t rows) {
   raw_columns_.reserve(sizeof(BodyRun) / sizeof(void*) + 8);
-  tree_place.resize(rows);
+  is_sparse_ ? tree_place.resize_sparse(rows, resting_, 0, 0) : tree_place.resize(rows);
   std::size_t index = 0;
   for_each_column([&]<class T>(Column<T>& column) {
-    column.resize(rows, T{});
+    resize_column(column, rows);
     // Column by column, so that none is left dangling if a later one cannot grow.
     if (index == raw_columns_.size()) raw_columns_.emplace_back();
     // NOLINTNEXTLINE(bugprone-sizeof-expression): one column holds pointers.
@@ -117,8 +148,8 @@ void BodyTable::resize_columns(std::size_t rows) {
 
 void BodyTable::enable_loads() {
   if (has_loads_) return;
-  zip_loads([&](Column<float>& column) { column.assign(id.size(), 0); }, loads);
-  loads.gravity_scale.assign(id.size(), 1);
+  zip_loads([&](Column<float>& column) { resize_column(column, id.size()); }, loads);
+  for_each_held([&](std::uint32_t row) { loads.gravity_scale[row] = 1; });
   has_loads_ = true;
   page_copies.clear();
   resize_columns(id.size());
@@ -126,7 +157,7 @@ void BodyTable::enable_loads() {
 
 void BodyTable::enable_sleep_timers() {
   if (has_sleep_timers_) return;
-  zip_sleep_timers([&](Column<float>& column) { column.assign(id.size(), 0); }, sleep_timers);
+  zip_sleep_timers([&](Column<float>& column) { resize_column(column, id.size()); }, sleep_timers);
   has_sleep_timers_ = true;
   page_copies.clear();
   resize_columns(id.size());
@@ -134,12 +165,12 @@ void BodyTable::enable_sleep_timers() {
 
 void BodyTable::enable_forms() {
   if (has_forms_) return;
-  zip_forms([&](Column<float>& column) { column.assign(id.size(), 0); }, forms);
-  geometry.assign(id.size(), nullptr);
+  zip_forms([&](Column<float>& column) { resize_column(column, id.size()); }, forms);
+  resize_column(geometry, id.size());
   has_forms_ = true;
   page_copies.clear();
   resize_columns(id.size());
-  for (std::uint32_t row = 0; row < size_; ++row) set_form(row, nullptr);
+  for_each_held([&](std::uint32_t row) { set_form(row, nullptr); });
 }
 
 void BodyTable::set_form(std::uint32_t row, const Geometry* shape) {
@@ -182,6 +213,7 @@ std::uint32_t BodyTable::append_in(std::uint32_t slot) {
   if (has_loads_) zip_loads([&](Column<float>& column) { column[row] = 0; }, loads);
   restart_sleep_timers(row);
   restart_pace(row);
+  joined_pace[row] = 0;
   least_volume[row] = 0;
   return row;
 }

@@ -15,6 +15,7 @@
 #include "soa/colliders.hpp"
 #include "soa/column.hpp"
 #include "soa/geometry.hpp"
+#include "soa/share.hpp"
 #include "soa/slot_map.hpp"
 #include "soa/tag.hpp"
 
@@ -68,6 +69,8 @@ struct BodyPage;
 class BodyTable : public BodyFields<Column> {
  public:
   static constexpr std::uint32_t no_row = SlotMap::no_row;
+  /// The row of a body that only another rank holds. See solver/ranks/spread.hpp.
+  static constexpr std::uint32_t elsewhere = no_row - 1;
   static constexpr std::uint32_t page_size = 256;
 
   Column<BodyId> id;
@@ -77,6 +80,7 @@ class BodyTable : public BodyFields<Column> {
   Column<std::uint32_t> cache_tile;  ///< The tile of the `ContactCache` that has the body's last contacts.
   Column<float> least_volume;        ///< Of the body's leaf in the broad phase, since it was sorted. 0 until measured.
   PaceFields<Column> pace;
+  Column<std::uint16_t> joined_pace;  ///< The least `Pace` of the body's next round. 0 between steps.
   LoadFields<Column> loads;
   SleepFields<Column> sleep_timers;
   FormFields<Column> forms;
@@ -110,6 +114,34 @@ class BodyTable : public BodyFields<Column> {
   }
   void unfocus() { focus(resting_, size_); }
   [[nodiscard]] bool focused() const { return skipped_before_ + skipped_after_ > 0; }
+
+  // Where ranks share the table, each holds the resting rows and its own awake ones. A process on its own has all.
+  void hold_only(Share rows, bool is_first_rank) {
+    held_ = rows;
+    owns_resting_ = is_first_rank;
+    is_sparse_ = true;
+  }
+  /// Of the awake rows from `first` up to `end`, counted from the first of them.
+  [[nodiscard]] Share own_among(std::uint32_t first, std::uint32_t end) const { return held_.within(first, end); }
+  /// Of those in focus.
+  [[nodiscard]] Share own_awake() const { return own_among(first_awake(), size_ - skipped_after_); }
+  /// Of all rows. Each has one owner, and the first rank owns the resting ones.
+  [[nodiscard]] Share own_rows() const {
+    return {size_, owns_resting_ ? 0 : own_awake_rows().first, own_awake_rows().end};
+  }
+  [[nodiscard]] Share own_awake_rows() const {
+    return {size_, std::clamp(held_.first, resting_, size_), std::clamp(held_.end, resting_, size_)};
+  }
+  [[nodiscard]] bool holds(std::uint32_t row) const { return row < resting_ || own_awake_rows().has(row); }
+  template <class Visit>
+  void for_each_held(Visit visit) const {
+    for (std::uint32_t row = 0; row < resting_; ++row) visit(row);
+    for (const std::uint32_t row : own_awake_rows().items()) visit(row);
+  }
+  void unlink(std::uint32_t slot) { slots_[slot].row = elsewhere; }
+  void release_foreign_rows();
+  /// Makes room for so many colliders and frames.
+  void resize_colliders(std::size_t rows);
 
   [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
   /// `no_row` if the slot is empty.
@@ -205,6 +237,8 @@ class BodyTable : public BodyFields<Column> {
  private:
   template <class Visit>
   void for_each_column(Visit visit);
+  template <class T>
+  void resize_column(Column<T>& column, std::size_t rows);
   void resize_columns(std::size_t rows);
   /// Removes an awake row, and returns its slot, which is then in no list.
   std::uint32_t vacate(std::uint32_t row);
@@ -212,7 +246,9 @@ class BodyTable : public BodyFields<Column> {
   std::uint32_t size_ = 0;
   std::uint32_t resting_ = 0;
   std::uint32_t skipped_before_ = 0, skipped_after_ = 0;
+  Share held_ = UINT32_MAX;
   float least_size_ = size_of_scenery;
+  bool is_sparse_ = false, owns_resting_ = true;
   bool has_loads_ = false;
   bool has_sleep_timers_ = false;
   bool has_forms_ = false;

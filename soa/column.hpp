@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "core/assert.hpp"
 
@@ -23,6 +24,8 @@ ColumnMemory allocate_column(std::size_t bytes);
 /// Lets the system have the pages of memory that is about to be freed. All tiles outgrow their columns at about the
 /// same time, so the heap would find no use for them.
 void release_pages(void* memory, std::size_t bytes) noexcept;
+/// Makes it all zeros, and touches only the pages at its two ends.
+void wipe_pages(void* memory, std::size_t bytes) noexcept;
 
 /// It never gives memory back, so a column that is refilled in every step soon stops allocating.
 template <class T>
@@ -81,6 +84,30 @@ class Column {
 
   void clear() { size_ = 0; }
 
+  // A *sparse* column has values only before `head`, and from `first` up to `end`. The other pages take no memory.
+
+  /// New items are zeros.
+  void resize_sparse(std::size_t count, std::size_t head, std::size_t first, std::size_t end) {
+    if (count > capacity_) {
+      ColumnMemory memory = allocate_column(2 * count * item_size);
+      wipe_pages(memory.get(), 2 * count * item_size);
+      for (const auto& [from, until] : {std::pair(std::size_t{0}, head), std::pair(first, end)}) {
+        if (from < size_)
+          std::copy(data() + from, data() + std::min(until, size_), static_cast<T*>(memory.get()) + from);
+      }
+      adopt(std::move(memory), 2 * count);
+    }
+    size_ = count;
+  }
+
+  /// The others keep their values, or become zeros.
+  void release_all_but(std::size_t head, std::size_t first, std::size_t end) {
+    for (const auto& [from, until] : {std::pair(head, first), std::pair(std::max(head, end), capacity_)}) {
+      if (from < std::min(until, capacity_))
+        release_pages(data() + from, (std::min(until, capacity_) - from) * item_size);
+    }
+  }
+
   /// Lets the smaller of the two hold as much as the larger can.
   void share_room(Column& other) {
     if (capacity_ < other.capacity_) reallocate(other.capacity_);
@@ -98,6 +125,10 @@ class Column {
   [[gnu::noinline]] void reallocate(std::size_t capacity) {
     ColumnMemory memory = allocate_column(capacity * item_size);
     if (size_ > 0) std::memcpy(memory.get(), memory_.get(), size_ * item_size);
+    adopt(std::move(memory), capacity);
+  }
+
+  void adopt(ColumnMemory memory, std::size_t capacity) {
     release_pages(memory_.get(), capacity_ * item_size);
     memory_ = std::move(memory);
     capacity_ = capacity;

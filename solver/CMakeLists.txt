@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(io|geometry|python)/|_pool.cpp$")
+list(FILTER sources EXCLUDE REGEX "^(io|geometry|mpi|python)/|_pool.cpp$")
 target_sources(throng PRIVATE ${sources} support/$<IF:$<BOOL:${THRONG_STD_THREADS}>,thread_pool,tbb_pool>.cpp)
 
 # Eigen is only headers. Its own vector code sums in an order that depends on the instruction set.

@@ -178,8 +178,8 @@ struct JointEnds {
                                   const JointFrames<Floats>& frames) const {
     const Sym3<Floats>& of_a = a.inverse_inertia;
     const Sym3<Floats>& of_b = b.inverse_inertia;
-    using Entry = Floats Sym3<Floats>::*;
-    const auto by_torque = [&](Entry x, Entry y, Entry z) {
+    using Element = Floats Sym3<Floats>::*;
+    const auto by_torque = [&](Element x, Element y, Element z) {
       return cross({of_a.*x, of_a.*y, of_a.*z}, a.arm) + cross({of_b.*x, of_b.*y, of_b.*z}, b.arm);
     };
     using M = Sym3<Floats>;

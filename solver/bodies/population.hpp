@@ -20,6 +20,8 @@
 
 namespace throng::detail {
 
+class Spread;
+
 struct Plane {
   PlaneId id;
   PlaneDefinition definition;  ///< With a unit normal.
@@ -46,6 +48,7 @@ struct Population : Traits {
   ShapeStore shapes;
   PeriodicCell cell;
   Drives drives;
+  Spread* spread = nullptr;    ///< Null unless ranks share the bodies.
   std::uint64_t revision = 0;  ///< Changes whenever a body is added, or its pose, shape or layers may have changed.
 
   /// Whether a joint or the user keeps the bodies in two slots from colliding.
@@ -58,8 +61,7 @@ struct Population : Traits {
 
   /// Makes room for all colliders, and writes those of the planes.
   void write_plane_colliders() {
-    bodies.colliders.resize(first_plane_row() + planes.size());
-    bodies.frames.resize(first_plane_row() + planes.size());
+    bodies.resize_colliders(first_plane_row() + planes.size());
     plane_names.resize(planes.size());
     for (std::size_t i = 0; i < planes.size(); ++i) {
       const std::optional<MaterialId>& material = planes[i].definition.material;

@@ -83,6 +83,7 @@ std::unique_ptr<Simulation> load_world(std::span<const std::byte> bytes, Simulat
 void take_threads_and_scratch(Simulation& world, Simulation& old) noexcept {
   world.settings.threads = old.settings.threads;
   world.settings.jobs = old.settings.jobs;
+  world.settings.ranks = old.settings.ranks;
   std::swap(world.machine, old.machine);
   std::swap(world.own_workspace, old.own_workspace);
   world.contacts.take_memory(old.contacts);

@@ -121,6 +121,9 @@ struct ContactCache {
   static constexpr std::uint32_t voided = no_tile - 1;
 
   std::vector<TileCache> tiles;
+  /// Where ranks share the world: for each tile, the rank that has it. The others have at most a passing copy of a
+  /// part.
+  std::vector<std::uint32_t> homes;
   TileCache woken;  ///< Has the contacts of the bodies that are in no tile.
   bool any_voided = false;
 

@@ -6,7 +6,7 @@
 
 namespace throng::detail {
 
-bool JointSolver::list(Population& population, const Column<BodyRecord>& records) {
+bool JointSolver::list(Population& population, const BodyRecords& records) {
   if (population.joints.empty() && !population.has_locks) return false;
   population_ = &population;
   records_ = &records;

@@ -23,7 +23,7 @@ namespace throng::detail {
 class JointSolver {
  public:
   /// Returns whether the bodies in focus have any joints or locks.
-  bool list(Population& population, const Column<BodyRecord>& records);
+  bool list(Population& population, const BodyRecords& records);
   [[nodiscard]] RoundJoints& joints() { return joints_; }
   [[nodiscard]] const Population& population() const { return *population_; }
   [[nodiscard]] Locks locks_of(std::uint32_t body) const;
@@ -65,7 +65,7 @@ class JointSolver {
   void show_ground(float time);
 
   Population* population_ = nullptr;
-  const Column<BodyRecord>* records_ = nullptr;
+  const BodyRecords* records_ = nullptr;
   SolverState* state_ = nullptr;
   const Machine* machine_ = nullptr;
   float step_dt_ = 0;

@@ -27,7 +27,7 @@ void set_lane(Quat<Pack>& pack, int lane, const Quatd& q) {
 
 }  // namespace
 
-void RoundJoints::consider(std::uint32_t row, const Population& population, const Column<BodyRecord>& records) {
+void RoundJoints::consider(std::uint32_t row, const Population& population, const BodyRecords& records) {
   const JointTable& table = population.joints;
   const BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake();
@@ -64,7 +64,7 @@ void RoundJoints::consider(std::uint32_t row, const Population& population, cons
   ++joint_counts_[b.body];
 }
 
-void RoundJoints::list(const Population& population, const Column<BodyRecord>& records) {
+void RoundJoints::list(const Population& population, const BodyRecords& records) {
   const JointTable& table = population.joints;
   const BodyTable& bodies = population.bodies;
   const std::uint32_t count = bodies.awake_count();

@@ -8,7 +8,7 @@
 
 #include "core/tuning/joints.hpp"
 #include "kernels/joints/joints.hpp"
-#include "solver/bodies/body_record.hpp"
+#include "solver/bodies/body_records.hpp"
 #include "solver/bodies/population.hpp"
 #include "solver/contacts/solver_state.hpp"
 #include "solver/support/union_find.hpp"
@@ -30,7 +30,7 @@ class RoundJoints {
   };
 
   /// Lists the joints of the bodies in focus.
-  void list(const Population& population, const Column<BodyRecord>& records);
+  void list(const Population& population, const BodyRecords& records);
 
   [[nodiscard]] std::span<const Joint> joints() const { return joints_.first(joints_.size()); }
   [[nodiscard]] std::span<const Tether> tethers() const { return tethers_.first(tethers_.size()); }
@@ -76,7 +76,7 @@ class RoundJoints {
     std::uint32_t first_task, tasks, blocks;
   };
 
-  void consider(std::uint32_t row, const Population& population, const Column<BodyRecord>& records);
+  void consider(std::uint32_t row, const Population& population, const BodyRecords& records);
   void colour_overflow(const JointTable& table);
   void lay_out(std::uint32_t key, std::uint32_t count);
   void sort_into_lanes(const JointTable& table);

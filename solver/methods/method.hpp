@@ -30,7 +30,7 @@
 
 #include "core/bytes.hpp"
 #include "kernels/bodies/integration.hpp"
-#include "solver/bodies/body_record.hpp"
+#include "solver/bodies/body_records.hpp"
 #include "solver/bodies/population.hpp"
 #include "solver/broad_phase/broad_phase.hpp"
 #include "solver/contacts/point_access.hpp"
@@ -50,8 +50,8 @@ inline double fixed_restitution_threshold(const WorldSettings& settings) {
 /// The world for one piece of a step. Each detection numbers the solver's bodies anew; only ids and tags last.
 struct Piece {
   const WorldSettings& settings;
-  Population& population;             ///< The solver's body i is in row `first_awake() + i`.
-  const Column<BodyRecord>& records;  ///< By `BodyId::index`.
+  Population& population;      ///< The solver's body i is in row `first_awake() + i`.
+  const BodyRecords& records;  ///< By `BodyId::index`.
   const SurfaceTable& surfaces;
   const BroadPhase& broad_phase;  ///< Has each tile's candidate pairs.
 

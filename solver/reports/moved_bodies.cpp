@@ -12,17 +12,18 @@ Tag tag_of_moved(std::uint32_t slot) { return {ShapeKind{}, slot, true}; }
 }  // namespace
 
 void MovedBodies::note_span(const BodyTable& bodies) {
-  for (std::uint32_t row = bodies.resting_count(); row < bodies.size(); ++row) {
+  for (const std::uint32_t row : bodies.own_awake_rows().items()) {
     if (!bodies.tag[row].dynamic() && is_under_way(bodies, row)) in_earlier_spans_.push_back(bodies.id[row]);
   }
 }
 
 void MovedBodies::record(const BodyTable& bodies, const Machine& machine) {
-  const std::uint32_t first = bodies.first_awake();
+  const std::uint32_t first = bodies.own_awake_rows().first;
+  const std::uint32_t count = bodies.own_awake_rows().size();
   forget();
   awake_.clear();
-  awake_.resize(bodies.awake_count());
-  machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t /*worker*/) {
+  awake_.resize(count);
+  machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
     const std::span<const Tag> tags(&bodies.tag[first + tile.first], tile.count);
     std::uint32_t common_bits = UINT32_MAX;
     for (const Tag tag : tags) common_bits &= tag.word();
@@ -33,6 +34,7 @@ void MovedBodies::record(const BodyTable& bodies, const Machine& machine) {
         awake_[body] = tag_of_moved(awake_[body].index());
     }
   });
+  machine.team.pool(in_earlier_spans_);
   for (const BodyId id : in_earlier_spans_) {
     if (const std::uint32_t body = bodies.find(id) - first; body < awake_.size()) awake_[body] = tag_of_moved(id.index);
   }

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "solver/bodies/body_record.hpp"
+#include "solver/bodies/body_records.hpp"
 #include "solver/contacts/solver_state.hpp"
 
 namespace throng::detail {
@@ -31,7 +31,7 @@ struct Leg {
 /// A piece that has been solved, and whose bodies have yet to move.
 struct SolvedPiece {
   const Population& population;
-  const Column<BodyRecord>& records;
+  const BodyRecords& records;
   const SolverState& state;
   const StepTerms& terms;
   const Machine& machine;

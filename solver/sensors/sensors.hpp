@@ -21,7 +21,7 @@ namespace throng::detail {
 /// A world in which all bodies have got to the same time.
 struct SensedWorld {
   const Population& population;
-  const Column<BodyRecord>& records;
+  const BodyRecords& records;
   const RestingTrees& resting;
   const QueryIndex& index;
   const WorldSettings& settings;
@@ -45,7 +45,7 @@ class Sensors {
   [[nodiscard]] const Occupancy& occupancy() const { return occupancy_; }
 
   void save(ByteWriter& out) const;
-  void load(ByteReader& in, const BodyTable& bodies, const Column<BodyRecord>& records);
+  void load(ByteReader& in, const BodyTable& bodies, const BodyRecords& records);
 
  private:
   enum class Role : std::uint8_t { body, parked, loose };

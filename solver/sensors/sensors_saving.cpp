@@ -39,7 +39,7 @@ void Sensors::save(ByteWriter& out) const {
   occupancy_.save(out);
 }
 
-void Sensors::load(ByteReader& in, const BodyTable& bodies, const Column<BodyRecord>& records) {
+void Sensors::load(ByteReader& in, const BodyTable& bodies, const BodyRecords& records) {
   read_sorted_ids(in, bodies, changed_);
   read_sorted_ids(in, bodies, loose_);
   count_ = loose_.size();

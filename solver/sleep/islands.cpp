@@ -314,7 +314,7 @@ void Islands::disturb_islands_on(BodyTable& bodies, std::uint32_t support) {
 }
 
 void Islands::wake_all(BodyTable& bodies) {
-  for (std::uint32_t row = bodies.first_awake(); row < bodies.size(); ++row) bodies.restart_sleep_timers(row);
+  for (const std::uint32_t row : bodies.own_awake_rows().items()) bodies.restart_sleep_timers(row);
   for (std::uint32_t index = 0; index < islands_.size(); ++index) {
     if (islands_[index]) disturb_island(bodies, index);
   }

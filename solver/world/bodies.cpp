@@ -25,9 +25,9 @@ using detail::Subject;
 
 namespace {
 
-void check_world_suits(const Subject& subject, const WorldSettings& settings, const BodyDefinition& body) {
-  require_method_for(subject, settings, body.locks);
-  if (body.asleep && !settings.sleep) subject.fail("it cannot start asleep, since the world's sleep is off");
+void check_world_suits(const Subject& subject, const Simulation& simulation, const BodyDefinition& body) {
+  simulation.check_allows(subject, body);
+  if (body.asleep && !simulation.settings.sleep) subject.fail("it cannot start asleep, since the world's sleep is off");
 }
 
 /// Adds one for each of `ids`. `definition_of(i)` says what it is, and `new_row()` appends its row.
@@ -40,13 +40,14 @@ void add_bodies(Simulation& simulation, std::span<BodyId> ids, DefinitionOf defi
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const BodyDefinition& body = definition_of(i);
     const BodyRecord record = checked_record(Subject("body", i, i), body, simulation.materials.all(), simulation.cell);
-    check_world_suits(Subject("body", i, i), simulation.settings, body);
+    check_world_suits(Subject("body", i, i), simulation, body);
     forms = forms || record.geometry() != nullptr;
     loads = loads || detail::needs_loads(body);
   }
   if (bodies.slot_count() + ids.size() > detail::Tag::max_index) {
     throw InputError("bodies", fmt::format("a world holds at most {}", detail::Tag::max_index));
   }
+  if (simulation.spread != nullptr) simulation.spread->dismiss();
   bodies.reserve_more(ids.size());
   simulation.records.reserve(bodies.slot_count() + ids.size());
   if (loads) bodies.enable_loads();
@@ -67,7 +68,9 @@ void add_bodies(Simulation& simulation, std::span<BodyId> ids, DefinitionOf defi
     simulation.sensors.note_change(ids[i], record.sensor);
     write_body(simulation, row, body, record);
     bodies.cache_tile[row] = detail::ContactCache::no_tile;
+    if (simulation.spread != nullptr) simulation.spread->receive(row);
   }
+  if (simulation.spread != nullptr) simulation.spread->take_in(ids.size());
 }
 
 /// The `definition_of` for a list.
@@ -81,6 +84,7 @@ void change_each(Simulation& simulation, std::span<const BodyId> ids, std::strin
                  std::span<const Value> values, Check check, Write write) {
   const StandardFloatMode mode;
   BodyTable& bodies = simulation.bodies;
+  simulation.borrow(ids);
   check_each(bodies, ids, name, values, [&](const Subject& subject, std::uint32_t row, const Value& value) {
     check(subject, simulation.records[bodies.id[row].index], value);
   });
@@ -96,6 +100,8 @@ Quatd unit(const Quatd& checked) { return Subject("body").rotation("orientation"
 }  // namespace
 
 void detail::withdraw_body(Simulation& simulation, BodyId id) {
+  simulation.borrow({&id, 1});
+  if (simulation.spread != nullptr) simulation.spread->borrow_last(1);
   simulation.wake({&id, 1});
   simulation.report.forget();
   simulation.moved.forget();
@@ -142,6 +148,8 @@ void World::remove(std::span<const BodyId> ids) {
   if (const auto twice = std::ranges::adjacent_find(doomed); twice != doomed.end()) {
     Subject("body", twice->index, std::ranges::find(ids, *twice) - ids.begin()).fail("id is listed twice");
   }
+  simulation_->borrow(doomed);
+  if (simulation_->spread != nullptr) simulation_->spread->borrow_last(doomed.size());
   simulation_->wake(doomed);
   simulation_->report.forget();
   simulation_->moved.forget();
@@ -156,25 +164,36 @@ void World::remove(std::span<const BodyId> ids) {
 
 bool World::contains(BodyId id) const { return simulation_->bodies.find(id) != BodyTable::no_row; }
 
+std::size_t World::body_count() const { return simulation_->bodies.size(); }
+
 BodyColumns World::bodies() const {
   const BodyTable& bodies = simulation_->bodies;
-  const std::size_t size = bodies.size();
+  const detail::Share rows = bodies.own_rows();
+  const auto own = [&](const auto& column) { return column.first(rows.end).subspan(rows.first); };
+  const auto vectors = [&]<class T>(const Vec3<detail::Column<T>>& v) {
+    return Vec3Span<const T>{own(v.x), own(v.y), own(v.z)};
+  };
   const auto& [w, x, y, z] = bodies.orientation;
-  return {.ids = bodies.id.first(size),
-          .positions = span_of(bodies.position, size),
-          .orientations = {w.first(size), x.first(size), y.first(size), z.first(size)},
-          .velocities = span_of(bodies.velocity, size),
-          .spins = span_of(bodies.spin, size),
-          .materials = bodies.material.first(size)};
+  return {.ids = own(bodies.id),
+          .positions = vectors(bodies.position),
+          .orientations = {own(w), own(x), own(y), own(z)},
+          .velocities = vectors(bodies.velocity),
+          .spins = vectors(bodies.spin),
+          .materials = own(bodies.material)};
 }
 
-std::size_t World::row(BodyId id) const { return checked_row(simulation_->bodies, id); }
+std::size_t World::row(BodyId id) const {
+  simulation_->require_alone(Subject("world"), "row");
+  return checked_row(simulation_->bodies, id);
+}
 
 BodyState World::state(BodyId id) const {
+  simulation_->borrow({&id, 1});
   return read_state(simulation_->bodies, checked_row(simulation_->bodies, id));
 }
 
 BodyDefinition World::definition(BodyId id) const {
+  simulation_->borrow({&id, 1});
   const std::uint32_t row = checked_row(simulation_->bodies, id);
   return read_body(*simulation_, row, simulation_->records[id.index]);
 }
@@ -185,7 +204,7 @@ std::vector<Vec3d> World::points(BodyId id) const {
   if (!std::holds_alternative<PointSet>(body.shape)) Subject("body", id.index).fail("it is not a point set");
 
   // The table's geometry is the deformed one.
-  const auto& balls = detail::as_compound(*simulation_->bodies.geometry[row(id)]);
+  const auto& balls = detail::as_compound(*simulation_->bodies.geometry[simulation_->bodies.find(id)]);
   std::vector<Vec3d> points;
   points.reserve(balls.placed.size());
   for (const detail::PlacedPart& ball : balls.placed) {
@@ -195,6 +214,7 @@ std::vector<Vec3d> World::points(BodyId id) const {
 }
 
 bool World::asleep(BodyId id) const {
+  simulation_->borrow({&id, 1});
   return simulation_->bodies.sleeping(checked_row(simulation_->bodies, id)) || simulation_->records[id.index].drowsy;
 }
 
@@ -247,12 +267,13 @@ void World::set_spins(std::span<const BodyId> ids, std::span<const Vec3d> spins)
 }
 
 void World::redefine(BodyId id, const BodyDefinition& body) {
+  simulation_->require_alone(Subject("world"), "redefine");
   const StandardFloatMode mode;
   BodyTable& bodies = simulation_->bodies;
   checked_row(bodies, id);
   const Subject subject("body", id.index);
   const BodyRecord record = checked_record(subject, body, materials(), simulation_->cell);
-  check_world_suits(subject, settings(), body);
+  check_world_suits(subject, *simulation_, body);
   const Behaviour to_do = behaviour(id);
   detail::check_behaviour(subject, to_do, body.motion);
   for (const Change& change : to_do.schedule) check_spin(subject, record, change.spin.value_or(Vec3d{}));
@@ -281,6 +302,7 @@ void World::redefine(BodyId id, const BodyDefinition& body) {
 }
 
 void World::wake(BodyId id) {
+  simulation_->borrow({&id, 1});
   checked_row(simulation_->bodies, id);
   simulation_->wake({&id, 1});
 }

@@ -12,6 +12,7 @@ using detail::Subject;
 void World::set_target(BodyId id, const Pose& target) { set_targets({&id, 1}, {&target, 1}); }
 
 void World::set_targets(std::span<const BodyId> ids, std::span<const Pose> targets) {
+  simulation_->require_alone(Subject("world"), "set_target");
   const detail::StandardFloatMode mode;
   const BodyTable& bodies = simulation_->bodies;
   check_each(bodies, ids, "targets", targets, [&](const Subject& subject, std::uint32_t row, const Pose& target) {
@@ -35,6 +36,7 @@ void World::set_targets(std::span<const BodyId> ids, std::span<const Pose> targe
 void World::put_to_sleep(BodyId id) { put_to_sleep({&id, 1}); }
 
 void World::put_to_sleep(std::span<const BodyId> ids) {
+  simulation_->require_alone(Subject("world"), "sleep");
   BodyTable& bodies = simulation_->bodies;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Subject subject("body", ids[i].index, i);
@@ -67,11 +69,13 @@ void World::put_to_sleep(std::span<const BodyId> ids) {
 }
 
 std::uint64_t World::user_data(BodyId id) const {
+  simulation_->borrow({&id, 1});
   checked_row(simulation_->bodies, id);
   return simulation_->records[id.index].user_data;
 }
 
 void World::set_user_data(BodyId id, std::uint64_t data) {
+  simulation_->borrow({&id, 1});
   simulation_->bodies.forget_copy(checked_row(simulation_->bodies, id));
   simulation_->records[id.index].user_data = data;
 }

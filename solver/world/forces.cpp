@@ -50,6 +50,7 @@ void push_each(Simulation& simulation, std::span<const BodyId> ids, std::span<co
   constexpr bool forces = std::is_same_v<Value, Force>;
   const detail::StandardFloatMode mode;
   BodyTable& bodies = simulation.bodies;
+  simulation.borrow(ids);
   check_each(bodies, ids, forces ? "forces" : "impulses", values,
              [&](const Subject& subject, std::uint32_t row, const Value& value) {
                const Push push(value);
@@ -61,7 +62,10 @@ void push_each(Simulation& simulation, std::span<const BodyId> ids, std::span<co
                subject.finite(forces ? "torque" : "angular impulse", angular);
              });
   if (ids.empty()) return;
-  if (forces) bodies.enable_loads();
+  if (forces && !bodies.has_loads()) {
+    bodies.enable_loads();
+    simulation.borrow(ids);  // With their new columns.
+  }
   ids = simulation.wake(ids);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     apply(bodies, bodies.find(ids[i]), Push(values[i]));

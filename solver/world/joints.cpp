@@ -2,6 +2,7 @@
 #include "solver/world/joints.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <throng/world.hpp>
 
@@ -62,6 +63,7 @@ std::vector<JointId> detail::joints_of_slot(const JointTable& joints, std::uint3
 JointId World::add_joint(const JointDefinition& joint) { return add_joints({&joint, 1})[0]; }
 
 std::vector<JointId> World::add_joints(std::span<const JointDefinition> joints) {
+  if (!joints.empty()) simulation_->require_alone(Subject("joint", 0, 0), "a joint");
   const StandardFloatMode mode;
   JointTable& table = simulation_->joints;
   for (std::size_t i = 0; i < joints.size(); ++i) {
@@ -153,6 +155,7 @@ void World::set_motors(std::span<const JointId> ids, std::span<const Motor> moto
 }
 
 void World::set_collision(BodyId a, BodyId b, bool collide) {
+  simulation_->borrow(std::array{a, b});
   checked_row(simulation_->bodies, a);
   checked_row(simulation_->bodies, b);
   if (a == b) Subject("body", a.index).fail("it is both bodies of the pair");

@@ -22,16 +22,19 @@ void Operator::do_all_that_is_due() {
 }
 
 void Operator::remove_caught() {
-  std::vector<BodyId> doomed;
-  for (const auto [body, drain] : simulation_.catcher.sorted()) {
+  const std::span<const Catcher::Catch> caught = simulation_.catcher.sorted();
+  if (caught.empty()) return;
+  std::vector<BodyId> doomed(caught.size());
+  std::ranges::transform(caught, doomed.begin(), &Catcher::Catch::body);
+  simulation_.borrow(doomed);
+  for (const auto [body, drain] : caught) {
     Flow& flow = processes_.drains[drain].flow;
     ++flow.count;
     flow.mass += simulation_.records[body.index].mass;
     processes_.gauges.retire(key_of(body));
-    doomed.push_back(body);
   }
   simulation_.catcher.clear();
-  if (!doomed.empty()) world_.remove(doomed);
+  world_.remove(doomed);
 }
 
 void Operator::open_or_shut(Drain& drain) {

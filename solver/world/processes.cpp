@@ -80,12 +80,13 @@ void World::add_feed(const Feed& feed) {
   Feed named = feed;
   named.name = checked_name(processes, subject, feed.name, fmt::format("feed{}", processes.feeders.size()));
   detail::Feeder feeder(subject, named, time(), materials(), simulation_->cell);
-  require_method_for(subject, settings(), feed.bodies.body.locks);
+  simulation_->check_allows(subject, feed.bodies.body);
   if (feed.bodies.body.asleep) subject.fail("its bodies cannot start asleep, or they would block it");
   if (feed.during.until <= time()) subject.fail(fmt::format("until, {}, has passed", feed.during.until));
   const auto outlasts_feed = [&](auto id) { return behaviour(id).during.until >= feed.during.until; };
   feeder.find_room(subject, *this, [&](const Overlap& other) {
     if (other.plane) return outlasts_feed(*other.plane);
+    simulation_->borrow({&other.body, 1});
     return simulation_->records[other.body.index].motion == Motion::fixed && outlasts_feed(other.body);
   });
   processes.feeders.push_back(std::move(feeder));

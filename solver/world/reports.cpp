@@ -7,6 +7,7 @@
 namespace throng {
 
 std::vector<Contact> World::contacts(BodyId id) const {
+  simulation_->require_alone(detail::Subject("world"), "contacts(id)");
   const detail::StandardFloatMode mode;
   return simulation_->report.contacts_of(detail::checked_row(simulation_->bodies, id), simulation_->report_sources());
 }

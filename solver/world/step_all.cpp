@@ -73,6 +73,7 @@ class WorldStepper {
     for (std::size_t place = 0; place < worlds_.size(); ++place) {
       if (worlds_[place] == nullptr) fail(place, "it is a null pointer");
       if (WorldAccess::simulation(*worlds_[place]) == nullptr) fail(place, "it has been moved from");
+      WorldAccess::simulation(*worlds_[place])->require_alone(Subject("world", place, place), "step_all");
     }
     if (std::ranges::adjacent_find(worlds_, std::greater_equal<>()) == worlds_.end()) return;
 

@@ -45,6 +45,7 @@ std::vector<Thruster> thrusters_of(const StandardShip& ship) {
 }
 
 void World::set_thrusters(BodyId id, std::span<const Thruster> thrusters) {
+  simulation_->require_alone(Subject("body", id.index), "a thruster");
   const StandardFloatMode mode;
   detail::BodyTable& bodies = simulation_->bodies;
   const std::uint32_t row = checked_row(bodies, id);
@@ -94,6 +95,7 @@ std::vector<double> World::thrusts(BodyId id) const {
 void World::steer(BodyId id, const Steering& order) { steer({&id, 1}, {&order, 1}); }
 
 void World::steer(std::span<const BodyId> ids, std::span<const Steering> orders) {
+  simulation_->require_alone(Subject("world"), "a thruster");
   const StandardFloatMode mode;
   const detail::BodyTable& bodies = simulation_->bodies;
   ShipTable& ships = simulation_->ships;

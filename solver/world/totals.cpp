@@ -20,34 +20,40 @@ std::uint64_t mix(std::uint64_t x) {
   return x ^ x >> 31U;
 }
 
-}  // namespace
-
-Totals World::totals() const {
-  const detail::StandardFloatMode mode;
-  const BodyTable& bodies = simulation_->bodies;
-  Totals totals;
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+void add_own_rows(const detail::Simulation& simulation, Totals& totals) {
+  const BodyTable& bodies = simulation.bodies;
+  for (const std::uint32_t row : bodies.own_rows().items()) {
     if (!bodies.tag[row].dynamic()) continue;
-    const double mass = simulation_->records[bodies.id[row].index].mass;
+    const double mass = simulation.records[bodies.id[row].index].mass;
     const BodyState state = read_state(bodies, row);
     const Vec3d momentum = state.velocity * mass;
     const Vec3d own_angular_momentum = cast<double>(get(bodies.angular_momentum, row));
     totals.mass += mass;
     totals.kinetic_energy += (dot(momentum, state.velocity) + dot(own_angular_momentum, state.spin)) / 2;
     const double gravity_scale = bodies.has_loads() ? bodies.loads.gravity_scale[row] : 1;
-    totals.potential_energy -= mass * gravity_scale * dot(settings().gravity, state.position);
+    totals.potential_energy -= mass * gravity_scale * dot(simulation.settings.gravity, state.position);
     totals.momentum += momentum;
     totals.angular_momentum += cross(state.position, momentum) + own_angular_momentum;
   }
+}
+
+}  // namespace
+
+Totals World::totals() const {
+  const detail::StandardFloatMode mode;
+  simulation_->check_whole();
+  Totals totals;
+  simulation_->machine.team.relay(totals, [&](Totals& so_far) { add_own_rows(*simulation_, so_far); });
   return totals;
 }
 
 std::uint64_t World::hash() const {
   const detail::StandardFloatMode mode;
+  simulation_->check_whole();
   const BodyTable& bodies = simulation_->bodies;
   // A sum, so that the order of the rows plays no part.
-  std::uint64_t sum = bodies.size();
-  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+  std::uint64_t sum = 0;
+  for (const std::uint32_t row : bodies.own_rows().items()) {
     const auto [p, q, v, w] = read_state(bodies, row);
     std::uint64_t digest = mix(std::uint64_t{bodies.id[row].generation} << 32U | bodies.id[row].index);
     for (const double value : {p.x, p.y, p.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z}) {
@@ -55,7 +61,7 @@ std::uint64_t World::hash() const {
     }
     sum += digest;
   }
-  return mix(sum);
+  return mix(bodies.size() + simulation_->machine.team.sum(sum));
 }
 
 }  // namespace throng

@@ -38,6 +38,20 @@ auto find_plane(Planes& planes, PlaneId id) {
   return found;
 }
 
+/// A `StepError` comes to all ranks at the same point, from which a step without cuts finds its way back.
+void step_together(detail::Simulation& simulation, double dt, const detail::Agenda& agenda) {
+  simulation.check_whole();
+  try {
+    simulation.machine.team.together([&] { detail::step(simulation, dt, agenda); });
+  } catch (const StepError&) {
+    simulation.is_torn = !agenda.cuts.empty();
+    throw;
+  } catch (...) {
+    simulation.is_torn = true;
+    throw;
+  }
+}
+
 }  // namespace
 
 const detail::Executor& detail::WorldAccess::executor(const World& world) {
@@ -67,9 +81,13 @@ void World::set_settings(const WorldSettings& settings) {
   simulation_->check_method_suits(settings);
   const WorldSettings& old = simulation_->settings;
   detail::PeriodicCell cell(settings.periodic);
-  if (settings.periodic != old.periodic) check_cell_suits(*simulation_, cell);
+  if (settings.periodic != old.periodic) {
+    if (body_count() > 0)
+      simulation_->require_alone(Subject("settings"), "a change of periodic after bodies are added");
+    check_cell_suits(*simulation_, cell);
+  }
   if (settings.isa != old.isa || settings.threads != old.threads || settings.jobs != old.jobs) {
-    simulation_->machine = detail::Machine(settings.isa, settings.threads, settings.jobs);
+    simulation_->machine = detail::Machine(settings.isa, settings.threads, settings.jobs, settings.ranks);
   }
   if (settings.events && !old.events) simulation_->events.start(contacts());
   if (!settings.events) simulation_->events.stop();
@@ -93,6 +111,7 @@ void World::step(double dt) {
   std::vector<double> cuts;
   if (may_cut) simulation.processes.list_cuts(time(), dt, leeway, materials(), cuts);
 
+  if (simulation.spread != nullptr) return step_together(simulation, dt, {cuts, operate});
   // What happens at a cut changes more than the step itself can put back.
   const RollbackPoint before = cuts.empty() ? RollbackPoint() : rollback_point();
   try {
@@ -199,16 +218,19 @@ std::vector<std::byte> World::save() const {
 }
 
 void World::save(std::vector<std::byte>& bytes) const {
+  simulation_->require_alone(Subject("world"), "save, unlike io::save_checkpoint,");
   const StandardFloatMode mode;
   detail::save_world(*simulation_, bytes);
 }
 
 void World::restore(std::span<const std::byte> bytes) {
+  simulation_->require_alone(Subject("world"), "restore, unlike io::load_checkpoint,");
   const StandardFloatMode mode;
   simulation_ = detail::load_world(bytes, *simulation_);
 }
 
 RollbackPoint World::rollback_point() {
+  simulation_->require_alone(Subject("world"), "rollback_point");
   const StandardFloatMode mode;
   RollbackPoint point;
   point.copy_ = detail::copy_world(*simulation_);
@@ -216,6 +238,7 @@ RollbackPoint World::rollback_point() {
 }
 
 void World::roll_back(const RollbackPoint& point) {
+  simulation_->require_alone(Subject("world"), "roll_back");
   if (!point.copy_) throw InputError("rollback point", "is empty: take one with rollback_point()");
   const StandardFloatMode mode;
   simulation_ = detail::roll_world_back(*point.copy_, *simulation_);

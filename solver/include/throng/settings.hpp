@@ -17,6 +17,9 @@ namespace throng {
 
 THRONG_BEGIN_EXPORT
 
+/// Processes that share a world. <throng/mpi.hpp> gives one.
+class Ranks;
+
 /// How contacts are solved. docs/methods.md compares them.
 enum class Method : std::uint8_t {
   averaged,
@@ -96,6 +99,10 @@ struct WorldSettings {
   /// The application's own threads, of which `threads` then says how many to use. The world starts none. It is not
   /// saved, and it must live for as long as the world is used with it.
   JobSystem* jobs = nullptr;
+
+  /// The processes among which the bodies are spread. Each must make the same calls on its `World`, in the same order.
+  /// It is not saved, and it cannot be changed.
+  Ranks* ranks = nullptr;
 };
 
 THRONG_END_EXPORT

@@ -94,6 +94,8 @@ class World {
   // Reading bodies
 
   [[nodiscard]] bool contains(BodyId id) const;
+  [[nodiscard]] std::size_t body_count() const;
+  /// Where ranks share the world, those of this rank.
   [[nodiscard]] BodyColumns bodies() const;
   /// The body's row in `bodies()`.
   [[nodiscard]] std::size_t row(BodyId id) const;

@@ -66,12 +66,12 @@ void bind_world(nb::handle module) {
   type.property("steps_taken", "Since the world was made.", [](const World& world) { return world.steps_taken(); });
   type.property("last_dt", "The length of the last step in s, or 0.",
                 [](const World& world) { return world.last_dt(); });
-  type.property("body_count", "Planes do not count.", [](const World& world) { return world.bodies().size(); });
+  type.property("body_count", "Planes do not count.", [](const World& world) { return world.body_count(); });
 
   type.def("hash", {}, "A digest of every body's id and state. The command prints it as f'{world.hash():016x}'.",
            [](const World& world) { return world.hash(); });
   type.def("__repr__", {}, "Its size and its time.", [](const World& world) {
-    return fmt::format("<throng.World: {} bodies, {} joints, {} planes, at {:g} s>", world.bodies().size(),
+    return fmt::format("<throng.World: {} bodies, {} joints, {} planes, at {:g} s>", world.body_count(),
                        world.joints().size(), world.planes().size(), world.time());
   });
   bind_checkpoints(module, type);

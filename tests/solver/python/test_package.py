@@ -38,7 +38,7 @@ def test_each_public_cpp_member_has_a_twin(root, header, kind):
 @pytest.mark.parametrize(
     ("header", "kind", "twins"),
     [
-        ("solver/include/throng/settings.hpp", throng.WorldSettings, {"jobs": "threads"}),
+        ("solver/include/throng/settings.hpp", throng.WorldSettings, {"jobs": "threads", "ranks": "threads"}),
         ("solver/include/throng/body.hpp", throng.BodyDefinition, {"damping": "linear_damping", "filter": "mask"}),
         ("solver/include/throng/report.hpp", throng.StepStatistics, {}),
         ("solver/include/throng/processes.hpp", throng.Behaviour, {"during": "until"}),
