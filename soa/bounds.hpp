@@ -39,7 +39,10 @@ struct TileBounds {
   AlignedBox<float> box;
   Vec3d origin;
   int leaf_count;
-  bool is_alike;  ///< Whether its bodies are all dynamic and of one `kind`. It is set only for awake ones.
+
+  // These are set only for awake bodies.
+  AlignedBox<float> dynamic_box;  ///< Without the walls, which may be as large as the world.
+  bool is_alike;                  ///< Whether its bodies are all dynamic and of one `kind`.
   ShapeKind kind;
 };
 

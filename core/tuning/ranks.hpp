@@ -8,6 +8,8 @@ namespace throng::detail::tuning {
 
 /// Rows change ranks once the busiest has this much of the work that it would then have. Less would only chase noise.
 inline constexpr double tolerated_imbalance = 1.04;
+/// The work of tiles is measured in rounds that have at least this share of the awake bodies.
+inline constexpr double least_measured_share = 0.9;
 /// A body costs about as much as so many of its round pairs.
 inline constexpr float pairs_per_body_cost = 2;
 /// A pair that may have four points costs about as much as so many round ones.

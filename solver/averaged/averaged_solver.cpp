@@ -25,14 +25,14 @@ void AveragedSolver::begin(SolverState& state, const Machine& machine, bool has_
   buffers_.resize(state, machine);
   masses_ = machine.scratch<SplitMass<float>>(state.predictions.size());
   masses_[state.ground()] = {};
-  attitudes_.resize(has_attitudes ? state.predictions.size() : 0);
+  machine.halo.fit(attitudes_, has_attitudes ? state.predictions.size() : 0, state.own);
   if (has_attitudes) attitudes_[state.ground()] = {};
   shifts_.resize(machine.workers());
   for (Column<ImpulseSum<float>>& own : shifts_) own.resize(tile_size + block_size, {});
-  state.squeezes.resize(state.body_count);
+  machine.halo.fit(state.squeezes, state.body_count, state.own);
   state.slight_overlaps.assign(tiles_for(state.body_count), 0);
-  impacts_.begin(state.body_count, machine);
-  wedging_.begin(state);
+  impacts_.begin(state.own, machine);
+  wedging_.begin(state, machine.halo);
 }
 
 void AveragedSolver::seal(const Tile& tile, const Machine& machine) {
@@ -53,7 +53,7 @@ ReadAhead AveragedSolver::read_ahead_of(const Tile& tile, Direction direction, c
   const std::size_t contact_bytes = ahead.bytes();
   ahead.add(state_->motions_of(tile), blocks_for(tile.count));
   ahead.add(&buffers_.next_predictions[tile.first], tile.count);
-  if (const std::optional<Tile> next = tile.next(direction, state_->body_count)) {
+  if (const std::optional<Tile> next = tile.next(direction, state_->own)) {
     ahead.add(gathered + next->first, next->count);
     // What it needs before its own reading ahead has got going.
     state_->tiles[next->index].add_blocks_to(ahead, tuning::read_ahead_lead);
@@ -68,7 +68,7 @@ ImpulseSum<float>* AveragedSolver::sums_of(const Tile& tile, std::size_t worker)
 
 template <class Pass>
 void AveragedSolver::pass_over_links(const Machine& machine, const Pass& pass) {
-  machine.for_each_tile(state_->body_count, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile(state_->own, [&](const Tile& tile, std::size_t worker) {
     if (!links_->has_links(tile)) return;
     links_->add_sums(tile);
     pass(tile, worker);
@@ -86,12 +86,16 @@ TileBodies AveragedSolver::bodies_of(const Tile& tile, std::size_t worker, int f
 
 /// Effective masses, the warm start, and the shifts that remove overlap.
 void AveragedSolver::prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine) {
+  state_->refresh_ghosts(machine.halo);
   const bool has_clusters = impacts_.clusters().find(*state_, terms.groups, machine, masses_);
   for (std::uint32_t body = 0; links_ != nullptr && body < state_->body_count; ++body) {
     if (links_->is_jointed(body) && masses_[body].inverse_mass > 0) masses_[body].company = jointed_company;
   }
+  machine.halo.refresh(masses_);
+  if (!attitudes_.empty()) machine.halo.refresh(attitudes_.data());
+  wedging_.refresh(machine.halo);
   const AveragedKernels& kernels = machine.kernels->averaged;
-  machine.for_each_tile(state_->body_count, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile(state_->own, Direction::backwards, [&](const Tile& tile, std::size_t worker) {
     const Preparation preparation{.masses = masses_,
                                   .pass = &pass,
                                   .shifts = shifts_[worker].data(),
@@ -138,7 +142,7 @@ void AveragedSolver::take_substep(int substep, const SolveTerms& terms, const Pa
   };
 
   const Direction direction = substep % 2 == 1 ? Direction::forwards : Direction::backwards;
-  machine.for_each_tile(state_->body_count, direction, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile(state_->own, direction, [&](const Tile& tile, std::size_t worker) {
     const ContactRuns contacts = state_->tiles[tile.index].runs();
     ReadAhead ahead = read_ahead_of(tile, direction, state_->predictions.data());
     impacts_.watch(tile,
@@ -163,19 +167,36 @@ void AveragedSolver::take_substep(int substep, const SolveTerms& terms, const Pa
   buffers_.publish(*state_, end);
 }
 
+void AveragedSolver::end_substep(int substep, const SolveTerms& terms, const Halo& halo) {
+  if (terms.walls != nullptr) terms.walls->steer(*state_, substep);
+  if (!halo.exists()) return;
+  // An impact also reads what the velocity has gained so far.
+  struct News {
+    Prediction<float> prediction;
+    Vec3f velocity_change;
+  };
+  const auto read = [&](std::uint32_t body) {
+    return News{state_->predictions[body], state_->of_body(body, &BodyMotion<Pack>::velocity_change)};
+  };
+  halo.route().fetch(read, [&](std::uint32_t body, const News& news) {
+    state_->predictions[body] = news.prediction;
+    set(state_->motions[Place(body).block].velocity_change, Place(body).lane, news.velocity_change);
+  });
+}
+
 void AveragedSolver::solve(const SolveTerms& terms, const Machine& machine, PhaseClock& clock) {
   THRONG_ASSERT(terms.substeps >= 1 && terms.substep > 0);
   const PassTerms pass{terms.substep,
                        soft_contact(terms.substep, std::max(terms.spring_substep, terms.substep), terms.damping),
                        terms.substeps};
   prepare(terms, pass, machine);
-  if (terms.walls != nullptr) terms.walls->steer(*state_, 0);
+  end_substep(0, terms, machine.halo);
   clock.book(Phase::masses);
 
   for (int substep = 1; substep <= terms.substeps; ++substep) {
     impacts_.resolve(*state_, links_, pass, machine, clock);
     take_substep(substep, terms, pass, machine, clock);
-    if (terms.walls != nullptr) terms.walls->steer(*state_, substep);
+    end_substep(substep, terms, machine.halo);
   }
   clock.book(Phase::passes);
 }

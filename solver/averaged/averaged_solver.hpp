@@ -18,7 +18,8 @@
 // A tile holds every contact of its own bodies. Where a pair spans two tiles, each solves its own copy from the same
 // inputs to the same bits, and keeps the half that is its own. A substep is then one parallel loop: a tile reads the
 // predictions that the last loop wrote, and writes those for the next. Only a tile with joints waits for their sweep
-// between its two passes: see solver/joints/joint_solver.hpp.
+// between its two passes: see solver/joints/joint_solver.hpp. For the same reason no impulse crosses between ranks, but
+// only the predictions of ghosts.
 #pragma once
 
 #include <cstdint>
@@ -37,12 +38,12 @@ struct SolveTerms {
   float substep;
   float spring_substep;  ///< The substep that sets the contacts' stiffness. At least `substep`.
   int substeps;
-  float restitution_threshold;              ///< See `bounce_speed`.
-  float least_overlap = 0;                  ///< If positive, the state gets the squeezes that are greater.
-  float overlap_tolerance = 0;              ///< What the strains of joints are scaled to.
-  float damping = 1;                        ///< See `soft_contact`.
-  std::span<const std::uint32_t> groups{};  ///< By body, if known. See `Clusters::find`.
-  std::span<const bool> confined{};         ///< By body, or empty. Their overlap is left to shifts.
+  float restitution_threshold;       ///< See `bounce_speed`.
+  float least_overlap = 0;           ///< If positive, the state gets the squeezes that are greater.
+  float overlap_tolerance = 0;       ///< What the strains of joints are scaled to.
+  float damping = 1;                 ///< See `soft_contact`.
+  const BodySets* groups = nullptr;  ///< If known. See `Clusters::find`.
+  std::span<const bool> confined{};  ///< By body, or empty. Their overlap is left to shifts.
   MovingWalls* walls = nullptr;
 };
 
@@ -69,6 +70,7 @@ class AveragedSolver {
   void pass_over_links(const Machine& machine, const Pass& pass);
   void take_substep(int substep, const SolveTerms& terms, const PassTerms& pass, const Machine& machine,
                     PhaseClock& clock);
+  void end_substep(int substep, const SolveTerms& terms, const Halo& halo);
   void prepare(const SolveTerms& terms, const PassTerms& pass, const Machine& machine);
   void finish(const Tile& tile, const SolveTerms& terms, const PassTerms& pass, const AveragedKernels& kernels);
 

@@ -37,35 +37,39 @@ bool move_as_one(const SolverState& state, std::uint32_t a, std::uint32_t b, flo
 }  // namespace
 
 std::optional<std::uint32_t> Clusters::of(std::uint32_t body) const {
-  if (body >= root_of_.size()) return std::nullopt;
-  const std::uint32_t size = sizes_[root_of_[body]];
-  return size > 1 && size <= tuning::greatest_cluster ? std::optional(root_of_[body]) : std::nullopt;
+  if (body >= body_count_) return std::nullopt;
+  const std::uint32_t size = sizes_[sets_.of(body)];
+  return size > 1 && size <= tuning::greatest_cluster ? std::optional(sets_.of(body)) : std::nullopt;
 }
 
-bool Clusters::choose_bodies(const SolverState& state, std::span<const std::uint32_t> groups) {
-  if (!state.expects_blows()) return false;
-  chosen_.assign(state.ground() + 1, groups.empty());
-  if (groups.empty()) return true;
-
-  sizes_.assign(state.body_count, 0);
-  for (const std::uint32_t group : groups) ++sizes_[group];
-  struck_groups_.assign(state.body_count, false);
+bool Clusters::choose_bodies(const SolverState& state, const BodySets* groups, const Machine& machine) {
+  if (!state.expects_blows(machine.team)) return false;
+  if (groups == nullptr) {
+    chosen_.assign(state.ground() + 1, true);
+    return true;
+  }
+  groups->measure(sizes_);
+  struck_groups_.assign(groups->count(), false);
   bool any = false;
-  for (const ContactTable& tile : std::span(state.tiles).first(tiles_for(state.body_count))) {
-    for (const std::uint32_t body : tile.struck()) {
-      if (sizes_[groups[body]] <= tuning::greatest_struck_group) any = struck_groups_[groups[body]] = true;
+  for (const std::uint32_t tile : tiles_of(state.own).items()) {
+    for (const std::uint32_t body : state.tiles[tile].struck()) {
+      if (sizes_[groups->of(body)] <= tuning::greatest_struck_group) any = struck_groups_[groups->of(body)] = true;
     }
   }
-  for (std::uint32_t body = 0; any && body < state.body_count; ++body) chosen_[body] = struck_groups_[groups[body]];
-  return any;
+  if (!machine.team.any(any)) return false;
+  groups->combine(struck_groups_, std::logical_or{});
+  machine.halo.fit(chosen_, state.ground() + 1, state.own);
+  machine.halo.for_each_known(state.own, [&](std::uint32_t body) { chosen_[body] = struck_groups_[groups->of(body)]; });
+  chosen_[state.ground()] = false;
+  return true;
 }
 
-bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> groups, const Machine& machine,
+bool Clusters::find(const SolverState& state, const BodySets* groups, const Machine& machine,
                     SplitMass<float>* masses) {
   listed_ = false;
-  root_of_.clear();
-  if (!choose_bodies(state, groups)) return false;
-  roots_.join_all(state.body_count, machine, false, [&](const Tile& tile, const auto& join) {
+  body_count_ = 0;
+  if (!choose_bodies(state, groups, machine)) return false;
+  sets_.join_all(state.own, machine, false, [&](const Tile& tile, const auto& join) {
     if (!has_chosen(tile)) return;
     for_each_layout(
         [&](int /*layout*/, const auto& list) {
@@ -82,11 +86,11 @@ bool Clusters::find(const SolverState& state, std::span<const std::uint32_t> gro
         },
         state.tiles[tile.index]);
   });
-  root_of_.resize(state.body_count);
-  sizes_.assign(state.body_count, 0);
-  for (std::uint32_t body = 0; body < state.body_count; ++body) ++sizes_[root_of_[body] = roots_.find(body)];
-  for (std::uint32_t body = 0; body < state.body_count; ++body) {
-    if (masses[body].inverse_mass > 0) masses[body].company = static_cast<float>(sizes_[root_of_[body]]);
+  sets_.number(machine, chosen_.data());
+  sets_.measure(sizes_);
+  body_count_ = state.body_count;
+  for (const std::uint32_t body : state.own.items()) {
+    if (masses[body].inverse_mass > 0) masses[body].company = static_cast<float>(sizes_[sets_.of(body)]);
   }
   return true;
 }
@@ -111,8 +115,8 @@ void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile,
             const std::uint32_t a = block.a[lane];
             const std::uint32_t b = block.b[lane];
             const auto [owner, other] = state.movable(a) ? std::pair(a, b) : std::pair(b, a);
-            if (owner / tile_size != tile || (state.movable(other) && root_of_[other] != root_of_[owner])) return;
-            visit(root_of_[owner], PointPlace{tile, index * block_size + static_cast<std::uint32_t>(lane),
+            if (owner / tile_size != tile || (state.movable(other) && sets_.of(other) != sets_.of(owner))) return;
+            visit(sets_.of(owner), PointPlace{tile, index * block_size + static_cast<std::uint32_t>(lane),
                                               static_cast<std::uint8_t>(layout), 0});
           });
         }
@@ -122,9 +126,9 @@ void Clusters::for_each_contact_in(const SolverState& state, std::uint32_t tile,
 
 /// A counting sort by cluster.
 void Clusters::list_contacts(const SolverState& state) {
-  starts_.assign(state.body_count + 2, 0);
+  starts_.assign(sets_.count() + 2, 0);
   members_.clear();
-  for (std::uint32_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+  for (const std::uint32_t tile : tiles_of(state.own).items()) {
     if (!has_chosen(Tile(tile, state.body_count))) continue;
     for_each_contact_in(state, tile, [&](std::uint32_t cluster, const PointPlace& place) {
       ++starts_[cluster + 2];

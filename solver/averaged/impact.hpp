@@ -6,6 +6,7 @@
 
 #include "kernels/averaged/averaged.hpp"
 #include "kernels/common/contact_math.hpp"
+#include "soa/cached_contacts.hpp"
 #include "solver/contacts/contact_view.hpp"
 #include "solver/contacts/solver_state.hpp"
 
@@ -34,6 +35,11 @@ struct Impact {
   bool of_balls = false;  ///< Whether it is the bounce of a ball on a ball or a plane.
   int count = 0;
   Array<Point, max_points> points{};
+};
+
+/// What tells the impacts of a wave apart, and puts them in an order that owes nothing to the rows.
+inline constexpr auto name_of = [](const Impact* impact) {
+  return std::pair(pair_key(impact->pair.name_a, impact->pair.name_b), impact->pair.part);
 };
 
 /// A pair's points that hit in this substep. Without restitution its others join in, or it would rock from one to the

@@ -1,6 +1,7 @@
 #include "solver/averaged/impact_solver.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/tuning/solver.hpp"
@@ -9,6 +10,15 @@
 
 namespace throng::detail {
 namespace {
+
+/// Calls `visit(group)` for each.
+template <class Visit>
+void for_each_group(std::span<Impact* const> impacts, Visit visit) {
+  for (std::size_t first = 0, end = 0; first < impacts.size(); first = end) {
+    while (end < impacts.size() && impacts[end]->group == impacts[first]->group) ++end;
+    visit(impacts.subspan(first, end - first));
+  }
+}
 
 /// A pass over a block takes as long however few of its lanes are used. So while they would share one block, all
 /// impacts of several points are padded to the size of the largest. Returns that size, or else 0.
@@ -20,6 +30,14 @@ int common_points(std::span<Impact* const> impacts) {
     several += impact->count > 1 ? 1 : 0;
   }
   return several <= block_size ? most : 0;
+}
+
+/// Friction and restitution each add work for all that are solved together. The result is from 0 to 3.
+unsigned kind_of(std::span<Impact* const> group) {
+  unsigned kind = 0;
+  for (const Impact* impact : group)
+    kind |= (impact->pair.grip.static_friction > 0 ? 1U : 0U) | (impact->pair.restitution > 0 ? 2U : 0U);
+  return kind;
 }
 
 /// Adds a share of its last change to every float of `count` items.
@@ -76,6 +94,12 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
 void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep) {
   contacts_.reset(0, body_count_);
   const int common = common_points(impacts);
+  for (const Group& group : groups_) {
+    // Padding changes nothing, but for the order of a group's impacts if they are in several lists.
+    const int own = common_points(impacts.subspan(group.first, group.count));
+    for (std::size_t i = group.first; i < group.first + group.count; ++i)
+      links_[i].points = impacts[i]->count > 1 ? std::max({impacts[i]->count, own, common}) : 1;
+  }
   for (std::size_t i = 0; i < impacts.size(); ++i) {
     const Impact& impact = *impacts[i];
     PairTerms pair{};
@@ -94,7 +118,6 @@ void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep
       const Vec3f offset = basis.to_local(impact.points[k].offset - first);
       manifold.points[k] = {offset.y, offset.z, impact.points[k].gap + impact.lag * substep};
     }
-    links_[i].points = impact.count > 1 ? std::max(impact.count, common) : 1;
     for (int k = impact.count; k < links_[i].points; ++k) manifold.points[k].gap = far_gap;
     contacts_.with_patches(links_[i].points, [&](auto& list) {
       links_[i].index = list.size;
@@ -247,10 +270,25 @@ float ImpactSolver::safe_share(std::span<Impact* const> group, const Link* links
 
 void ImpactSolver::solve(std::span<Impact* const> impacts, SolverState& state, std::uint32_t* place_of_body,
                          float substep, const AveragedKernels& kernels) {
+  unsigned kinds = 0;
+  for_each_group(impacts, [&](std::span<Impact* const> group) { kinds |= 1U << kind_of(group); });
+  if (std::has_single_bit(kinds)) return solve_alike(impacts, state, place_of_body, substep, kernels);
+  for_each_bit(kinds, [&](int kind) {
+    alike_.clear();
+    for_each_group(impacts, [&](std::span<Impact* const> group) {
+      if (kind_of(group) != static_cast<unsigned>(kind)) return;
+      for (Impact* impact : group) alike_.push_back(impact);
+    });
+    solve_alike(alike_.first(alike_.size()), state, place_of_body, substep, kernels);
+  });
+}
+
+void ImpactSolver::solve_alike(std::span<Impact* const> impacts, SolverState& state, std::uint32_t* place_of_body,
+                               float substep, const AveragedKernels& kernels) {
   THRONG_ASSERT(!impacts.empty());
   copy_bodies(impacts, state, place_of_body);
-  copy_contacts(impacts, substep);
   find_groups(impacts);
+  copy_contacts(impacts, substep);
   const ContactRuns runs = contacts_.runs();
   // Rigid, so that each point aims for the normal velocity -gap / substep.
   const PassTerms terms{substep, {.rigidity = 1, .spring = 1 / substep, .compliance = 0, .leak = 0}};

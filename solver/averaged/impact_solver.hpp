@@ -3,6 +3,8 @@
 // First it finds the impulses that would stop every point, then applies 1 + e times them. Asking outright for each
 // point to leave at e times its speed can add energy. With friction it then solves once more, for the normal
 // velocities that this gave, since slip does not bounce. Last, a group that would still gain energy is scaled back.
+//
+// Which groups are solved together depends on the ranks, so it must change no bit of any.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +26,7 @@ class ImpactSolver {
              const AveragedKernels& kernels);
 
   auto columns() {
-    return std::tie(links_, groups_, last_impulses_, motions_, masses_, predictions_, last_predictions_,
+    return std::tie(alike_, links_, groups_, last_impulses_, motions_, masses_, predictions_, last_predictions_,
                     plain_predictions_, sums_, contacts_);
   }
 
@@ -45,6 +47,8 @@ class ImpactSolver {
     bool done;
   };
 
+  void solve_alike(std::span<Impact* const> impacts, SolverState& state, std::uint32_t* place_of_body, float substep,
+                   const AveragedKernels& kernels);
   void find_groups(std::span<Impact* const> impacts);
   [[nodiscard]] bool has_converged(const Group& group) const;
   void copy_bodies(std::span<Impact* const> impacts, const SolverState& state, std::uint32_t* place_of_body);
@@ -58,6 +62,7 @@ class ImpactSolver {
   [[nodiscard]] float safe_share(std::span<Impact* const> group, const Link* links) const;
 
   std::uint32_t body_count_ = 0;
+  Column<Impact*> alike_;
   Column<Link> links_;
   Column<Group> groups_;
   Column<BodyMotion<Pack>> motions_;

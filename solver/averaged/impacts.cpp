@@ -11,21 +11,41 @@
 #include "solver/contacts/touch.hpp"
 
 namespace throng::detail {
-namespace {
 
-constexpr auto name_of = [](const Impact* impact) {
-  return std::pair(pair_key(impact->pair.name_a, impact->pair.name_b), impact->pair.part);
-};
-
-}  // namespace
-
-void Impacts::begin(std::uint32_t body_count, const Machine& machine) {
+void Impacts::begin(Share bodies, const Machine& machine) {
   solvers_.prepare(machine.workers());
   for (const std::uint32_t body : bounced_bodies_) bounces_of_body_[body] = {};
   bounced_bodies_.clear();
   substeps_begun_ = 0;
-  tile_count_ = tiles_for(body_count);
-  if (tiles_.size() < tile_count_) tiles_.resize(tile_count_);
+  has_room_ = false;
+  own_tiles_ = tiles_of(bodies);
+  machine.halo.fit_tiles(tiles_, own_tiles_);
+}
+
+/// A process on its own leaves these two clear from round to round. A rank clears just the bodies that it knows.
+void Impacts::make_room(const SolverState& state, const Halo& halo) {
+  if (std::exchange(has_room_, true)) return;
+  if (!halo.exists()) {
+    place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
+    bounces_of_body_.resize(state.ground() + 1, {});
+    return;
+  }
+  halo.fit(place_of_body_, state.ground() + 1, state.own);
+  halo.fit(bounces_of_body_, state.ground() + 1, state.own);
+  const auto clear = [&](std::uint32_t body) {
+    place_of_body_[body] = ImpactSolver::no_place;
+    bounces_of_body_[body] = {};
+  };
+  halo.for_each_known(state.own, clear);
+  clear(state.ground());
+}
+
+void Impacts::pool_border(SolverState& state, const Machine& machine) {
+  link(state);
+  for (const std::uint32_t body : border_.pool(distinct_, companions_.first(companions_.size()), state, machine)) {
+    place_of_body_[body] = ImpactSolver::no_place;
+    bounces_of_body_[body] = {};
+  }
 }
 
 /// Leaves out those of squeezed bodies.
@@ -42,13 +62,13 @@ void Impacts::for_each_found(Visit visit) {
 void Impacts::resolve(SolverState& state, JointSolver* links, const PassTerms& terms, const Machine& machine,
                       PhaseClock& clock) {
   ++substeps_begun_;
-  if (!list_watched_tiles()) return;
+  if (!machine.team.any(list_watched_tiles())) return;
   clock.book(Phase::passes);
-  place_of_body_.resize(state.ground() + 1, ImpactSolver::no_place);
-  bounces_of_body_.resize(state.ground() + 1, {});
+  make_room(state, machine.halo);
   for (wave_ = 1;; ++wave_) {
     find(state, terms, machine);
-    if (distinct_.empty()) break;
+    if (!machine.team.any(!distinct_.empty())) break;
+    if (machine.halo.exists()) pool_border(state, machine);
     group(state);
     const std::span all(impacts_.data(), impacts_.size());
     cut_into_tasks(links == nullptr ? all.size() : link_impacts_.solve(all, *links, state, terms.substep));
@@ -72,7 +92,7 @@ void Impacts::resolve(SolverState& state, JointSolver* links, const PassTerms& t
 
 bool Impacts::list_watched_tiles() {
   watched_tiles_.clear();
-  for (std::size_t tile = 0; tile < tile_count_; ++tile) {
+  for (const std::uint32_t tile : own_tiles_.items()) {
     if (tiles_[tile].has_suspects()) watched_tiles_.push_back(tile);
   }
   return !watched_tiles_.empty();
@@ -112,12 +132,13 @@ void Impacts::spread_blows(const SolverState& state, const PassTerms& terms) {
       if (const auto cluster = clusters_.of(body)) blows_.push_back({*cluster, impact.when, impact.speed});
     }
   });
-  std::ranges::sort(blows_, {}, [](const Blow& blow) { return std::tuple(blow.cluster, -blow.speed, blow.when); });
-  blows_.resize(blows_.size() - std::ranges::unique(blows_, {}, &Blow::cluster).size());
+  clusters_.pool(blows_);
+  std::ranges::sort(blows_, {}, [](const Blow& blow) { return std::tuple(blow.set, -blow.speed, blow.when); });
+  blows_.resize(blows_.size() - std::ranges::unique(blows_, {}, &Blow::set).size());
 
   companions_.clear();
   for (const Blow& blow : blows_) {
-    for (const PointPlace& place : clusters_.contacts(state, blow.cluster)) {
+    for (const PointPlace& place : clusters_.contacts(state, blow.set)) {
       Impact impact = with_layout(place.layout, state.tiles[place.tile], [&](const auto& list) {
         return impact_of(ContactView(list, place.index), state, terms);
       });
@@ -128,8 +149,8 @@ void Impacts::spread_blows(const SolverState& state, const PassTerms& terms) {
   }
 }
 
-/// Sorts the impacts into groups that share movable bodies.
-void Impacts::group(const SolverState& state) {
+/// Gives the impacts that share movable bodies one `group`, and counts each group's.
+void Impacts::link(const SolverState& state) {
   const auto count = static_cast<std::uint32_t>(distinct_.size());
   groups_.reset(count);
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -146,7 +167,12 @@ void Impacts::group(const SolverState& state) {
     impact.group = groups_.find(i);
     ++sizes_[impact.group];
   }
+}
 
+/// Sorts the impacts by group.
+void Impacts::group(const SolverState& state) {
+  link(state);
+  const auto count = static_cast<std::uint32_t>(distinct_.size());
   // Groups that are solved together all take as many passes as the slowest, so those of a size go together.
   starts_.assign(count + 2, 0);
   for (const std::uint32_t size : sizes_) starts_[size + 1] += size;
@@ -194,8 +220,12 @@ void Impacts::follow_up(SolverState& state) {
       if (bounces.count == 0) bounced_bodies_.push_back(body);
       if (bounces.wave == wave_) continue;
       bounces = {bounces.count + 1, wave_};
-      tiles_[body / tile_size].disturb(body);
+      if (state.own.has(body)) tiles_[body / tile_size].disturb(body);
     }
+    const auto moves_here = [&](std::uint32_t name, std::uint32_t body) {
+      return Tag(name).dynamic() && state.own.has(body);
+    };
+    if (!moves_here(impact->pair.name_a, impact->pair.a) && !moves_here(impact->pair.name_b, impact->pair.b)) continue;
     for (int i = 0; i < impact->count; ++i) {
       const Impact::Point& point = impact->points[i];
       if (point.impulse == Vec3f{}) continue;

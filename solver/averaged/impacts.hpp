@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "kernels/averaged/averaged.hpp"
+#include "solver/averaged/border_impacts.hpp"
 #include "solver/averaged/clusters.hpp"
 #include "solver/averaged/impact_search.hpp"
 #include "solver/averaged/impact_solver.hpp"
@@ -28,7 +29,7 @@ namespace throng::detail {
 
 class Impacts {
  public:
-  void begin(std::uint32_t body_count, const Machine& machine);
+  void begin(Share bodies, const Machine& machine);
 
   /// Call it when a tile has new contacts.
   void reset(const Tile& tile) { tiles_[tile.index].reset(tile); }
@@ -50,7 +51,7 @@ class Impacts {
   };
 
   struct Blow {
-    std::uint32_t cluster;
+    std::uint32_t set;  ///< Its cluster.
     float when, speed;
   };
 
@@ -59,12 +60,16 @@ class Impacts {
   bool list_watched_tiles();
   void find(SolverState& state, const PassTerms& terms, const Machine& machine);
   void spread_blows(const SolverState& state, const PassTerms& terms);
+  void make_room(const SolverState& state, const Halo& halo);
+  void pool_border(SolverState& state, const Machine& machine);
+  void link(const SolverState& state);
   void group(const SolverState& state);
   void cut_into_tasks(std::size_t count);
   void follow_up(SolverState& state);
   void note_corners(SolverState& state, float substep) const;
 
-  std::size_t tile_count_ = 0;
+  Share own_tiles_;
+  bool has_room_ = false;
   int substeps_begun_ = 0;
   std::uint32_t wave_ = 0;
   std::vector<ImpactSearch> tiles_;
@@ -84,6 +89,7 @@ class Impacts {
   Column<std::uint32_t> starts_;          ///< Of the groups of each size, in `impacts_`.
   PerWorker<ImpactSolver> solvers_;
   LinkImpacts link_impacts_;
+  BorderImpacts border_;
 };
 
 }  // namespace throng::detail

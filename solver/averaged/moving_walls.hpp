@@ -19,11 +19,14 @@ namespace throng::detail {
 class MovingWalls {
  public:
   /// Takes those in focus. Call it once the state has its contacts.
-  void begin(const Population& population, const SolverState& state, const StepTerms& terms, int substeps);
+  void begin(const Population& population, const SolverState& state, const StepTerms& terms, int substeps,
+             const Team& team);
 
   /// Call it before the first substep, and after each.
   void steer(SolverState& state, int substeps_done) {
     for (const Shaker& wall : shakers_) shake(wall, state, substeps_done);
+    if (!has_presses_) return;
+    list_pushes(state, substeps_done);
     for (Ram& wall : rams_) press(wall, state, substeps_done);
   }
 
@@ -40,19 +43,41 @@ class MovingWalls {
     std::uint32_t body;
     Vec3f axis;
     float force, top_speed;
-    float start_speed, speed;                    ///< Along the axis.
-    std::size_t first_contact, end_of_contacts;  ///< In `contacts_`.
-    std::size_t impacts_seen;
-    Tag tag;
-    float resisted = 0;  ///< What its contacts have given it along the axis in this round.
+    float start_speed, speed;  ///< Along the axis.
+    float resisted = 0;        ///< What its contacts have given it along the axis in this round.
   };
 
+  struct Pressed {
+    std::uint32_t wall;
+    PointPlace place;
+  };
+
+  /// What one point does to a press.
+  struct Push {
+    std::uint32_t wall;
+    Vec3f impulse;
+    float mass;
+  };
+
+  void list_pushes(const SolverState& state, int substeps_done);
   void shake(const Shaker& wall, SolverState& state, int substeps_done) const;
   void press(Ram& wall, SolverState& state, int substeps_done) const;
 
   Column<Shaker> shakers_;
   Column<Ram> rams_;
-  Column<PointPlace> contacts_;
+
+  // A press is its owner's to steer, but its contacts may be on any rank.
+  struct Known {
+    std::uint32_t wall;
+    Tag tag;
+  };
+  Team team_;
+  bool has_presses_ = false;  ///< Anywhere in the world.
+  Column<Known> presses_;     ///< The own ones, and the ghosts.
+  Column<Pressed> contacts_;
+  Column<Push> pushes_, blows_;
+  std::size_t impacts_seen_ = 0;
+
   double time_ = 0, dt_ = 0;
   int substeps_ = 0;
 };

@@ -15,7 +15,7 @@ struct PassBuffers {
 
   /// `more_rows` follow the bodies, in the predictions and in the sums.
   void resize(const SolverState& state, const Machine& machine, std::size_t more_rows = 0) {
-    next_predictions.resize(state.predictions.size() + more_rows);
+    machine.halo.fit(next_predictions, state.predictions.size() + more_rows, state.own);
     sums.resize(machine.workers());
     for (Column<ImpulseSum<float>>& own : sums) own.resize(tile_size + block_size + more_rows, {});
   }

@@ -31,8 +31,8 @@ float warm_load_of(const Block& block, int lane) {
 
 }  // namespace
 
-void Wedging::begin(const SolverState& state) {
-  loads_.resize(state.ground() + 1);
+void Wedging::begin(const SolverState& state, const Halo& halo) {
+  halo.fit(loads_, state.ground() + 1, state.own);
   loads_[state.ground()] = 0;
   bouncy_.resize(tiles_for(state.body_count));
 }

@@ -13,10 +13,12 @@ namespace throng::detail {
 
 class Wedging {
  public:
-  void begin(const SolverState& state);
+  void begin(const SolverState& state, const Halo& halo);
   /// Call it when the tile has its contacts and motions.
   void measure(const SolverState& state, const Tile& tile);
-  /// Call it when all tiles are measured, and this one's contacts are prepared.
+  /// Call it when all tiles are measured.
+  void refresh(const Halo& halo) { halo.refresh(loads_.data()); }
+  /// Call it after that, when the tile's contacts are prepared.
   void apply(SolverState& state, const Tile& tile, float substep) const;
 
  private:

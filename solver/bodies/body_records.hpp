@@ -19,8 +19,8 @@ class BodyRecords {
 
   void reserve(std::size_t slots) { dense_.reserve(sparse_ ? 0 : slots); }
   void resize(std::size_t slots) { dense_.resize(sparse_ ? 0 : slots); }
-  /// Only once it is sparse.
-  void forget(std::uint32_t slot) { sparse_->erase(slot); }
+  /// Only once it is sparse. Returns whether it had that record.
+  bool forget(std::uint32_t slot) { return sparse_->erase(slot) > 0; }
 
  private:
   using Map = std::unordered_map<std::uint32_t, BodyRecord>;

@@ -65,10 +65,10 @@ struct Drives {
       if (const std::uint32_t row = bodies.row_of_slot(slot); row - first < count) visit(row, mover);
     }
   }
-  /// The same for the rows in focus.
+  /// The same for this rank's rows in focus.
   template <class Visit>
   void for_each_mover(const BodyTable& bodies, Visit visit) const {
-    for_each_mover(bodies, bodies.first_awake(), bodies.awake_count(), visit);
+    for_each_mover(bodies, bodies.first_awake() + bodies.own_awake().first, bodies.own_awake().size(), visit);
   }
 };
 

@@ -12,16 +12,25 @@
 
 namespace throng::detail {
 
-/// A tile's box in world coordinates, moved by `shift`, and grown by `padding` and by enough to cover rounding.
+/// A box of a tile in world coordinates, moved by `shift`, and grown by `padding` and by enough to cover rounding.
+inline Aabb<double> world_box(const TileBounds& tile, const AlignedBox<float>& box, const Vec3d& shift,
+                              const Vec3d& padding = {}) {
+  const Vec3d centre = tile.origin + cast<double>(box.centre) + shift;
+  return Aabb<double>::around(centre, cast<double>(box.half) * (1 + 1e-5) + padding + abs(centre) * 1e-15);
+}
+
+/// That of all its bodies.
 inline Aabb<double> world_box(const TileBounds& tile, const Vec3d& shift = {}, const Vec3d& padding = {}) {
-  const Vec3d centre = tile.origin + cast<double>(tile.box.centre) + shift;
-  return Aabb<double>::around(centre, cast<double>(tile.box.half) * (1 + 1e-5) + padding + abs(centre) * 1e-15);
+  return world_box(tile, tile.box, shift, padding);
 }
 
 class BoundsTree {
  public:
-  void resize(std::uint32_t bodies) {
-    tiles_.resize(tiles_for(bodies));
+  /// A rank bounds its share of the bodies, and has the boxes of all tiles.
+  void resize(Share bodies, const Halo& halo = {}) {
+    own_ = tiles_of(bodies);
+    halo.fit(tiles_, own_.count, own_);
+    boxes_.resize(own_.count);
     nodes_.resize(2 * tiles_.size());
   }
 
@@ -36,15 +45,23 @@ class BoundsTree {
       }
     }
     kernels.bound_tile(input, tile.count, bounds);
+    boxes_[tile.index] = world_box(bounds);
     return bounds;
   }
 
   /// Call it once all tiles are bounded.
-  void join_tiles() {
+  void join_tiles(const Team& team = {}) {
+    team.complete(boxes_.data(), own_);
     if (!tiles_.empty()) join({0, 0, tiles_.size()});
   }
 
   [[nodiscard]] const TileBounds& tile(std::size_t index) const { return tiles_[index]; }
+  [[nodiscard]] TileBounds& tile(std::size_t index) { return tiles_[index]; }
+  // Neither of these reads the tile, which may be another rank's.
+  [[nodiscard]] std::uint32_t index_of(const TileBounds& tile) const {
+    return static_cast<std::uint32_t>(&tile - tiles_.data());
+  }
+  [[nodiscard]] const Aabb<double>& box_of(const TileBounds& tile) const { return boxes_[index_of(tile)]; }
 
   /// Calls `visit(tile)` for each tile that overlaps `box`, in order.
   template <class Visit>
@@ -68,7 +85,7 @@ class BoundsTree {
   };
 
   Aabb<double> join(const Node& node) {
-    if (node.tiles == 1) return nodes_[node.index] = world_box(tiles_[node.first_tile]);
+    if (node.tiles == 1) return nodes_[node.index] = boxes_[node.first_tile];
     const Aabb<double> left = join(node.left());
     return nodes_[node.index] = left.joined(join(node.right()));
   }
@@ -81,8 +98,9 @@ class BoundsTree {
     descend(node.right(), test, visit);
   }
 
+  Share own_;
   Column<TileBounds> tiles_;
-  Column<Aabb<double>> nodes_;
+  Column<Aabb<double>> boxes_, nodes_;
 };
 
 }  // namespace throng::detail

@@ -4,6 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/tuning/ranks.hpp"
+#include "solver/broad_phase/ghosts.hpp"
+#include "solver/ranks/spread.hpp"
 #include "solver/support/first_of.hpp"
 
 namespace throng::detail {
@@ -39,6 +42,21 @@ bool needs_frames(const Tile& tile, const Population& population) {
   return Tag(words).kind() != ShapeKind::sphere;
 }
 
+AlignedBox<float> dynamic_box_of(const TileBounds& tile, std::span<const Tag> tags) {
+  Aabb<double> box;
+  for (std::size_t body = 0; body < tags.size(); ++body) {
+    if (!tags[body].dynamic()) continue;
+    const auto [index, lane] = Place(body);
+    const Leaf& leaf = tile.leaves[static_cast<int>(index)];
+    const Vec3d in_leaf = cast<double>(get(leaf.boxes.centre, lane));
+    const Vec3d centre = leaf.origin - tile.origin + in_leaf;
+    const Vec3d rounding = (abs(in_leaf) + abs(centre)) * 1e-5;
+    box = box.joined(Aabb<double>::around(centre, cast<double>(get(leaf.boxes.half, lane)) + rounding));
+  }
+  if (box.low.x > box.high.x) return {};
+  return {cast<float>((box.low + box.high) / 2), cast<float>((box.high - box.low) / 2)};
+}
+
 void widen_movers(Population& population, std::uint32_t first_row, std::uint32_t count, const StepTerms& terms) {
   population.drives.for_each_mover(population.bodies, first_row, count, [&](std::uint32_t row, const Mover& mover) {
     mover.widen(population.bodies.colliders[row], terms.time, terms.dt);
@@ -56,10 +74,12 @@ const TileBounds& BroadPhase::bound_tile(const Tile& tile, const Population& pop
       tile, [&](std::uint32_t i) { return bodies.first_awake() + i; }, input, machine.kernels->broad_phase);
   std::uint32_t in_any = 0;
   std::uint32_t in_all = UINT32_MAX;
-  for (const Tag tag : std::span(&bodies.tag[bodies.first_awake() + tile.first], tile.count)) {
+  const std::span tags(&bodies.tag[bodies.first_awake() + tile.first], tile.count);
+  for (const Tag tag : tags) {
     in_any |= tag.word();
     in_all &= tag.word();
   }
+  bounds.dynamic_box = Tag(in_all).dynamic() ? bounds.box : dynamic_box_of(bounds, tags);
   bounds.kind = Tag(in_all).kind();
   bounds.is_alike = Tag(in_all).dynamic() && bounds.kind == Tag(in_any).kind();
   return bounds;
@@ -75,17 +95,16 @@ PairSearch BroadPhase::search_of(const Tile& tile, const Population& population,
           scratch_->pairs[tile.index]};
 }
 
-std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, const StepTerms& terms,
-                                                     const Machine& machine) {
+std::optional<BodyId> BroadPhase::bound_awake(Population& population, const StepTerms& terms, const Machine& machine) {
   BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake();
-  scratch_->awake.resize(bodies.awake_count());
+  scratch_->awake.resize(bodies.own_awake(), machine.halo);
   leaf_count_ = blocks_for(bodies.awake_count());
 
   scratch_->growths.resize(tiles_for(bodies.awake_count()));
 
   FirstOf overflow;
-  machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t /*worker*/) {
+  machine.for_each_tile(bodies.own_awake(), [&](const Tile& tile, std::size_t /*worker*/) {
     const std::uint32_t row = first + tile.first;
     const std::uint32_t fine = machine.kernels->integration.make_colliders(
         bodies.run(row, tile.count), terms, bodies.colliders.data() + row,
@@ -98,9 +117,11 @@ std::optional<std::uint32_t> BroadPhase::bound_awake(Population& population, con
     const TileBounds& bounds = bound_tile(tile, population, terms, machine);
     scratch_->growths[tile.index] = measure_growth(bounds, tile.count, &bodies.least_volume[row], just_sorted_);
   });
-  if (overflow.first()) return overflow.first();
+  const std::optional<std::uint32_t> row = overflow.first();
+  if (const auto id = machine.team.first(row ? std::optional(bodies.id[*row]) : std::nullopt)) return id;
   just_sorted_ = false;
-  scratch_->awake.join_tiles();
+  machine.team.complete(scratch_->growths.data(), tiles_of(bodies.own_awake()));
+  scratch_->awake.join_tiles(machine.team);
   return std::nullopt;
 }
 
@@ -111,19 +132,21 @@ bool BroadPhase::disordered(std::uint64_t step) const {
                                 limit * static_cast<double>(leaf_count_);
 }
 
-void BroadPhase::sort_awake(BodyTable& bodies, const Machine& machine) {
-  sort_.sort_awake(bodies, machine);
+void BroadPhase::sort_awake(Population& population, const Machine& machine) {
+  sort_.sort_awake(population, machine);
   just_sorted_ = true;
 }
 
-bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms, std::uint64_t memory_limit,
+bool BroadPhase::find_pairs(Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                             const Machine& machine) {
-  const std::uint32_t count = population.bodies.awake_count();
-  if (scratch_->pairs.size() < tiles_for(count)) scratch_->pairs.resize(tiles_for(count));
+  const Share own = population.bodies.own_awake();
+  machine.halo.fit_tiles(scratch_->pairs, tiles_of(own));
+  std::vector<std::size_t> on_border;
+  if (population.spread != nullptr) on_border = fetch_near_tiles(scratch_->awake, population, machine.team);
   scratch_->names.prepare(machine.workers());
   std::atomic<std::size_t> pairs = 0;
   std::atomic<std::uint64_t> bytes = 0;
-  machine.for_each_tile(count, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile(own, [&](const Tile& tile, std::size_t worker) {
     const TilePairs& found = scratch_->pairs[tile.index];
     PairSearch search = search_of(tile, population, machine, worker);
 
@@ -144,8 +167,29 @@ bool BroadPhase::find_pairs(const Population& population, const StepTerms& terms
     search.everything(scratch_->awake, resting_, terms, go_on);
     within_limit();
   });
-  pair_count_ = pairs;
-  return bytes <= memory_limit;
+  if (machine.team.any(bytes > memory_limit)) return false;
+  pair_count_ = machine.team.sum(pairs.load());
+  if (population.spread != nullptr) add_ghosts({}, on_border, population, machine);
+  return true;
+}
+
+void BroadPhase::add_ghosts(std::span<const std::uint32_t> known, std::span<const std::size_t> tiles,
+                            Population& population, const Machine& machine) const {
+  std::vector<std::uint32_t> ghosts(known.begin(), known.end());
+  for (const std::size_t tile : tiles) list_ghosts(pairs(tile), population.bodies, ghosts);
+  fetch_ghosts(std::move(ghosts), population, machine);
+}
+
+std::vector<float> BroadPhase::tile_costs(Share bodies) const {
+  std::vector<float> costs;
+  for (const std::uint32_t tile : tiles_of(bodies).items()) {
+    float cost = tuning::pairs_per_body_cost * static_cast<float>(Tile(tile, bodies.count).count);
+    pairs(tile).table.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {
+      cost += static_cast<float>(list.size()) * (is_round(a, b) ? 1 : tuning::patch_pair_cost);
+    });
+    costs.push_back(cost);
+  }
+  return costs;
 }
 
 std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const StepTerms& terms,
@@ -155,8 +199,9 @@ std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const 
   const Vec3f frame = cast<float>(terms.frame_velocity);
   const auto dt = static_cast<float>(terms.dt);
   const BoundsInput input{bodies.colliders.data(), population.has_frames ? bodies.frames.data() : nullptr, frame, dt};
-  scratch_->waiting.resize(bodies.size() - first);
-  machine.for_each_tile(bodies.size() - first, [&](const Tile& tile, std::size_t /*worker*/) {
+  const Share waiting = bodies.own_among(first, bodies.size());
+  scratch_->waiting.resize(waiting, machine.halo);
+  machine.for_each_tile(waiting, [&](const Tile& tile, std::size_t /*worker*/) {
     // In whole blocks, which end before the next tile's.
     const std::uint32_t start = first + tile.first;
     machine.kernels->integration.make_colliders(bodies.run(start, tile.count), terms, &bodies.colliders[start],
@@ -171,28 +216,32 @@ std::span<std::uint32_t> BroadPhase::find_waiting(Population& population, const 
     widen_movers(population, start, tile.count, terms);
     scratch_->waiting.bound(tile, [&](std::uint32_t i) { return first + i; }, input, machine.kernels->broad_phase);
   });
-  scratch_->waiting.join_tiles();
+  scratch_->waiting.join_tiles(machine.team);
+  if (population.spread != nullptr) fetch_waiting_tiles(scratch_->waiting, scratch_->awake, population, machine.team);
 
-  scratch_->waiting_neighbours.resize(bodies.awake_count());
-  machine.for_each_tile(bodies.awake_count(), [&](const Tile& tile, std::size_t worker) {
+  const Share own = bodies.own_awake();
+  machine.halo.fit(scratch_->waiting_neighbours, own.count, own);
+  machine.for_each_tile(own, [&](const Tile& tile, std::size_t worker) {
     search_of(tile, population, machine, worker)
         .against_waiting(scratch_->waiting, &scratch_->waiting_neighbours[tile.first]);
   });
-  return {scratch_->waiting_neighbours.data(), bodies.awake_count()};
+  return {scratch_->waiting_neighbours.data(), own.count};
 }
 
-void BroadPhase::search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,
+void BroadPhase::search_again(std::span<const std::size_t> tiles, Population& population, const StepTerms& terms,
                               const Machine& machine) {
   const std::uint32_t count = population.bodies.awake_count();
   machine.executor.for_each(tiles.size(), [&](std::size_t i, std::size_t /*worker*/) {
     bound_tile(Tile(tiles[i], count), population, terms, machine);
   });
-  scratch_->awake.join_tiles();
+  scratch_->awake.join_tiles(machine.team);
+  if (population.spread != nullptr) fetch_near_tiles(scratch_->awake, population, machine.team);
   machine.executor.for_each(tiles.size(), [&](std::size_t i, std::size_t worker) {
     search_of(Tile(tiles[i], count), population, machine, worker).everything(scratch_->awake, resting_, terms, [] {
       return true;
     });
   });
+  if (population.spread != nullptr) add_ghosts(machine.halo.ghosts(), tiles, population, machine);
 }
 
 void BroadPhase::search_further(float reach, Population& population, const StepTerms& terms, const Machine& machine) {

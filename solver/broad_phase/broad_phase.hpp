@@ -37,14 +37,14 @@ class BroadPhase {
   /// All that concerns awake bodies needs one.
   void use(Scratch* scratch) { scratch_ = scratch; }
 
-  /// Makes the colliders and bounds of the awake bodies. Returns the first row, if any, whose state would overflow.
-  std::optional<std::uint32_t> bound_awake(Population& population, const StepTerms& terms, const Machine& machine);
+  /// Makes the colliders and bounds of the awake bodies. Returns the first, if any, whose state would overflow.
+  std::optional<BodyId> bound_awake(Population& population, const StepTerms& terms, const Machine& machine);
 
   /// Whether the awake rows have drifted so far from spatial order that sorting them pays, in the step of this number.
   [[nodiscard]] bool disordered(std::uint64_t step) const;
 
   /// Call `bound_awake` again afterwards.
-  void sort_awake(BodyTable& bodies, const Machine& machine);
+  void sort_awake(Population& population, const Machine& machine);
 
   /// Call it when `count` bodies have joined the resting rows, and now and then with 0. Those that leave need no
   /// notice.
@@ -53,8 +53,9 @@ class BroadPhase {
   }
   [[nodiscard]] const RestingTrees& resting() const { return resting_; }
 
-  /// Returns false, and gives up early, if the pairs and their contacts could need more than `memory_limit` bytes.
-  [[nodiscard]] bool find_pairs(const Population& population, const StepTerms& terms, std::uint64_t memory_limit,
+  /// Returns false, and gives up early, if the pairs and their contacts could need more than `memory_limit` bytes, on
+  /// any rank. Otherwise each rank then has its halo.
+  [[nodiscard]] bool find_pairs(Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                                 const Machine& machine);
 
   [[nodiscard]] const TilePairs& pairs(std::size_t tile) const {
@@ -62,13 +63,15 @@ class BroadPhase {
     return scratch_->pairs[tile];
   }
   [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
+  /// Roughly what work each tile of this rank's `bodies` will be.
+  [[nodiscard]] std::vector<float> tile_costs(Share bodies) const;
 
   /// Call it after `find_pairs`. The rows after those in focus are *waiting* for shorter rounds, in which they may
   /// bounce any way. Gives each body in focus the row of one that it may meet, or `no_row`.
   std::span<std::uint32_t> find_waiting(Population& population, const StepTerms& terms, const Machine& machine);
 
-  /// Bounds some tiles again, from colliders that have changed, and lists their pairs anew.
-  void search_again(std::span<const std::size_t> tiles, const Population& population, const StepTerms& terms,
+  /// Bounds some tiles again, from colliders that have changed, and lists their pairs anew. The halo may grow.
+  void search_again(std::span<const std::size_t> tiles, Population& population, const StepTerms& terms,
                     const Machine& machine);
 
   /// Widens every awake body's margin by `reach` metres, and lists all pairs anew.
@@ -82,6 +85,8 @@ class BroadPhase {
   const TileBounds& bound_tile(const Tile& tile, const Population& population, const StepTerms& terms,
                                const Machine& machine);
   PairSearch search_of(const Tile& tile, const Population& population, const Machine& machine, std::size_t worker);
+  void add_ghosts(std::span<const std::uint32_t> known, std::span<const std::size_t> tiles, Population& population,
+                  const Machine& machine) const;
 
   Scratch* scratch_ = nullptr;
   RestingTrees resting_;

@@ -25,6 +25,15 @@ struct TilePairs {
   Column<Crossing> crossings, crossings_with_sleepers;
 };
 
+/// Calls `visit(tile)` for each awake one that a tile, at an image, may have pairs of its own with.
+template <class Visit>
+void for_each_partner(const BoundsTree& awake, const TileBounds& own, const Vec3d& shift, const Visit& visit) {
+  const Aabb<double> reach = world_box(own, own.dynamic_box, shift);
+  awake.for_each_tile_in(world_box(own, shift), [&](const TileBounds& other) {
+    if (&other == &own || awake.box_of(other).overlaps(reach)) visit(other);
+  });
+}
+
 class PairSearch {
  public:
   /// Scratch for the kernels' answers.
@@ -50,7 +59,7 @@ class PairSearch {
     // Awake bodies are swept as seen from the moving frame, in which everything at rest sweeps backwards.
     const Vec3d drift = terms.frame_velocity * (0.5 * terms.dt);
     for (image_ = 0; image_ < population_.cell.shifts().size(); ++image_) {
-      awake.for_each_tile_in(world_box(own_, shift()), [&](const TileBounds& other) {
+      for_each_partner(awake, own_, shift(), [&](const TileBounds& other) {
         if (go_on()) against_awake(other);
       });
       const Aabb<double> own_box = world_box(own_, drift + shift(), abs(drift));

@@ -6,115 +6,56 @@
 #include <optional>
 #include <utility>
 
-#include "core/algebra.hpp"
+#include "solver/broad_phase/shared_cuts.hpp"
+#include "solver/ranks/spread.hpp"
 
 namespace throng::detail {
 namespace {
 
-using Item = SpatialSort::Item;
-using Range = SpatialSort::Range;
-
-struct Axis {
-  int index;
-  float low, extent;
-};
-
-Axis longest_axis(std::span<const Item> items) {
-  // Four floats to a register. The fourth is the row's bits, and is ignored.
-  using Quad = float __attribute__((vector_size(16)));
-  const auto quad_of = [](const Item& item) { return __builtin_bit_cast(Quad, item); };
-  Quad low = quad_of(items[0]);
-  Quad high = low;
-  for (const Item& item : items) {
-    const Quad position = quad_of(item);
-    low = position < low ? position : low;
-    high = position > high ? position : high;
-  }
-  Axis longest{0, low[0], high[0] - low[0]};
-  for (int axis = 1; axis < 3; ++axis) {
-    if (high[axis] - low[axis] > longest.extent) longest = {axis, low[axis], high[axis] - low[axis]};
-  }
-  return longest;
-}
-
-class Divider {
+/// Items in one array, as `halve` wants them.
+class LocalItems {
  public:
-  Divider(const BodyTable& bodies, Item* items, Item* spare) : bodies_(bodies), items_(items), spare_(spare) {}
+  LocalItems(const Vec3<Column<double>>& positions, SortItem* items, SortItem* spare)
+      : positions_(positions), items_(items), spare_(spare) {}
 
-  /// Measures the range's positions from `origin`.
-  void locate(Range range, const Vec3d& origin) const {
-    for (Item& item : items_of(range)) {
-      const Vec3f offset = cast<float>(get(bodies_.position, item.row) - origin);
-      item.position = {{offset.x, offset.y, offset.z}};
-    }
+  [[nodiscard]] SortBounds bounds_of(SortRange range) const {
+    SortBounds bounds;
+    for (const SortItem& item : items_of(range)) bounds.include(item);
+    return bounds;
   }
 
-  /// Cuts a range in two, each half being whole tiles or leaves but for the end of the second.
-  [[nodiscard]] std::pair<Range, Range> halve(Range range) const {
-    const std::uint32_t unit = range.count > tile_size ? tile_size : block_size;
-    const std::uint32_t units = (range.count + unit - 1) / unit;
-    const std::uint32_t count = units / 2 * unit;
-    const std::uint32_t cut = range.first + count;
-    // The bucket that the cut falls in is parted again while it is crowded, so that neither an outlier nor the
-    // ties of a lattice spoil the cut.
-    const std::uint32_t few = std::max(4U, range.count / tuning::bodies_per_misplaced);
-    bool mixed_origins = false;
-    for (Range unsure = range; unsure.count > few;) {
-      Axis axis = longest_axis(items_of(unsure));
-      const Item& sample = items_[unsure.first];
-      if (axis.extent * tuning::furthest_sort_origin <
-          abs(sample.position[0]) + abs(sample.position[1]) + abs(sample.position[2])) {
-        locate(unsure, get(bodies_.position, sample.row));
-        axis = longest_axis(items_of(unsure));
-        mixed_origins = unsure.count < range.count;
-      }
-      unsure = part_around(unsure, axis, cut);
-    }
-    if (mixed_origins) locate(range, get(bodies_.position, items_[cut].row));
-    return {{range.first, count}, {cut, range.count - count}};
+  [[nodiscard]] const SortItem& at(std::uint32_t place) const { return items_[place]; }
+
+  void locate_from(std::uint32_t place, SortRange range) const {
+    const Vec3d origin = get(positions_, items_[place].row);
+    for (SortItem& item : items_of(range)) item.locate(get(positions_, item.row) - origin);
   }
 
-  void divide_into_leaves(Range range) const {
+  [[nodiscard]] SortRange part_around(std::uint32_t cut, SortRange range, const SortAxis& axis) const {
+    const std::span<SortItem> items = items_of(range);
+    SortBuckets buckets(range, axis);
+    for (const SortItem& item : items) buckets.count(item);
+    const SortRange middle = buckets.find(cut);
+    std::array<std::uint32_t, 3> next{range.first, middle.first, middle.first + middle.count};
+    for (const SortItem& item : items) spare_[next[buckets.side_of(item)]++] = item;
+    std::memcpy(items.data(), spare_ + range.first, items.size_bytes());
+    return middle;
+  }
+
+  void divide_into_leaves(SortRange range) const {
     while (range.count > block_size) {
-      const auto [first, second] = halve(range);
-      divide_into_leaves(first);
-      range = second;
+      halve(*this, range);
+      divide_into_leaves(halves_of(range).first);
+      range = halves_of(range).second;
     }
   }
 
  private:
-  [[nodiscard]] std::span<Item> items_of(Range range) const { return {items_ + range.first, range.count}; }
+  [[nodiscard]] std::span<SortItem> items_of(SortRange range) const { return {items_ + range.first, range.count}; }
 
-  /// Finds the bucket that `cut` falls in, and puts the lower items before it and the higher ones after.
-  /// Returns that bucket, or an empty range if the cut is at its start.
-  [[nodiscard]] Range part_around(Range range, const Axis& axis, std::uint32_t cut) const {
-    const std::span<Item> items = items_of(range);
-    if (axis.extent < tiny) return {};
-
-    const std::uint32_t buckets = std::min(tuning::most_sort_buckets, range.count);
-    const float scale = (static_cast<float>(buckets) - 0.5F) / axis.extent;
-    const auto bucket_of = [&](const Item& item) {
-      return static_cast<std::size_t>(static_cast<int>((item.position[axis.index] - axis.low) * scale));
-    };
-    std::array<std::uint32_t, tuning::most_sort_buckets> counts;
-    std::fill_n(counts.begin(), buckets, 0);
-    for (const Item& item : items) ++counts[bucket_of(item)];
-    std::size_t middle = 0;
-    std::uint32_t start = range.first;
-    while (start + counts[middle] <= cut) start += counts[middle++];
-
-    std::array<std::uint32_t, 3> next{range.first, start, start + counts[middle]};
-    for (const Item& item : items) {
-      const std::size_t bucket = bucket_of(item);
-      spare_[next[(bucket >= middle ? 1U : 0U) + (bucket > middle ? 1U : 0U)]++] = item;
-    }
-    std::memcpy(items.data(), spare_ + range.first, items.size_bytes());
-    return start == cut ? Range{} : Range{start, counts[middle]};
-  }
-
-  const BodyTable& bodies_;
-  Item* items_;
-  Item* spare_;
+  const Vec3<Column<double>>& positions_;
+  SortItem* items_;
+  SortItem* spare_;
 };
 
 /// Item i of `to` gets item `rows[i] - first` of `from`.
@@ -139,28 +80,39 @@ template <class RowOf>
 std::span<const std::uint32_t> SpatialSort::order_by(const BodyTable& bodies, std::uint32_t count, RowOf row_of,
                                                      const Machine& machine) {
   if (count == 0) return {};
-  auto* const items = machine.scratch<Item>(2 * std::size_t{count});
-  order_.resize(count);
-  const Divider divider(bodies, items, items + count);
+  auto* const items = machine.scratch<SortItem>(2 * std::size_t{count});
   const Vec3d origin = get(bodies.position, row_of(count / 2));
   machine.for_each_tile(count, [&](const Tile& tile, std::size_t /*worker*/) {
-    for (std::uint32_t i = tile.first; i < tile.first + tile.count; ++i) items[i].row = row_of(i);
-    divider.locate({tile.first, tile.count}, origin);
+    for (std::uint32_t i = tile.first; i < tile.first + tile.count; ++i) {
+      items[i].row = row_of(i);
+      items[i].locate(get(bodies.position, items[i].row) - origin);
+    }
   });
-
-  // Level by level while there are too few ranges to share out, and then each range to the end.
-  constexpr std::uint32_t small_range = 4 * tile_size;
   ranges_.assign(1, {0, count});
-  while (ranges_[0].count > small_range) {
-    halves_.resize(2 * ranges_.size());
+  return divide(items, count, bodies.position, machine);
+}
+
+/// `items` has room for twice the count.
+std::span<const std::uint32_t> SpatialSort::divide(SortItem* items, std::uint32_t count,
+                                                   const Vec3<Column<double>>& positions, const Machine& machine) {
+  const LocalItems local(positions, items, items + count);
+  // Level by level while there are too few ranges to share out, and then each range to the end.
+  const auto is_large = [](SortRange range) { return range.count > 4 * tile_size; };
+  while (std::ranges::any_of(ranges_, is_large)) {
     machine.executor.for_each(ranges_.size(), [&](std::size_t i, std::size_t /*worker*/) {
-      std::tie(halves_[2 * i], halves_[2 * i + 1]) = divider.halve(ranges_[i]);
+      if (is_large(ranges_[i])) halve(local, ranges_[i]);
     });
+    halves_.clear();
+    for (const SortRange range : ranges_) {
+      halves_.push_back(is_large(range) ? halves_of(range).first : range);
+      if (is_large(range)) halves_.push_back(halves_of(range).second);
+    }
     std::swap(ranges_, halves_);
   }
+  order_.resize(count);
   machine.executor.for_each(ranges_.size(), [&](std::size_t i, std::size_t /*worker*/) {
-    const Range range = ranges_[i];
-    divider.divide_into_leaves(range);
+    const SortRange range = ranges_[i];
+    local.divide_into_leaves(range);
     for (std::uint32_t k = range.first; k < range.first + range.count; ++k) order_[k] = items[k].row;
   });
   return order_.first(count);
@@ -176,7 +128,31 @@ std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::
   return order_by(bodies, static_cast<std::uint32_t>(rows.size()), [&](std::uint32_t i) { return rows[i]; }, machine);
 }
 
-void SpatialSort::sort_awake(BodyTable& bodies, const Machine& machine) {
+void SpatialSort::sort_shared(Population& population, const Machine& machine) {
+  std::vector<Spread::Move> moves;
+  {
+    const auto [travellers, ranges] = make_shared_cuts(population, machine.team);
+    const auto count = static_cast<std::uint32_t>(travellers.size());
+    auto* const items = machine.scratch<SortItem>(2 * std::size_t{count});
+    Vec3<Column<double>> positions;
+    for (Column<double>* column : {&positions.x, &positions.y, &positions.z}) column->resize(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      items[i] = {travellers[i].item.position, i};
+      set(positions, i, travellers[i].position);
+    }
+    ranges_.clear();
+    for (const SortRange range : ranges) ranges_.push_back(range);
+    std::uint32_t row = population.bodies.first_awake() + population.bodies.own_awake().first;
+    moves.reserve(count);
+    for (const std::uint32_t i : divide(items, count, positions, machine))
+      moves.push_back({travellers[i].item.row, row++});
+  }
+  population.spread->permute(moves);
+}
+
+void SpatialSort::sort_awake(Population& population, const Machine& machine) {
+  if (population.spread != nullptr) return sort_shared(population, machine);
+  BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake();
   const std::span<const std::uint32_t> rows = order(bodies, first, bodies.awake_count(), machine);
   // Moving the rows of one tile is quicker than waking a thread.

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <span>
 
-#include "soa/body_table.hpp"
+#include "solver/bodies/population.hpp"
+#include "solver/broad_phase/bisection.hpp"
 #include "solver/support/machine.hpp"
 
 namespace throng::detail {
@@ -23,24 +24,19 @@ class SpatialSort {
                                        const Machine& machine);
 
   /// Moves the awake rows into spatial order.
-  void sort_awake(BodyTable& bodies, const Machine& machine);
-
-  struct alignas(16) Item {
-    Array<float, 3> position;  ///< Relative to some body near enough for floats to tell its neighbours apart.
-    std::uint32_t row;
-  };
-
-  struct Range {
-    std::uint32_t first, count;
-  };
+  void sort_awake(Population& population, const Machine& machine);
 
  private:
   template <class RowOf>
   std::span<const std::uint32_t> order_by(const BodyTable& bodies, std::uint32_t count, RowOf row_of,
                                           const Machine& machine);
+  /// Cuts the `ranges_` down to leaves, and fills `order_`. The items' rows are those of `positions`.
+  std::span<const std::uint32_t> divide(SortItem* items, std::uint32_t count, const Vec3<Column<double>>& positions,
+                                        const Machine& machine);
+  void sort_shared(Population& population, const Machine& machine);
 
   Column<std::uint32_t> order_;
-  Column<Range> ranges_, halves_;
+  Column<SortRange> ranges_, halves_;
 };
 
 }  // namespace throng::detail

@@ -1,6 +1,7 @@
 #include "solver/contacts/contact_cache.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace throng::detail {
@@ -100,22 +101,40 @@ void ContactCache::forget_reshaped() {
   reshaped_.clear();
 }
 
-void ContactCache::count_users(const BodyTable& bodies) {
-  users_.assign(tiles.size(), 0);
-  for (std::uint32_t row = bodies.resting_count(); row < bodies.size(); ++row) {
-    if (bodies.cache_tile[row] < voided) ++users_[bodies.cache_tile[row]];
+/// `count(users)` adds this rank's changes to an array by tile.
+template <class Count>
+void ContactCache::change_users(const Team& team, Count count) {
+  if (team.is_alone()) return count(users_.data());
+  std::vector<std::uint32_t> own(users_.size());
+  count(own.data());
+  std::vector<std::array<std::uint32_t, 2>> changes;
+  for (std::uint32_t tile = 0; tile < own.size(); ++tile) {
+    if (own[tile] != 0) changes.push_back({tile, own[tile]});
   }
+  team.pool(changes);
+  for (const auto [tile, change] : changes) users_[tile] += change;
 }
 
-void ContactCache::begin_storing(const BodyTable& bodies, std::span<const bool> deferred) {
+void ContactCache::count_users(const BodyTable& bodies, const Team& team) {
+  users_.assign(tiles.size(), 0);
+  change_users(team, [&](std::uint32_t* users) {
+    for (const std::uint32_t row : bodies.own_awake_rows().items()) {
+      if (bodies.cache_tile[row] < voided) ++users[bodies.cache_tile[row]];
+    }
+  });
+}
+
+void ContactCache::begin_storing(const BodyTable& bodies, std::span<const bool> deferred, const Team& team) {
   if (!bodies.focused() && deferred.empty()) {
     users_.assign(tiles.size(), 0);
   } else {
-    if (!counted_) count_users(bodies);
-    for (std::uint32_t body = 0; body < bodies.awake_count(); ++body) {
-      const std::uint32_t tile = bodies.cache_tile[bodies.first_awake() + body];
-      if (tile < voided && (deferred.empty() || !deferred[body])) --users_[tile];
-    }
+    if (!counted_) count_users(bodies, team);
+    change_users(team, [&](std::uint32_t* users) {
+      for (const std::uint32_t body : bodies.own_awake().items()) {
+        const std::uint32_t tile = bodies.cache_tile[bodies.first_awake() + body];
+        if (tile < voided && (deferred.empty() || !deferred[body])) --users[tile];
+      }
+    });
   }
   counted_ = false;  // In case memory runs out.
   places_.clear();
@@ -128,6 +147,7 @@ void ContactCache::begin_storing(const BodyTable& bodies, std::span<const bool> 
     places_.push_back(place);
   }
   counted_ = deferred.empty();
+  if (!team.is_alone()) find_homes(tiles_of(bodies.own_awake()), team);
 }
 
 void ContactCache::void_impulses(BodyTable& bodies, std::uint32_t row) {

@@ -1,6 +1,7 @@
 // The contact cache: the impulses that contacts had at the end of the last step, which warm start the next.
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,6 +23,18 @@ namespace throng::detail {
 inline Vec3f patch_anchor(const Vec3f& arm, const Vec3f& normal) { return arm - normal * (length(arm) + 1e-6F); }
 
 inline std::uint64_t pair_key(Tag a, Tag b) { return pair_key(a.word(), b.word()); }
+
+/// A set of slots that may take a few others for its own.
+class SlotFilter {
+ public:
+  void add(std::uint32_t slot) { bits_[place_of(slot)] = true; }
+  [[nodiscard]] bool may_have(std::uint32_t slot) const { return bits_[place_of(slot)]; }
+
+ private:
+  static std::size_t place_of(std::uint32_t slot) { return slot * 0x9E3779B1U >> 16U; }
+
+  std::bitset<65'536> bits_;
+};
 
 /// The contacts of one tile, in a hash table by pair.
 class TileCache {
@@ -98,9 +111,16 @@ class TileCache {
   void save(ByteWriter& out) const;
   void load(ByteReader& in, float substep, const BodyTable& bodies);
 
+  // For another rank: the pairs that some bodies own.
+  void pack(const SlotFilter& owners, TileCache& scratch, Bytes& bytes) const;
+  void unpack(Parcel& bytes);
+  [[nodiscard]] bool is_empty() const { return pairs_.entries.empty() && kept.pairs.entries.empty(); }
+
   auto columns() { return std::tie(pairs_, points_, rolling_moments_); }
 
  private:
+  template <class Visit>
+  void for_each_column(Visit visit);
   void clear();
   void index();
   [[nodiscard]] const CachedPair* find_patch(std::uint64_t key, std::uint32_t part) const;
@@ -169,9 +189,12 @@ struct ContactCache {
     if (std::exchange(woken_touches_, touches.size()) != touches.size()) woken.store_sleepers(touches);
   }
 
+  /// Where ranks share the world, call it once there is a halo.
+  void fetch_foreign(const BodyTable& bodies, const Machine& machine);
+
   /// Call it once the impulses of the bodies in focus are solved. Then `store` each of their tiles, on any thread.
   /// The `deferred` bodies keep their old tiles, and the caller puts their `cache_tile` back.
-  void begin_storing(const BodyTable& bodies, std::span<const bool> deferred);
+  void begin_storing(const BodyTable& bodies, std::span<const bool> deferred, const Team& team);
 
   /// It exchanges `kept` for an old table.
   void store(const Tile& tile, ContactTable& contacts, KeptTable& kept, float substep, BodyTable& bodies,
@@ -186,7 +209,7 @@ struct ContactCache {
   /// bodies.
   template <class Visit>
   void for_each_link(const BodyTable& bodies, Visit visit) {
-    count_users(bodies);
+    count_users(bodies, {});
     for (std::uint32_t tile = 0; tile < tiles.size(); ++tile) {
       if (users_[tile] == 0) continue;
       for (const CachedPair& pair : tiles[tile].pairs().all()) {
@@ -208,7 +231,10 @@ struct ContactCache {
   auto columns() { return std::tie(tiles, users_, places_); }
 
  private:
-  void count_users(const BodyTable& bodies);
+  template <class Count>
+  void change_users(const Team& team, Count count);
+  void count_users(const BodyTable& bodies, const Team& team);
+  void find_homes(Share own, const Team& team);
   void forget_reshaped();
 
   Column<std::uint32_t> reshaped_;  ///< The slots whose kept manifolds no longer hold.

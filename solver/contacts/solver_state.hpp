@@ -32,9 +32,16 @@ struct PathCorner {
   Vec3f travel;  ///< In the solver's frame.
 };
 
+/// All that a state has of one body.
+struct BodyCopy {
+  BodyMotion<float> motion;
+  Prediction<float> prediction;
+};
+
 /// The solver's body i is in row `first_awake() + i` of the body table.
 struct SolverState {
   std::uint32_t body_count = 0;
+  Share own;                         ///< Beyond these it has only ghosts, and no contacts.
   Vec3f frame_velocity;              ///< What all velocities here are relative to.
   Column<BodyMotion<Pack>> motions;  ///< Has a block more than the bodies need, for the ground.
   Column<Decay<Pack>> decays;        ///< Empty if nothing is damped.
@@ -51,15 +58,17 @@ struct SolverState {
   Column<float> slight_overlaps;  ///< For each tile, the deepest that `squeezes` leaves out.
   Column<bool> deferred;  ///< By body, or empty. Whether it is to take the round again, so its contacts do not count.
 
-  /// Makes room for `count` bodies, whose motions and contacts the caller fills.
-  void reset(std::uint32_t count, bool damped, const Vec3f& frame) {
+  /// Makes room for the bodies, whose motions and contacts the caller fills.
+  void reset(Share bodies, bool damped, const Vec3f& frame, const Halo& halo = {}) {
+    const std::uint32_t count = bodies.count;
     const std::size_t blocks = blocks_for(count) + 1;
     body_count = 0;  // In case memory runs out.
-    motions.resize(blocks);
-    decays.resize(damped ? blocks : 0);
-    predictions.resize(blocks * block_size);
-    if (tiles.size() < tiles_for(count)) tiles.resize(tiles_for(count));
-    kept.resize(tiles.size());
+    own = bodies;
+    halo.fit(motions, blocks, bodies.in_units_of(block_size));
+    halo.fit(decays, damped ? blocks : 0, bodies.in_units_of(block_size));
+    halo.fit(predictions, blocks * block_size, bodies);
+    halo.fit_tiles(tiles, tiles_of(bodies));
+    halo.fit_tiles(kept, tiles_of(bodies));
     impact_impulses.clear();
     corners.clear();
     deferred.clear();
@@ -95,9 +104,33 @@ struct SolverState {
     return get(motions[block].*field, lane);
   }
 
-  [[nodiscard]] bool expects_blows() const {
-    return std::any_of(tiles.data(), tiles.data() + tiles_for(body_count),
-                       [](const ContactTable& tile) { return !tile.struck().empty(); });
+  [[nodiscard]] BodyCopy copy_of(std::uint32_t body) const {
+    BodyCopy copy{{}, predictions[body]};
+    const std::size_t block = Place(body).block;
+    const int lane = Place(body).lane;
+    copy.motion.inverse_mass = motions[block].inverse_mass[lane];
+    zip_motions(motions[block], copy.motion, [lane](const auto& packs, auto& value) { value = get(packs, lane); });
+    return copy;
+  }
+  void take_copy(std::uint32_t body, const BodyCopy& copy) {
+    const std::size_t block = Place(body).block;
+    const int lane = Place(body).lane;
+    motions[block].inverse_mass[lane] = copy.motion.inverse_mass;
+    zip_motions(motions[block], copy.motion, [lane](auto& packs, const auto& value) { set(packs, lane, value); });
+    predictions[body] = copy.prediction;
+  }
+  /// Of other ranks' bodies.
+  void fetch_copies(const Route& route) {
+    route.fetch([&](std::uint32_t body) { return copy_of(body); },
+                [&](std::uint32_t body, const BodyCopy& copy) { take_copy(body, copy); });
+  }
+  void refresh_ghosts(const Halo& halo) {
+    if (halo.exists()) fetch_copies(halo.route());
+  }
+
+  [[nodiscard]] bool expects_blows(const Team& team) const {
+    return team.any(std::any_of(tiles.data(), tiles.data() + tiles_for(body_count),
+                                [](const ContactTable& tile) { return !tile.struck().empty(); }));
   }
 
   [[nodiscard]] bool is_deferred(std::uint32_t body) const { return body < deferred.size() && deferred[body]; }
@@ -123,6 +156,19 @@ struct SolverState {
   }
 
  private:
+  /// All fields but the inverse mass.
+  static void zip_motions(auto& a, auto& b, auto visit) {
+    visit(a.start_velocity, b.start_velocity);
+    visit(a.start_spin, b.start_spin);
+    visit(a.velocity_change, b.velocity_change);
+    visit(a.extra_travel, b.extra_travel);
+    visit(a.spin, b.spin);
+    visit(a.turn, b.turn);
+    visit(a.kick, b.kick);
+    visit(a.spin_kick, b.spin_kick);
+    visit(a.inverse_inertia, b.inverse_inertia);
+  }
+
   [[gnu::always_inline]] void add(std::uint32_t body, Vec3<Pack> BodyMotion<Pack>::* moved,
                                   Vec3f Prediction<float>::* predicted, const Vec3f& change) {
     THRONG_ASSERT(body < body_count);

@@ -49,7 +49,7 @@ void FieldParticles::keep_out(const Population& population, const BroadPhase& br
   const BodyTable& bodies = population.bodies;
   const NarrowPhaseInput input = population.narrow_phase_input(terms);
   pairs_.prepare(machine.workers());
-  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t worker) {
+  machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t worker) {
     Column<FieldPair>& pairs = pairs_[worker];
     pairs.clear();
     broad_phase.pairs(tile.index).table.for_each([&](ShapeKind a, ShapeKind b, const PairList& list) {

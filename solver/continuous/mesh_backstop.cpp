@@ -152,8 +152,8 @@ bool for_each_mesh_contact(const ContactTable& contacts, const BodyTable& bodies
 void stop_at_meshes(const Population& population, const BroadPhase& broad_phase, SolverState& state,
                     const Machine& machine) {
   const BodyTable& bodies = population.bodies;
-  if (std::ranges::none_of(state.tiles, &ContactTable::has_parts)) return;
-  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+  if (!bodies.has_forms()) return;
+  machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     const ContactTable& contacts = state.tiles[tile.index];
     const auto for_each_contact = [&](auto visit) { return for_each_mesh_contact(contacts, bodies, state, visit); };
     bool moved = true;

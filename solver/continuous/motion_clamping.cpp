@@ -8,6 +8,7 @@
 #include "kernels/collision/fields/fields.hpp"
 #include "kernels/collision/narrow_phase.hpp"
 #include "solver/casts/shape_queries.hpp"
+#include "solver/ranks/spread.hpp"
 #include "solver/shapes/field_data.hpp"
 
 namespace throng::detail {
@@ -145,23 +146,36 @@ void carry_round(const Clamp& clamp, const Population& population, SolverState& 
   state.add_travel(clamp.body, rotate(rotation_by(obstacle.turn * (1 - clamp.time)), offset) - offset);
 }
 
+/// One clamp may follow from another, and they are few. So every rank applies them all, to copies of their bodies.
+void fetch_clamped(std::span<const Clamp> clamps, Population& population, SolverState& state) {
+  Route route(population.spread->team());
+  for (const Clamp& clamp : clamps) {
+    for (const std::uint32_t body : {clamp.body, clamp.obstacle}) {
+      if (body != state.ground() && !state.own.has(body)) route.ask(population.spread->owner_of_body(body), body, body);
+    }
+  }
+  route.agree();
+  population.spread->borrow_along(route, population.bodies.first_awake());
+  state.fetch_copies(route);
+}
+
 }  // namespace
 
 void MotionClamping::clamp_deflected(Population& population, BroadPhase& broad_phase, SolverState& state,
                                      const StepTerms& terms, const Machine& machine) {
   BodyTable& bodies = population.bodies;
-  if (tiles_.size() < tiles_for(state.body_count)) tiles_.resize(tiles_for(state.body_count));
-  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+  machine.halo.fit_tiles(tiles_, tiles_of(state.own));
+  machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     TileClamps& own = tiles_[tile.index];
     const std::uint32_t first = bodies.first_awake() + tile.first;
     own.any = machine.kernels->integration.find_deflected(bodies.run(first, tile.count), terms, state.motions_of(tile),
                                                           own.lanes.begin());
   });
   active_tiles_.clear();
-  for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+  for (const std::uint32_t tile : tiles_of(state.own).items()) {
     if (tiles_[tile].any) active_tiles_.push_back(tile);
   }
-  if (active_tiles_.empty()) return;
+  if (!machine.team.any(!active_tiles_.empty())) return;
 
   for (int round = 0; round < tuning::most_clamping_rounds; ++round) {
     machine.executor.for_each(active_tiles_.size(), [&](std::size_t task, std::size_t /*worker*/) {
@@ -172,8 +186,15 @@ void MotionClamping::clamp_deflected(Population& population, BroadPhase& broad_p
       }
     });
     broad_phase.search_again(active_tiles_.first(active_tiles_.size()), population, terms, machine);
+    state.refresh_ghosts(machine.halo);
     sweep_deflected(population, broad_phase, state, terms, machine);
-    if (!apply_clamps(state)) break;
+    list_clamps(machine.team);
+    if (clamps_.empty()) break;
+    if (population.spread != nullptr) fetch_clamped(clamps_.first(clamps_.size()), population, state);
+    for (const Clamp& clamp : clamps_) {
+      const Vec3f apart = state.predictions[clamp.obstacle].travel - state.predictions[clamp.body].travel;
+      state.add_travel(clamp.body, apart * (1 - clamp.time));
+    }
     for (const Clamp& clamp : clamps_) carry_round(clamp, population, state);
   }
 }
@@ -212,20 +233,16 @@ void MotionClamping::sweep_deflected(const Population& population, const BroadPh
   });
 }
 
-bool MotionClamping::apply_clamps(SolverState& state) {
+void MotionClamping::list_clamps(const Team& team) {
   // Each body obeys its earliest clamp.
   clamps_.clear();
   for (const std::size_t tile : active_tiles_) {
     for (const Clamp& clamp : tiles_[tile].clamps) clamps_.push_back(clamp);
   }
+  team.pool(clamps_);
   std::ranges::sort(clamps_, {}, [](const Clamp& clamp) { return std::tuple(clamp.body, clamp.time, clamp.obstacle); });
   clamps_.resize(clamps_.size() - std::ranges::unique(clamps_, {}, &Clamp::body).size());
   std::ranges::sort(clamps_, {}, [](const Clamp& clamp) { return std::tuple(clamp.time, clamp.body); });
-  for (const Clamp& clamp : clamps_) {
-    const Vec3f apart = state.predictions[clamp.obstacle].travel - state.predictions[clamp.body].travel;
-    state.add_travel(clamp.body, apart * (1 - clamp.time));
-  }
-  return !clamps_.empty();
 }
 
 }  // namespace throng::detail

@@ -35,8 +35,8 @@ class MotionClamping {
 
   void sweep_deflected(const Population& population, const BroadPhase& broad_phase, const SolverState& state,
                        const StepTerms& terms, const Machine& machine);
-  /// Returns whether there were any.
-  bool apply_clamps(SolverState& state);
+  /// In the order in which they are applied.
+  void list_clamps(const Team& team);
 
   std::vector<TileClamps> tiles_;
   Column<std::size_t> active_tiles_;  ///< Those that have a deflected body.

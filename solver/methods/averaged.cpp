@@ -40,7 +40,7 @@ class Averaged final : public ContactMethod {
       piece.links->joints().file(piece.population, piece.machine, piece.terms.substep);
       if (piece.softens) piece.links->joints().soften([&](std::uint32_t body) { return softening_of(piece, body); });
     }
-    walls_.begin(piece.population, piece.state, piece.terms, piece.substeps);
+    walls_.begin(piece.population, piece.state, piece.terms, piece.substeps, piece.machine.team);
     solver_.solve({.substep = piece.terms.substep,
                    .spring_substep = piece.spring_substep,
                    .substeps = piece.substeps,

@@ -36,6 +36,7 @@
 #include "solver/contacts/point_access.hpp"
 #include "solver/contacts/surface_table.hpp"
 #include "solver/joints/joint_solver.hpp"
+#include "solver/support/body_sets.hpp"
 #include "solver/support/phase_clock.hpp"
 
 namespace throng::detail {
@@ -61,15 +62,15 @@ struct Piece {
   StepTerms terms{};   ///< `dt` is the piece's length. A motion's kicks and decays are for one `substep`.
   double step_dt = 0;  ///< Of the whole step.
   int substeps = 1;
-  float spring_substep = 0;                 ///< The substep that sets the stiffness of the averaged method's contacts.
-  float damping = 1;                        ///< Times their usual damping ratio.
-  bool softens = false;                     ///< Whether each body has the stiffness of its `felt_substep` instead.
-  std::span<const std::uint32_t> groups{};  ///< By body, if the step has found which may touch.
-  std::span<const bool> confined{};         ///< By body, if the step has found any so. See solver/step/confinement.hpp.
-  JointSolver* links = nullptr;             ///< Set if any of its bodies has a joint or a lock.
-  double restitution_threshold = 0;         ///< See `bounce_speed`. It follows size only under the averaged method.
-  bool keeps_manifolds = false;             ///< Whether costly pairs may keep theirs from the piece before.
-  bool predicted = false;                   ///< Whether the state's predictions already tell where the bodies end.
+  float spring_substep = 0;          ///< The substep that sets the stiffness of the averaged method's contacts.
+  float damping = 1;                 ///< Times their usual damping ratio.
+  bool softens = false;              ///< Whether each body has the stiffness of its `felt_substep` instead.
+  const BodySets* groups = nullptr;  ///< If the step has found which may touch.
+  std::span<const bool> confined{};  ///< By body, if the step has found any so. See solver/step/confinement.hpp.
+  JointSolver* links = nullptr;      ///< Set if any of its bodies has a joint or a lock.
+  double restitution_threshold = 0;  ///< See `bounce_speed`. It follows size only under the averaged method.
+  bool keeps_manifolds = false;      ///< Whether costly pairs may keep theirs from the piece before.
+  bool predicted = false;            ///< Whether the state's predictions already tell where the bodies end.
 
   /// Not for the ground.
   [[nodiscard]] BodyId id_of(std::uint32_t body) const {

@@ -312,7 +312,7 @@ ReadAhead read_ahead_of(const Tile& tile, const ContactSources& sources, const P
   ReadAhead ahead;
   if (bodies.awake_count() <= tuning::bodies_in_cache) return ahead;
   sources.cache.at(ContactCache::usual_tile_of(tile, bodies)).add_to(ahead);
-  if (const std::optional<Tile> next = tile.next(Direction::forwards, bodies.awake_count())) {
+  if (const std::optional<Tile> next = tile.next(Direction::forwards, bodies.own_awake())) {
     sources.cache.at(ContactCache::usual_tile_of(*next, bodies)).kept.pairs.add_to(ahead);
     const std::uint32_t row = bodies.first_awake() + next->first;
     ahead.add(&bodies.colliders[row], next->count);

@@ -57,16 +57,31 @@ void Gauges::add(const Touch& touch, const Population& population, std::vector<S
   });
 }
 
-void Gauges::measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer) {
+void Gauges::measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer,
+                     const Team& team) {
   // Contacts keep no sum of their rolling friction, so that of the last substep stands for all.
   const double substeps = std::exchange(record.dt, 1) / record.substep;  // With a dt of 1, forces are impulses.
   const auto is_wanted = [&](Tag tag) { return may_be_at_work(tag); };
+  parts_.clear();
+  of_tile_.assign(totals_.size(), {});
+  const auto end_tile = [&] {
+    for (std::size_t gauge = 0; gauge < of_tile_.size(); ++gauge) {
+      const Screw<double> sum = std::exchange(of_tile_[gauge], {});
+      if (sum.linear != Vec3d{} || sum.angular != Vec3d{}) parts_.push_back({gauge, sum});
+    }
+  };
+  std::uint32_t tile = 0;
   buffer.stream_where(state, record, is_wanted, [&](const PairTerms& pair, const Column<Touch>& touches) {
-    for (const Touch& touch : touches) add(touch, population, pending_);
+    if (const std::uint32_t next = owner_of(Tag(pair.name_a), pair.a, pair.b); std::exchange(tile, next) != next)
+      end_tile();
+    for (const Touch& touch : touches) add(touch, population, of_tile_);
     for_each_side(Tag(pair.name_a), Tag(pair.name_b), [&](std::size_t gauge, Tag /*tag*/, double sign) {
-      pending_[gauge].angular += cast<double>(pair.rolling.moment) * (sign * substeps);
+      of_tile_[gauge].angular += cast<double>(pair.rolling.moment) * (sign * substeps);
     });
   });
+  end_tile();
+  team.pool(parts_);
+  for (const auto& [gauge, sum] : parts_) pending_[gauge] += sum;
 }
 
 void Gauges::measure_sleepers(const Islands& islands, const Population& population, double now) {

@@ -29,7 +29,8 @@ class Gauges {
   /// What is measured from the time `now` on is pending, until `commit`.
   void begin_step(double now);
   /// Adds the impulses of a piece whose bodies have moved.
-  void measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer);
+  void measure(const SolverState& state, StepRecord record, const Population& population, TouchBuffer& buffer,
+               const Team& team);
   /// Adds the impulses that sleeping bodies have given up to the time `now`. Call it before any wake or fall asleep.
   void measure_sleepers(const Islands& islands, const Population& population, double now);
   void commit();
@@ -41,6 +42,12 @@ class Gauges {
   void load(ByteReader& in);
 
  private:
+  /// What one tile gives one gauge. These are added in order, so that ranks round as one process does.
+  struct Part {
+    std::size_t gauge;
+    Screw<double> sum;
+  };
+
   /// Calls `visit(its place, its tag, 1 for a or -1 for b)` for each that has a gauge.
   template <class Visit>
   void for_each_side(Tag a, Tag b, Visit visit) const;
@@ -51,7 +58,8 @@ class Gauges {
   std::vector<Gauge> totals_;
   std::map<WallKey, std::size_t> at_work_;  ///< Their places in `totals_`.
   std::bitset<4096> may_be_at_work_;        ///< By index, wrapped round. It spares most contacts the search.
-  std::vector<Screw<double>> pending_;
+  std::vector<Screw<double>> pending_, of_tile_;
+  std::vector<Part> parts_;
   std::vector<Screw<double>> sleeping_loads_;
   std::optional<std::uint64_t> islands_revision_;  ///< That `sleeping_loads_` were summed for.
   double sleepers_measured_until_ = 0;

@@ -60,8 +60,8 @@ struct TilePaths {
 void Catcher::watch(std::span<const Drain> drains, const Population& population, const SolverState& state,
                     const StepTerms& terms, const Machine& machine) {
   if (std::ranges::none_of(drains, &Drain::is_open)) return;
-  if (tiles_.size() < tiles_for(state.body_count)) tiles_.resize(tiles_for(state.body_count));
-  machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+  machine.halo.fit_tiles(tiles_, tiles_of(state.own));
+  machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     const TilePaths paths{population, state, *machine.kernels, tile, terms.frame_velocity * terms.dt};
     tiles_[tile.index].clear();
     for (std::uint32_t drain = 0; drain < drains.size(); ++drain) {
@@ -71,9 +71,11 @@ void Catcher::watch(std::span<const Drain> drains, const Population& population,
       });
     }
   });
-  for (const Column<Catch>& found : std::span(tiles_).first(tiles_for(state.body_count))) {
-    caught_.insert(caught_.end(), found.begin(), found.end());
-  }
+  std::vector<Catch> found;
+  for (const std::uint32_t tile : tiles_of(state.own).items())
+    found.insert(found.end(), tiles_[tile].begin(), tiles_[tile].end());
+  machine.team.pool(found);
+  caught_.insert(caught_.end(), found.begin(), found.end());
 }
 
 std::span<const Catcher::Catch> Catcher::sorted() {

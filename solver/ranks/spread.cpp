@@ -147,6 +147,15 @@ void Spread::borrow_last(std::size_t count) {
   borrow_rows(rows);
 }
 
+void Spread::borrow_to_retire(Column<std::uint32_t>& rows) {
+  team_.pool(rows);
+  if (rows.empty()) return;
+  std::vector<std::uint32_t> both(rows.size());
+  std::iota(both.begin(), both.end(), bodies_.resting_count());
+  both.insert(both.end(), rows.begin(), rows.end());
+  borrow_rows(both);
+}
+
 void Spread::borrow_along(const Route& route, std::uint32_t first) {
   fetch_columns(route, first, SIZE_MAX);
   for_each_listed(route.places(), [&](std::uint32_t row) { receive(first + row); });
@@ -156,7 +165,7 @@ void Spread::dismiss() {
   for (const std::uint32_t slot : visitors_) {
     const std::uint32_t row = bodies_.row_of_slot(slot);
     if (bodies_.holds(row)) continue;
-    records_.forget(slot);
+    departures_ += records_.forget(slot) ? 1U : 0U;
     if (row != BodyTable::no_row) bodies_.unlink(slot);
   }
   visitors_.clear();
@@ -171,6 +180,7 @@ void Spread::migrate(std::span<const Move> moves, const Partition& next) {
   fetch_records(route);
   for (std::size_t rank = 0; rank < team_.size(); ++rank) {
     if (rank == team_.rank()) continue;
+    departures_ += route.sent()[rank].size();
     for (const std::uint32_t row : route.sent()[rank]) {
       records_.forget(bodies_.id[row].index);
       bodies_.unlink(bodies_.id[row].index);

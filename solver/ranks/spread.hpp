@@ -28,11 +28,15 @@ class Spread {
   /// The population must have no bodies yet.
   Spread(const Team& team, Population& population, BodyRecords& records);
 
+  [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
   /// Of the rows in focus, counted from the first.
   [[nodiscard]] std::size_t owner_of_body(std::uint32_t body) const {
     return partition_.owner_of(bodies_.first_awake() + body);
   }
+
+  /// It grows whenever a body may have left this rank for another.
+  [[nodiscard]] std::uint64_t departures() const { return departures_; }
 
   /// The row of the body in each slot, or `no_row`. Each rank may ask for others.
   std::vector<std::uint32_t> rows_of(std::span<const std::uint32_t> slots);
@@ -44,6 +48,8 @@ class Spread {
   void borrow_bodies(std::span<const BodyId> ids);
   /// Borrows the last rows, which erasing so many bodies would move.
   void borrow_last(std::size_t count);
+  /// Gives each rank the rows that any is about to retire, and borrows those and the rows that they will go to.
+  void borrow_to_retire(Column<std::uint32_t>& rows);
   /// As `borrow_rows`, without records. The route's items are rows, counted from `first`.
   void borrow_along(const Route& route, std::uint32_t first);
   /// Takes a row that all ranks have just written as a visitor. Ranks may call it on their own.
@@ -82,7 +88,8 @@ class Spread {
   Partition partition_;
   std::vector<std::uint32_t> visitors_;        ///< Their slots.
   std::size_t borrowings_ = 0, taken_in_ = 0;  ///< Since the last `shed`.
-  std::vector<float> costs_;                   ///< By tile.
+  std::uint64_t departures_ = 0;
+  std::vector<float> costs_;  ///< By tile.
 };
 
 THRONG_END_EXPORT

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/common/tolerances.hpp"
+#include "solver/ranks/spread.hpp"
 
 namespace throng::detail {
 namespace {
@@ -209,13 +210,17 @@ std::uint32_t Islands::retire_rows(Population& population, bool sleepers) {
     ++revision_;
     add_joint_supports(population);
   }
-  // In rising order, so that retiring a row moves none that is still to come.
   const std::uint32_t first = bodies.first_awake();
-  for (std::uint32_t row = first; row < bodies.size(); ++row) {
+  retiring_.clear();
+  for (const std::uint32_t row : bodies.own_awake_rows().items()) {
     const bool done = bodies.tag[row].dynamic()
                           ? sleepers && groups_[roots_.find(row - first)].sleeps()
                           : !moves(bodies, row) && !population.drives.movers.contains(bodies.id[row].index);
-    if (!done) continue;
+    if (done) retiring_.push_back(row);
+  }
+  if (population.spread != nullptr) population.spread->borrow_to_retire(retiring_);
+  // In rising order, so that retiring a row moves none that is still to come.
+  for (const std::uint32_t row : retiring_) {
     bodies.cache_tile[row] = ContactCache::no_tile;
     set(bodies.velocity, row, {});
     set(bodies.spin, row, {});

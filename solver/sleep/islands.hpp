@@ -159,7 +159,7 @@ class Islands {
   std::uint64_t revision_ = 0;
   UnionFind roots_;
   Column<Group> groups_;
-  Column<std::uint32_t> rattlers_;
+  Column<std::uint32_t> rattlers_, retiring_;
 };
 
 }  // namespace throng::detail

@@ -25,6 +25,11 @@ struct Strains {
     fourth_powers += squared * squared;
   }
 
+  void operator+=(const Strains& other) {
+    worst = std::max(worst, other.worst);
+    fourth_powers += other.fourth_powers;
+  }
+
   void scale(float factor) {
     const double squared = double{factor} * factor;
     worst *= factor;
@@ -84,9 +89,33 @@ struct GroupRound {
     }
   }
 
+  /// Takes in another part of the group, as far as the two calls above and `Needs::sum_up` have filled it.
+  void operator+=(const GroupRound& other) {
+    bodies += other.bodies;
+    pressed += other.pressed;
+    gliders += other.gliders;
+    small += other.small;
+    stiffened += other.stiffened;
+    may_touch |= other.may_touch;
+    driven |= other.driven;
+    waits |= other.waits;
+    impulses += other.impulses;
+    greatest_impulse = std::max(greatest_impulse, other.greatest_impulse);
+    gliding += other.gliding;
+    rattling += other.rattling;
+    sudden += other.sudden;
+    sudden_in_crowd += other.sudden_in_crowd;
+    least_size = std::min(least_size, other.least_size);
+    falling_time = shorter(falling_time, other.falling_time);
+    longest_substep = shorter(longest_substep, other.longest_substep);
+    shaking_round = shorter(shaking_round, other.shaking_round);
+    calm_swings = std::min(calm_swings, other.calm_swings);
+  }
+
   /// Whether a few bodies that fly through it are left to continuous collision.
   [[nodiscard]] bool ignores_bullets() const { return pressed >= tuning::least_crowd && !driven; }
-  [[nodiscard]] bool carries_small() const { return small <= bodies / tuning::bodies_per_carried; }
+  [[nodiscard]] bool carries_small() const { return can_carry(bodies, small); }
+  static bool can_carry(std::size_t crowd, std::size_t others) { return others <= crowd / tuning::bodies_per_carried; }
 };
 
 struct GroupPace {

@@ -6,9 +6,10 @@
 namespace throng::detail {
 
 void RoundGroups::find_near_resting(const Piece& round) {
-  const std::uint32_t bodies = round.population.bodies.awake_count();
+  const Share bodies = round.population.bodies.own_awake();
   const std::uint32_t first = round.population.bodies.first_awake();
-  near_resting_.assign(bodies, false);
+  round.machine.halo.fit(near_resting_, bodies.count, bodies);
+  std::fill_n(near_resting_.begin() + bodies.first, bodies.size(), false);
   if (round.population.bodies.resting_count() == 0) return;
   round.machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
     const auto note = [&](std::uint32_t a, std::uint32_t b) {
@@ -24,28 +25,22 @@ void RoundGroups::find_near_resting(const Piece& round) {
 
 void RoundGroups::find(const Piece& round) {
   if (std::exchange(found_, true)) return;
-  const std::uint32_t bodies = round.population.bodies.awake_count();
+  const Share bodies = round.population.bodies.own_awake();
   const std::uint32_t first = round.population.bodies.first_awake();
-  roots_.join_all(bodies, round.machine, true, [&](const Tile& tile, const auto join) {
+  join_all(bodies, round.machine, true, [&](const Tile& tile, const auto link) {
     round.broad_phase.pairs(tile.index).table.for_each([&](ShapeKind /*a*/, ShapeKind kind, const PairList& list) {
       if (kind != ShapeKind::plane)
-        list.for_each([=](std::uint32_t a, std::uint32_t b) { join(a - first, b - first); });
+        list.for_each([=](std::uint32_t a, std::uint32_t b) { link(a - first, b - first); });
     });
-    for (const Crossing& pair : round.broad_phase.pairs(tile.index).crossings) join(pair.a - first, pair.b - first);
+    for (const Crossing& pair : round.broad_phase.pairs(tile.index).crossings) link(pair.a - first, pair.b - first);
   });
   if (round.links != nullptr) {
     for (const RoundJoints::Joint& joint : round.links->joints().joints()) {
-      if (std::max(joint.a, joint.b) < bodies) roots_.join(joint.a, joint.b);
+      if (std::max(joint.a, joint.b) < bodies.count) join(joint.a, joint.b);
     }
   }
   find_near_resting(round);
-
-  count_ = 0;
-  group_of_.resize(bodies);
-  for (std::uint32_t body = 0; body < bodies; ++body) {
-    const std::uint32_t root = roots_.find(body);
-    group_of_[body] = root == body ? count_++ : group_of_[root];
-  }
+  number(round.machine);
 }
 
 }  // namespace throng::detail

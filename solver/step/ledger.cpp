@@ -5,6 +5,7 @@
 
 #include "core/tuning/contacts.hpp"
 #include "solver/contacts/contact_cache.hpp"
+#include "solver/ranks/spread.hpp"
 
 namespace throng::detail {
 namespace {
@@ -27,6 +28,7 @@ std::uint32_t solver_body(Tag tag, const Piece& piece) {
 
 void Ledger::clear() {
   pieces_ = 0;
+  dead_heads_ = 0;
   pending_.clear();
   entries_.clear();
   pairs_.clear();
@@ -49,7 +51,47 @@ void Ledger::read(const Piece& piece) {
                  [&](const Entry& entry) { pending_.push_back(entry); });
 }
 
+void Ledger::follow_owners(Population& population) {
+  Spread& spread = *population.spread;
+  const BodyTable& bodies = population.bodies;
+  std::vector<std::uint32_t> leaving;
+  std::vector<std::uint32_t> owners;
+  const auto leaves = [&](std::uint32_t first) {
+    const Touch& touch = entries_[first].touch;
+    const std::uint32_t slot = (touch.a.dynamic() ? touch.a : touch.b).index();
+    if (const std::uint32_t row = bodies.row_of_slot(slot); row == BodyTable::no_row || bodies.holds(row)) return false;
+    leaving.push_back(first);
+    owners.push_back(slot);
+    return true;
+  };
+  if (std::exchange(departures_seen_, spread.departures()) != spread.departures())
+    pairs_.resize(pairs_.size() - std::ranges::remove_if(pairs_, leaves).size());
+  if (!spread.team().any(!leaving.empty())) return;
+
+  dead_heads_ += leaving.size();
+  const std::vector<std::uint32_t> rows = spread.rows_of(owners);
+  std::vector<std::vector<Entry>> lists(spread.team().size());
+  for (std::size_t pair = 0; pair < leaving.size(); ++pair) {
+    for (std::uint32_t i = leaving[pair]; i != none; i = entries_[i].next) {
+      lists[spread.partition().owner_of(rows[pair])].push_back(entries_[i]);
+      entries_[i].touch.a = entries_[i].touch.b = {};  // No search finds it again.
+    }
+  }
+  for (const std::vector<Entry>& list : spread.team().deal(std::move(lists))) {
+    for (bool is_first = true; Entry entry : list) {
+      const auto index = static_cast<std::uint32_t>(entries_.size());
+      if (std::exchange(is_first, entry.next == none)) {
+        make_room(1);
+        pairs_.push_back(head_of(entry.touch.a, entry.touch.b) = index);
+      }
+      if (entry.next != none) entry.next = index + 1;
+      entries_.push_back(entry);
+    }
+  }
+}
+
 void Ledger::add(const Piece& round, bool last) {
+  if (round.population.spread != nullptr) follow_owners(round.population);
   const TouchLists lists = last ? touches_.read(round.state, round.record_over(1), round.machine) : add_known(round);
   for_each_entry(round, lists, last, [&](const Entry& entry) { enter(entry); });
 }
@@ -83,7 +125,8 @@ std::uint32_t& Ledger::head_of(Tag a, Tag b) {
 }
 
 void Ledger::make_room(std::size_t more) {
-  if (2 * (pairs_.size() + more) <= heads_.size()) return;
+  if (2 * (pairs_.size() + dead_heads_ + more) <= heads_.size()) return;
+  dead_heads_ = 0;
   heads_.assign(std::bit_ceil(4 * (pairs_.size() + more)), none);
   for (const std::uint32_t first : pairs_) head_of(entries_[first].touch.a, entries_[first].touch.b) = first;
 }
@@ -178,8 +221,23 @@ void Ledger::add_parted(Entry& entry, Piece& end) {
   contacts.note_outsider(touch.a.dynamic() ? touch.b : touch.a);
 }
 
-void Ledger::list(const Population& population, double dt, TouchList& touches) const {
+/// A touch of an early round is moved to where its bodies are now.
+void Ledger::borrow_parted(Population& population) const {
+  population.spread->dismiss();
+  std::vector<std::uint32_t> slots;
+  for (const Entry& entry : entries_) {
+    for (const Tag tag : {entry.touch.a, entry.touch.b}) {
+      if (entry.last || entry.touch.a == entry.touch.b || tag.kind() == ShapeKind::plane) continue;
+      if (population.bodies.row_of_slot(tag.index()) == BodyTable::elsewhere) slots.push_back(tag.index());
+    }
+  }
+  sort_and_thin(slots);
+  population.spread->borrow_slots(slots);
+}
+
+void Ledger::list(Population& population, double dt, TouchList& touches) const {
   const BodyTable& bodies = population.bodies;
+  if (population.spread != nullptr) borrow_parted(population);
   const PeriodicCell& cell = population.cell;
   for (const std::uint32_t first : pairs_) {
     if (!still_exists(entries_[first].touch, bodies)) continue;

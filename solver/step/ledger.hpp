@@ -28,7 +28,7 @@ class Ledger {
   void write(Piece& end);
 
   /// Lists the touches instead, as those of one step of `dt` that has led to the present poses.
-  void list(const Population& population, double dt, TouchList& touches) const;
+  void list(Population& population, double dt, TouchList& touches) const;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
@@ -47,6 +47,9 @@ class Ledger {
   /// The first entry of a pair, or `none` in the place where that belongs.
   std::uint32_t& head_of(Tag a, Tag b);
   void make_room(std::size_t more);
+  /// A pair's entries belong with the rank that has its owner.
+  void follow_owners(Population& population);
+  void borrow_parted(Population& population) const;
   template <class Visit>
   void for_each_entry(const Piece& piece, TouchLists lists, bool last, Visit visit);
   /// Adds the impulses of the round pairs that have an entry, and returns the other touches.
@@ -57,7 +60,9 @@ class Ledger {
   static void add_parted(Entry& entry, Piece& end);
 
   std::uint32_t pieces_ = 0;
-  std::size_t expected_ = 0;  ///< The entry after the last one that was merged into.
+  std::uint64_t departures_seen_ = 0;
+  std::size_t dead_heads_ = 0;  ///< Of pairs that have gone to other ranks.
+  std::size_t expected_ = 0;    ///< The entry after the last one that was merged into.
   TouchBuffer touches_;
   Column<Entry> pending_, entries_;
   Column<std::uint32_t> heads_;  ///< A hash table of the pairs.

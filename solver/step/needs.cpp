@@ -1,6 +1,7 @@
 #include "solver/step/needs.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/tuning/joints.hpp"
 #include "core/tuning/pace.hpp"
@@ -8,22 +9,6 @@
 
 namespace throng::detail {
 namespace {
-
-/// An impact is solved with the inertia and the arms of the round's start, so a body that bounces must turn little.
-void strain_by_bounces(const Piece& round, std::span<BodyStrain<float>> strains) {
-  const BodyTable& bodies = round.population.bodies;
-  for (const ImpactImpulse& impact : round.state.impact_impulses) {
-    for (const Tag tag : {Tag(impact.name_a), Tag(impact.name_b)}) {
-      if (tag.kind() == ShapeKind::sphere || tag.kind() == ShapeKind::plane) continue;
-      const std::uint32_t row = bodies.row_of_slot(tag.index());
-      if (row - bodies.first_awake() >= bodies.awake_count()) continue;
-      BodyStrain<float>& strain = strains[row - bodies.first_awake()];
-      const float turn =
-          tag.dynamic() ? strain.turn : length(get(bodies.spin, row)) * static_cast<float>(round.terms.dt);
-      strain.round = std::max(strain.round, turn * impact.restitution * impact.restitution / tuning::bouncing_turn);
-    }
-  }
-}
 
 JointStrain<float> joint_strain_of(const Piece& round, std::uint32_t body) {
   return round.links == nullptr ? JointStrain<float>{} : round.links->strain_of(body);
@@ -57,9 +42,9 @@ void Needs::begin_round() {
 }
 
 void Needs::describe_groups(Piece& round, Pace pace) {
-  if (round.state.expects_blows()) {
+  if (round.state.expects_blows(round.machine.team)) {
     groups_.find(round);
-    round.groups = groups_.by_body();
+    round.groups = &groups_;
   }
   // The usual springs are too soft to pump up much pressure.
   if (pace.is_stiffened()) round.confined = confinement_.by_body(round, groups_);
@@ -67,57 +52,91 @@ void Needs::describe_groups(Piece& round, Pace pace) {
 
 bool Needs::carry_waiting(const Piece& round, std::span<const std::uint32_t> neighbours) {
   BodyTable& bodies = round.population.bodies;
+  if (neighbours.empty()) return false;
+  groups_.find(round);
   meetings_.clear();
-  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
-    if (neighbours[body] == BodyTable::no_row) continue;
-    groups_.find(round);
-    meetings_.push_back({groups_.of(body), neighbours[body]});
+  for (const std::uint32_t body : bodies.own_awake().items()) {
+    if (neighbours[body] != BodyTable::no_row) meetings_.push_back({groups_.of(body), neighbours[body]});
   }
-  if (meetings_.empty()) return false;
+  groups_.pool(meetings_);
   std::ranges::sort(meetings_);
   meetings_.resize(meetings_.size() - std::ranges::unique(meetings_).size());
 
-  rounds_.assign(groups_.count(), {});
-  for (const std::uint32_t group : groups_.by_body()) ++rounds_[group].bodies;
-  for (const Meeting& meeting : meetings_) ++rounds_[meeting.group].small;
+  groups_.measure(sizes_);
+  carried_.clear();
+  for (std::span<const Meeting> left = meetings_.first(meetings_.size()); !left.empty();) {
+    const std::span own(left.begin(), std::ranges::upper_bound(left, left[0].set, {}, &Meeting::set));
+    left = left.subspan(own.size());
+    if (!GroupRound::can_carry(sizes_[own[0].set], own.size())) continue;
+    for (const Meeting& meeting : own) carried_.push_back(meeting.waiting_row);
+  }
+  round.machine.team.pool(carried_);
   bool carried = false;
-  for (const auto [group, row] : meetings_) {
-    if (!rounds_[group].carries_small() || bodies.pace.longest_substep[row] > 0) continue;
+  for (const std::uint32_t row : carried_) {
+    if (!bodies.holds(row) || bodies.pace.longest_substep[row] > 0) continue;
     bodies.pace.longest_round[row] = any_round;
     carried = true;
   }
-  return carried;
+  return round.machine.team.any(carried);
 }
 
 std::span<const std::uint32_t> Needs::join_waiting(const Piece& round, Pace pace,
                                                    std::span<const std::uint32_t> neighbours,
-                                                   std::span<const Pace> pace_of, Column<Pace>& joined) {
-  const BodyTable& bodies = round.population.bodies;
-  if (std::ranges::all_of(neighbours, [](std::uint32_t row) { return row == BodyTable::no_row; })) return {};
+                                                   std::span<const Pace> pace_of) {
+  BodyTable& bodies = round.population.bodies;
+  if (neighbours.empty()) return {};
   groups_.find(round);
   joined_paces_.assign(groups_.count(), pace);
   // One level is enough for now. In half the time, the two may be too far apart to meet.
   const Pace next_level{static_cast<std::uint8_t>(pace.level + 1), 0};
-  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
+  for (const std::uint32_t body : bodies.own_awake().items()) {
     if (neighbours[body] == BodyTable::no_row) continue;
     Pace& own = joined_paces_[groups_.of(body)];
     own = std::max(own, std::min(pace_of[neighbours[body] - bodies.first_awake()], next_level));
   }
-  joined.resize(bodies.slot_count(), {});
+  groups_.combine(joined_paces_, std::ranges::max);
   joiners_.clear();
-  for (std::uint32_t body = 0; body < neighbours.size(); ++body) {
+  for (const std::uint32_t body : bodies.own_awake().items()) {
     if (joined_paces_[groups_.of(body)] == pace) continue;
-    joined[round.id_of(body).index] = joined_paces_[groups_.of(body)];
+    bodies.joined_pace[bodies.first_awake() + body] = std::bit_cast<std::uint16_t>(joined_paces_[groups_.of(body)]);
     joiners_.push_back(body);
   }
   return joiners_.first(joiners_.size());
+}
+
+/// An impact is solved with the inertia and the arms of the round's start, so a body that bounces must turn little.
+void Needs::strain_by_bounces(const Piece& round) {
+  const BodyTable& bodies = round.population.bodies;
+  const Share own = round.state.own;
+  const auto raise = [&](std::uint32_t body, float strain) {
+    strains_[body].round = std::max(strains_[body].round, strain);
+  };
+  foreign_walls_.clear();
+  for (const ImpactImpulse& impact : round.state.impact_impulses) {
+    for (const Tag tag : {Tag(impact.name_a), Tag(impact.name_b)}) {
+      if (tag.kind() == ShapeKind::sphere || tag.kind() == ShapeKind::plane) continue;
+      const std::uint32_t row = bodies.row_of_slot(tag.index());
+      const std::uint32_t body = row - bodies.first_awake();
+      // The owner of a dynamic body has the same impact, but not that of a wall.
+      if (body >= own.count || (tag.dynamic() && !own.has(body))) continue;
+      const float turn =
+          tag.dynamic() ? strains_[body].turn : length(get(bodies.spin, row)) * static_cast<float>(round.terms.dt);
+      const float strain = turn * impact.restitution * impact.restitution / tuning::bouncing_turn;
+      if (own.has(body)) raise(body, strain);
+      if (!own.has(body) && strain > 0) foreign_walls_.push_back({body, strain});
+    }
+  }
+  round.machine.team.pool(foreign_walls_);
+  for (const auto [body, strain] : foreign_walls_) {
+    if (own.has(body)) raise(body, strain);
+  }
 }
 
 bool Needs::measure(const Piece& round) {
   BodyTable& bodies = round.population.bodies;
   SolverState& state = round.state;
   strains_ = round.machine.scratch<BodyStrain<float>>(blocks_for(state.body_count) * block_size);
-  round.machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+  round.machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     const bool has_links = round.links != nullptr && round.links->has_links(tile);
     round.machine.kernels->integration.measure_strains(
         bodies.run(bodies.first_awake() + tile.first, tile.count), round.terms, state.motions_of(tile),
@@ -130,18 +149,16 @@ bool Needs::measure(const Piece& round) {
     if (mover.press)
       strains_[row - bodies.first_awake()].impulse = static_cast<float>(length(mover.press->force) * round.terms.dt);
   });
-  if (round.population.has_frames) strain_by_bounces(round, {strains_, state.body_count});
+  if (round.population.has_frames) strain_by_bounces(round);
   if (rattling_.measure(round, groups_)) return true;
   // A body on its own is held to the least overlap.
   const float allowed_strain = 1 / sqrt(sqrt(1 + tuning::small_assembly));
   const float allowed = static_cast<float>(round.settings.overlap_tolerance) / sqrt(sqrt(1 + tuning::small_group));
-  for (std::uint32_t body = 0; body < state.body_count; ++body) {
-    if (max(strains_[body].round, strains_[body].gliding) > 1 || state.squeezes[body].overlap > allowed ||
-        joint_strain_of(round, body).strain > allowed_strain ||
-        bodies.pace.longest_round[bodies.first_awake() + body] > 0)
-      return true;
-  }
-  return false;
+  return round.machine.team.any(std::ranges::any_of(state.own.items(), [&](std::uint32_t body) {
+    return max(strains_[body].round, strains_[body].gliding) > 1 || state.squeezes[body].overlap > allowed ||
+           joint_strain_of(round, body).strain > allowed_strain ||
+           bodies.pace.longest_round[bodies.first_awake() + body] > 0;
+  }));
 }
 
 /// A group that has the slowest pace, no limits and no strain will keep that pace. In a gas or a fall that is nearly
@@ -156,25 +173,23 @@ void Needs::choose_groups(const Piece& round, const Paces& paces, Pace pace) {
            (all_are_free ||
             bodies.pace.longest_round[row] + bodies.pace.longest_substep[row] + paces.falling_time(bodies, row) == 0);
   };
-  places_.assign(groups_.count(), not_judged);
-  std::uint32_t count = 0;
-  const std::span<const std::uint32_t> groups = groups_.by_body();
-  for (std::uint32_t body = 0; body < groups.size(); ++body) {
-    std::uint32_t& place = places_[groups[body]];
-    if (place == not_judged && !is_at_ease(body)) place = count++;
+  chosen_.reset(groups_);
+  for (const std::uint32_t body : round.state.own.items()) {
+    if (chosen_.place_of_body(body) == ChosenGroups::no_place && !is_at_ease(body)) chosen_.choose(groups_.of(body));
   }
-  rounds_.assign(count, {});
+  chosen_.agree();
   judged_.clear();
   groups_.for_each_run([&](std::uint32_t group, std::uint32_t first, std::uint32_t end) {
-    if (places_[group] != not_judged) judged_.push_back({first, end, places_[group]});
+    if (chosen_.place_of(group) != ChosenGroups::no_place) judged_.push_back({first, end, chosen_.place_of(group)});
   });
 }
 
 void Needs::sum_up(const Piece& round, const Paces& paces) {
   const BodyTable& bodies = round.population.bodies;
   const bool all_are_free = paces.all_can_bear_anything(bodies, bodies.first_awake());
+  rounds_.reset(chosen_);
   for (const auto [first, end, place] : judged_) {
-    GroupRound group = rounds_[place];  // A copy can stay in registers.
+    GroupRound group = rounds_.part(place, first / tile_size);  // A copy can stay in registers.
     for (std::uint32_t body = first; body < end; ++body) {
       const std::uint32_t row = bodies.first_awake() + body;
       group.add(strains_[body], bodies.tag[row], bodies.colliders[row].size);
@@ -188,10 +203,11 @@ void Needs::sum_up(const Piece& round, const Paces& paces) {
     rounds_[place] = group;
   }
   round.population.drives.for_each_mover(bodies, [&](std::uint32_t row, const Mover& mover) {
-    const std::uint32_t place = places_[groups_.of(row - bodies.first_awake())];
-    if (place != not_judged)
+    const std::uint32_t place = chosen_.place_of_body(row - bodies.first_awake());
+    if (place != ChosenGroups::no_place)
       rounds_[place].shaking_round = shorter(rounds_[place].shaking_round, mover.longest_round());
   });
+  rounds_.finish();
 }
 
 void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
@@ -200,13 +216,20 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
   const auto is_bullet = [&](std::uint32_t body) {
     return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
   };
+  round.machine.halo.refresh(strains_);
+  const auto is_crowd = [](const GroupRound& group) { return group.pressed >= tuning::least_crowd; };
+  std::span<const bool> confined;
+  if (round.machine.team.any(std::ranges::any_of(rounds_.all(), is_crowd)))
+    confined = confinement_.by_body(round, groups_);
+
+  overlaps_.reset(chosen_);
   for (const auto [first, end, place] : judged_) {
     GroupRound& group = rounds_[place];
     const bool has_bullets = group.ignores_bullets() && group.sudden.worst > tuning::greatest_crowd_deflection;
     const float greatest =
         std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
-    group.confined = group.pressed >= tuning::least_crowd && confinement_.holds(first, round, groups_);
-    Strains overlap = group.overlap;
+    group.confined = is_crowd(group) && !confined.empty() && confined[first];
+    Strains overlap = overlaps_.part(place, first / tile_size);
     for (std::uint32_t body = first; body < end; ++body) {
       Squeeze& squeeze = round.state.squeezes[body];
       // A bullet is yet to be clamped, so it will not end where the solver has put it.
@@ -217,30 +240,32 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
       const float counted = std::max(squeeze.overlap, squeeze.blow * share);
       overlap.add(counted * per_tolerance * (load > greatest ? greatest / load : 1));
     }
-    group.overlap = overlap;
+    overlaps_[place] = overlap;
     if (round.links != nullptr) sum_up_joints(round, first, end, greatest, group);
   }
+  overlaps_.finish();
+  for (std::uint32_t place = 0; place < chosen_.count(); ++place) rounds_[place].overlap = overlaps_[place];
 }
 
 /// A crowd that lands hard between walls is left jammed. Stiffer contacts would not part it, but only raise its loads,
 /// which would then seem to call for stiffer ones again.
 void Needs::discount_jams(const Piece& round) {
   const BodyTable& bodies = round.population.bodies;
-  virials_.assign(rounds_.size(), {});
+  virials_.reset(chosen_);
   for (const auto [first, end, place] : judged_) {
     if (rounds_[place].pressed < tuning::least_crowd) continue;
-    Virial virial = virials_[place];
+    Virial virial = virials_.part(place, first / tile_size);
     for (std::uint32_t body = first; body < end; ++body) {
       const std::uint32_t row = bodies.first_awake() + body;
       if (!bodies.tag[row].dynamic()) continue;
       const Vec3d centre = get(bodies.position, row);
       const float thickness = 2 * bodies.colliders[row].size;
-      virial = {virial.sum + round.state.squeezes[body].impulse * thickness, min(virial.low, centre),
-                max(virial.high, centre)};
+      virial += {round.state.squeezes[body].impulse * thickness, centre, centre};
     }
     virials_[place] = virial;
   }
-  for (std::size_t place = 0; place < rounds_.size(); ++place) {
+  virials_.finish();
+  for (std::uint32_t place = 0; place < chosen_.count(); ++place) {
     const auto& [sum, low, high] = virials_[place];
     if (sum <= 0) continue;
     const double explained =
@@ -258,16 +283,17 @@ Needs::Verdict Needs::judge(const Piece& round, const Paces& paces, Pace pace, b
   sum_up_overlaps(round, pace);
   if (round.softens) discount_jams(round);
 
+  const auto either = [](Verdict a, Verdict b) { return Verdict{a.strayed || b.strayed, a.limited || b.limited}; };
   Verdict verdict;
-  for (const GroupRound& group : rounds_) {
+  for (const GroupRound& group : rounds_.all()) {
     const GroupPace next = group.waits ? GroupPace{} : next_pace(group, round, paces, pace, ends_step);
     next_paces_.push_back(next);
-    verdict = {verdict.strayed || next.strayed, verdict.limited || next.limited};
+    verdict = either(verdict, {next.strayed, next.limited});
   }
   for (const auto [first, end, place] : judged_) {
     for (std::uint32_t body = first; next_paces_[place].retakes && body < end; ++body) round.state.defer(body);
   }
-  return verdict;
+  return round.machine.team.reduce(verdict, either);
 }
 
 void Needs::hand_out(const Piece& round, const Paces& paces, bool kept) const {

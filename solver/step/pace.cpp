@@ -51,7 +51,8 @@ int Paces::rung_for(double substep) const {
 
 bool Paces::all_can_bear_anything(const BodyTable& bodies, std::uint32_t first) const {
   std::uint32_t bits = 0;
-  for (std::size_t row = first; row < bodies.size(); ++row) {
+  const Share own = bodies.own_among(first, bodies.size());
+  for (std::size_t row = first + own.first; row < first + own.end; ++row) {
     bits |= std::bit_cast<std::uint32_t>(bodies.pace.longest_round[row] + bodies.pace.longest_substep[row]);
   }
   return bits == 0 && bodies.least_size() * fall_per_size_ >= longest_step_ * longest_step_;

@@ -58,7 +58,7 @@ class Paces {
     const float round = bodies.pace.longest_round[row];
     return {round > 0 ? round : falling_time(bodies, row), bodies.pace.longest_substep[row]};
   }
-  /// Whether no row from `first` on has any limit, which is the usual case.
+  /// Whether none of this rank's rows from `first` on has a limit, which is the usual case.
   [[nodiscard]] bool all_can_bear_anything(const BodyTable& bodies, std::uint32_t first) const;
   /// The time in which a body falls from rest as far as a round allows. 0 if that is longer than the step, and than the
   /// usual one.

@@ -37,10 +37,14 @@ class PacedStep {
   void take_between_cuts(double start, double length, bool ends_step);
   Effort take_span(int level, double start, bool ends_step);
   [[nodiscard]] Bearable bearable_by(std::uint32_t row) const;
-  Pace find_slowest(int level);
+  Pace find_paces(int level);
+  void focus_on(Pace pace, int level);
   std::uint32_t gather(Pace pace);
+  void put_back(bool has_cuts);
+  void go_home();
   bool try_round(Pace pace, double start, bool ends_step);
   std::span<const std::uint32_t> find_waiting(const Piece& round);
+  [[nodiscard]] bool is_kept(Piece& round);
   void keep_round(Piece& round, bool ends_step);
   void pass_kept_rows(const Piece& round);
   void admit_woken();
@@ -54,8 +58,9 @@ class PacedStep {
 
   /// The first awake row, and then for each span that is being taken, the first row that has not got to its end.
   Column<std::uint32_t> starts_;
-  Column<Pace> pace_of_;  ///< By row, from the last of `starts_` on.
-  Column<Pace> joined_;   ///< By slot: the least pace of a body's next round. Empty until a body of the step needs one.
+  Column<Pace> pace_of_;     ///< By row, from the last of `starts_` on.
+  bool any_joined_ = false;  ///< Whether any body of the span has had a `joined_pace`.
+  Column<std::uint32_t> holes_, strays_, deferred_;
   Needs needs_;
   int tries_to_carry_ = 0;
 
@@ -74,7 +79,7 @@ class PacedStep {
   struct Home {
     std::uint32_t slot, row;
   };
-  Column<Home> homes_;
+  Column<Home> homes_, new_homes_;
 };
 
 }  // namespace throng::detail

@@ -13,7 +13,8 @@ class Rattling {
   bool measure(const Piece& round, RoundGroups& groups);
 
   [[nodiscard]] float strain_of(std::uint32_t body) const {
-    return body < bodies_.size() && bodies_[body].bounces > 1 ? bodies_[body].strain : 0;
+    const std::uint32_t own = body - first_;
+    return own < bodies_.size() && bodies_[own].bounces > 1 ? bodies_[own].strain : 0;
   }
 
  private:
@@ -22,8 +23,15 @@ class Rattling {
     float strain;  ///< By the fastest of them.
   };
 
-  Column<float> sums_;      ///< Of the strains of each group.
-  Column<Bounced> bodies_;  ///< Empty if the round had too few impacts for any crowd to rattle.
+  /// In whole numbers, whose sums owe nothing to the order of the impacts.
+  [[nodiscard]] std::uint64_t units_of(std::uint32_t body) const {
+    return static_cast<std::uint32_t>(strain_of(body) * units_per_strain);
+  }
+  static constexpr std::uint32_t units_per_strain = 1U << 16U;
+
+  Column<std::uint64_t> sums_;  ///< Of the strains of each group.
+  std::uint32_t first_ = 0;     ///< This rank's first body.
+  Column<Bounced> bodies_;      ///< Empty if the round had too few impacts for any crowd to rattle.
 };
 
 }  // namespace throng::detail

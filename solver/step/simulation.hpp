@@ -80,7 +80,7 @@ struct Simulation : Population {
   std::vector<BodyId> waking;
   bool is_torn = false;  ///< See `check_whole`.
 
-  [[nodiscard]] bool is_small() const { return bodies.size() <= tuning::bodies_in_small_world; }
+  [[nodiscard]] bool is_small() const { return spread == nullptr && bodies.size() <= tuning::bodies_in_small_world; }
 
   /// Lets every rank read and change these bodies as one process would, until the next such call or step. It passes
   /// over stale ids.

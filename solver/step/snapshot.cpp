@@ -1,12 +1,15 @@
 #include "solver/step/snapshot.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "core/algebra.hpp"
 
 namespace throng::detail {
 
 void Snapshot::take(const BodyTable& bodies) {
   saved_.clear();
-  add(bodies, bodies.resting_count(), bodies.size());
+  add(bodies, bodies.own_awake_rows().first, bodies.own_awake_rows().end);
 }
 
 void Snapshot::add(const BodyTable& bodies, std::uint32_t first, std::uint32_t last) {
@@ -16,15 +19,23 @@ void Snapshot::add(const BodyTable& bodies, std::uint32_t first, std::uint32_t l
   }
 }
 
-void Snapshot::restore(BodyTable& bodies) const noexcept {
+void Snapshot::restore(BodyTable& bodies, const Team& team) const {
+  std::vector<Saved> departed;
   for (const Saved& body : saved_) {
+    if (!bodies.holds(bodies.row_of_slot(body.slot))) departed.push_back(body);
+  }
+  team.pool(departed);
+  const auto put_back = [&](const Saved& body) {
     const std::uint32_t row = bodies.row_of_slot(body.slot);
+    if (!bodies.holds(row)) return;
     set(bodies.position, row, body.position);
     set(bodies.velocity, row, body.velocity);
     set(bodies.orientation, row, body.orientation);
     set(bodies.angular_momentum, row, body.angular_momentum);
     set(bodies.spin, row, body.spin);
-  }
+  };
+  std::ranges::for_each(saved_, put_back);
+  std::ranges::for_each(departed, put_back);
 }
 
 void Snapshot::write_changes(const BodyTable& bodies, const Vec3d& frame_velocity, SolverState& state) const {

@@ -13,7 +13,7 @@ class Snapshot {
   void take(const BodyTable& bodies);
   /// Adds the rows from `first` up to `last`, which have just woken.
   void add(const BodyTable& bodies, std::uint32_t first, std::uint32_t last);
-  void restore(BodyTable& bodies) const noexcept;
+  void restore(BodyTable& bodies, const Team& team = {}) const;
 
   /// Makes each motion, which starts from the present, start from the snapshot and end at the present instead.
   void write_changes(const BodyTable& bodies, const Vec3d& frame_velocity, SolverState& state) const;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/tuning/contacts.hpp"
+#include "core/tuning/ranks.hpp"
 #include "core/tuning/sleep.hpp"
 #include "core/tuning/solver.hpp"
 #include "solver/continuous/mesh_backstop.hpp"
@@ -16,39 +17,53 @@
 namespace throng::detail {
 namespace {
 
-/// Calls `visit(row)` for a few awake rows, evenly spread.
-template <class Visit>
-void for_each_sample(const BodyTable& bodies, Visit visit) {
+struct Sampled {
+  Vec3d velocity;
+  float size;
+};
+using Sample = std::array<Sampled, tuning::crowd_sample>;
+
+/// A few awake bodies, evenly spread.
+std::span<const Sampled> take_sample(const BodyTable& bodies, const Team& team, Sample& sample) {
   constexpr std::size_t most = tuning::crowd_sample;
-  const std::size_t awake = bodies.awake_count();
-  for (std::size_t i = 0; i < std::min(most, awake); ++i)
-    visit(bodies.first_awake() + (awake < most ? i : (2 * i + 1) * awake / (2 * most)));
+  const Share own = bodies.own_awake();
+  Share taken(static_cast<std::uint32_t>(std::min<std::size_t>(most, own.count)), 0, 0);
+  for (std::uint32_t i = 0; i < taken.count; ++i) {
+    const auto body =
+        static_cast<std::uint32_t>(own.count < most ? i : (2 * i + 1) * std::size_t{own.count} / (2 * most));
+    if (body >= own.end) break;
+    taken.end = i + 1;
+    if (body < own.first) taken.first = i + 1;
+    const std::uint32_t row = bodies.first_awake() + body;
+    if (own.has(body)) sample[i] = {get(bodies.velocity, row), bodies.size_of(row)};
+  }
+  team.complete(sample.data(), taken);
+  return std::span(sample).first(taken.count);
 }
 
-/// The median of `value(row)` over those.
 template <class Value>
-double typical(const BodyTable& bodies, Value value) {
-  std::array<double, tuning::crowd_sample> sample{};
-  std::size_t count = 0;
-  for_each_sample(bodies, [&](std::size_t row) { sample[count++] = value(row); });
-  std::ranges::sort(std::span(sample).first(count));
-  return sample[count / 2];
+double median_of(std::span<const Sampled> sample, Value value) {
+  std::array<double, tuning::crowd_sample> values{};
+  std::ranges::transform(sample, values.begin(), value);
+  std::ranges::sort(std::span(values).first(sample.size()));
+  return values[sample.size() / 2];
 }
 
 /// The crowd's typical velocity if it flies far in a step, and otherwise zero.
-Vec3d frame_velocity_for(const BodyTable& bodies, double dt) {
+Vec3d frame_velocity_for(const BodyTable& bodies, const Team& team, double dt) {
+  Sample room;
+  const std::span<const Sampled> sample = take_sample(bodies, team, room);
   // As a rule not even the fastest flies far for the smallest, and no median is needed.
   double fastest = 0;
-  for_each_sample(bodies, [&](std::size_t row) { fastest = max(largest(abs(get(bodies.velocity, row))), fastest); });
+  for (const Sampled& body : sample) fastest = max(largest(abs(body.velocity)), fastest);
   if (fastest * dt <= tuning::moving_frame_travel * bodies.least_size()) return {};
 
-  const double typical_size = typical(bodies, [&](std::size_t row) { return bodies.size_of(row); });
-  const auto median_of = [&](const Column<double>& column) {
-    return typical(bodies, [&](std::size_t row) { return column[row]; });
-  };
-  const Vec3d velocity{median_of(bodies.velocity.x), median_of(bodies.velocity.y), median_of(bodies.velocity.z)};
+  Vec3d velocity;
+  for (const auto axis : each_axis)
+    velocity.*axis = median_of(sample, [&](const Sampled& body) { return body.velocity.*axis; });
   const double speed = largest(abs(velocity));
-  return speed * dt > tuning::moving_frame_travel * typical_size && speed < state_limit ? velocity : Vec3d{};
+  return speed * dt > tuning::moving_frame_travel * median_of(sample, &Sampled::size) && speed < state_limit ? velocity
+                                                                                                             : Vec3d{};
 }
 
 [[noreturn]] void fail_overflow(BodyId id) {
@@ -57,7 +72,7 @@ Vec3d frame_velocity_for(const BodyTable& bodies, double dt) {
 }
 
 void bound_bodies(Simulation& world, const StepTerms& terms) {
-  if (const auto row = world.broad_phase.bound_awake(world, terms, world.machine)) fail_overflow(world.bodies.id[*row]);
+  if (const auto id = world.broad_phase.bound_awake(world, terms, world.machine)) fail_overflow(*id);
   world.clock.book(Phase::bounds);
 }
 
@@ -99,25 +114,40 @@ PairSources pair_sources(const Simulation& world, const Piece& piece) {
 /// Names the dynamic body that has the most pairs, since the usual cause is many bodies in one place.
 [[noreturn]] void fail_crowded(const Simulation& world) {
   const BodyTable& bodies = world.bodies;
-  std::vector<std::uint32_t> neighbours(bodies.awake_count());
-  for (std::size_t index = 0; index < tiles_for(bodies.awake_count()); ++index) {
+  struct Crowded {
+    std::uint32_t neighbours = 0, slot = 0;
+    Vec3d position;
+  };
+  const auto worse = [](const Crowded& a, const Crowded& b) { return b.neighbours > a.neighbours ? b : a; };
+  Crowded worst;
+  for (const std::uint32_t index : tiles_of(bodies.own_awake()).items()) {
     const Tile tile(index, bodies.awake_count());
+    const std::uint32_t first = bodies.first_awake() + tile.first;
+    std::vector<std::uint32_t> neighbours(tile.count);
     world.broad_phase.pairs(index).table.for_each([&](ShapeKind /*a*/, ShapeKind /*b*/, const PairList& pairs) {
       pairs.for_each([&](std::uint32_t a, std::uint32_t b) {
         for (const std::uint32_t row : {a, b}) {
-          const std::uint32_t body = row - bodies.first_awake();
-          if (body - tile.first < tile.count && bodies.tag[row].dynamic()) ++neighbours[body];
+          if (row - first < tile.count && bodies.tag[row].dynamic()) ++neighbours[row - first];
         }
       });
     });
+    for (std::uint32_t i = 0; i < tile.count; ++i)
+      worst = worse(worst, {neighbours[i], bodies.id[first + i].index, get(bodies.position, first + i)});
   }
-  const auto most = std::ranges::max_element(neighbours);
-  const auto row = bodies.first_awake() + static_cast<std::uint32_t>(most - neighbours.begin());
-  const auto [x, y, z] = get(bodies.position, row);
+  worst = world.machine.team.reduce(worst, worse);
+  const auto [x, y, z] = worst.position;
   throw ContactLimitError(fmt::format(
       "the contacts could need more than contact_memory_limit, {}: body {}, at ({:g}, {:g}, {:g}), overlaps or nears "
       "at least {} others; give the bodies positions further apart, or raise the limit",
-      in_binary_units(static_cast<double>(world.settings.contact_memory_limit)), bodies.id[row].index, x, y, z, *most));
+      in_binary_units(static_cast<double>(world.settings.contact_memory_limit)), worst.slot, x, y, z,
+      worst.neighbours));
+}
+
+void shed_now_and_then(Simulation& world) {
+  world.machine.halo.sheds = world.steps_taken % tuning::steps_between_sheddings == 0;
+  if (!world.machine.halo.sheds) return;
+  world.spread->shed();
+  world.machine.scratch_memory.release_all_but(0, 0, 0);
 }
 
 }  // namespace
@@ -127,6 +157,7 @@ void begin_step(Simulation& world) {
   world.catcher.clear();
   world.sensors.begin_step();
   world.processes.gauges.begin_step(world.time.seconds);
+  if (world.spread != nullptr) shed_now_and_then(world);
   begin_span(world);
 }
 
@@ -156,7 +187,7 @@ Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt,
           .terms = {.dt = dt,
                     .substep = static_cast<float>(dt / substeps),
                     .gravity = cast<float>(world.settings.gravity),
-                    .frame_velocity = frame_velocity_for(world.bodies, dt),
+                    .frame_velocity = frame_velocity_for(world.bodies, world.machine.team, dt),
                     .restitutions = world.surfaces.restitutions(),
                     .leads = false},
           .step_dt = step_dt,
@@ -169,9 +200,10 @@ Piece plan_piece(Simulation& world, SolverState& state, int substeps, double dt,
 
 void find_pairs(Simulation& world, const Piece& piece, float reach) {
   BroadPhase& broad_phase = world.broad_phase;
+  if (world.spread != nullptr) world.spread->dismiss();
   bound_bodies(world, piece.terms);
   if (broad_phase.disordered(world.steps_taken)) {
-    broad_phase.sort_awake(world.bodies, world.machine);
+    broad_phase.sort_awake(world, world.machine);
     world.clock.book(Phase::sort);
     bound_bodies(world, piece.terms);
   }
@@ -189,7 +221,7 @@ bool wake_touched_sleepers(Simulation& world, const Piece& piece) {
   const auto wake = [&](std::uint32_t a, std::uint32_t b) {
     world.waking.push_back(bodies.id[bodies.sleeping(a) ? a : b]);
   };
-  for (std::size_t tile = 0; tile < tiles_for(bodies.awake_count()); ++tile) {
+  for (const std::uint32_t tile : tiles_of(bodies.own_awake()).items()) {
     const TilePairs& pairs = world.broad_phase.pairs(tile);
     world.workspace->narrow_phases[0].for_each_touching(pairs.with_sleepers, input, *world.machine.kernels, wake);
     world.workspace->narrow_phases[0].for_each_touching(pairs.crossings_with_sleepers, world, input,
@@ -215,7 +247,9 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
   if (!piece.keeps_manifolds) world.contact_cache.forget_kept();
   world.report.forget();
   world.contacts.listed.clear();
-  piece.state.reset(world.bodies.awake_count(), world.bodies.has_loads(), cast<float>(terms.frame_velocity));
+  if (world.spread != nullptr) world.contact_cache.fetch_foreign(world.bodies, world.machine);
+  piece.state.reset(world.bodies.own_awake(), world.bodies.has_loads(), cast<float>(terms.frame_velocity),
+                    world.machine.halo);
   piece.state.keeps_corners = world.sensors.at_work();
   method.begin_piece(piece);
 
@@ -229,7 +263,7 @@ void make_contacts(Simulation& world, Piece& piece, ContactMethod& method) {
                                .pairs = pair_sources(world, piece),
                                .substep = terms.substep,
                                .keeps = piece.keeps_manifolds};
-  world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t worker) {
+  world.machine.for_each_tile(piece.state.own, [&](const Tile& tile, std::size_t worker) {
     make_tile_contacts(tile, sources, world.broad_phase.pairs(tile.index), world.workspace->narrow_phases[worker],
                        piece.state.tiles[tile.index], piece.state.kept[tile.index]);
     make_motions(piece, tile);
@@ -242,14 +276,15 @@ void check_solution(Simulation& world, const Piece& piece) {
   if (!piece.predicted) predict_ends(piece);
   world.clock.book(Phase::passes);
   FirstOf overflow;
-  world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+  world.machine.for_each_tile(piece.state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     const std::uint32_t fine =
         world.machine.kernels->integration.first_overflow(piece.state.motions_of(tile), tile.count);
     if (fine < tile.count) overflow.offer(tile.first + fine);
   });
-  if (const auto body = overflow.first()) {
+  const std::optional<std::uint32_t> body = overflow.first();
+  if (const auto id = world.machine.team.first(body ? std::optional(piece.id_of(*body)) : std::nullopt)) {
     world.contacts.clear();  // They are not fit to report.
-    fail_overflow(piece.id_of(*body));
+    fail_overflow(*id);
   }
 }
 
@@ -260,6 +295,7 @@ void prevent_tunnelling(Simulation& world, const Piece& piece) {
   }
   world.workspace->motion_clamping.clamp_deflected(world, world.broad_phase, piece.state, piece.terms, world.machine);
   stop_at_meshes(world, world.broad_phase, piece.state, world.machine);
+  piece.state.refresh_ghosts(world.machine.halo);  // Touches are read from where both bodies end.
   world.clock.book(Phase::impacts);
 }
 
@@ -271,8 +307,9 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
     world.sensors.paths().note(
         {world, world.records, piece.state, piece.terms, world.machine, is_paced(world.settings)});
   if (integration.cache_impulses)
-    world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()});
-  world.machine.for_each_tile(piece.state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
+    world.contact_cache.begin_storing(world.bodies, {piece.state.deferred.begin(), piece.state.deferred.end()},
+                                      world.machine.team);
+  world.machine.for_each_tile(piece.state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     if (integration.cache_impulses) {
       world.contact_cache.store(tile, piece.state.tiles[tile.index], piece.state.kept[tile.index], piece.terms.substep,
                                 world.bodies, kernels.warm_start);
@@ -297,7 +334,7 @@ void integrate(Simulation& world, Piece& piece, ContactMethod& method, Integrati
 
 void read_gauges(Simulation& world, const SolverState& state, const StepRecord& record) {
   if (!world.processes.gauges.any_at_work()) return;
-  world.processes.gauges.measure(state, record, world, world.workspace->gauged_touches);
+  world.processes.gauges.measure(state, record, world, world.workspace->gauged_touches, world.machine.team);
   world.clock.book(Phase::processes);
 }
 
@@ -354,7 +391,8 @@ void record_events(Simulation& world) {
 
 void retire_bodies(Simulation& world, bool sleepers_too) {
   BodyTable& bodies = world.bodies;
-  for (std::uint32_t row = bodies.resting_count(); world.has_wakeful && row < bodies.size(); ++row) {
+  const Share own = bodies.own_awake_rows();
+  for (std::uint32_t row = own.first; world.has_wakeful && row < own.end; ++row) {
     if (world.records[bodies.id[row].index].keep_awake) bodies.restart_sleep_timers(row);
   }
   const std::uint32_t count = world.islands.retire(world, world.contacts, world.contact_cache, sleepers_too);

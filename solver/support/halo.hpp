@@ -16,12 +16,14 @@ namespace throng::detail {
 
 class Halo {
  public:
+  Halo() = default;
+  explicit Halo(const Team& team) : exists_(!team.is_alone()) {}
+
   /// Whether `fit` gives back the pages that earlier ghosts and shares have left behind.
   bool sheds = false;
 
   /// `route` fetches the `ghosts`, which are in rising order.
   void assign(Share own, std::vector<std::uint32_t> ghosts, Route route) {
-    exists_ = true;
     own_ = own;
     ghosts_ = std::move(ghosts);
     route_ = std::move(route);
@@ -63,6 +65,16 @@ class Halo {
     column.clear();
     column.resize(count);
     if (sheds) column.release_all_but(0, own.first, own.end);
+  }
+
+  /// Makes a list of tables, one for each tile or more. Those of other ranks' tiles are left empty.
+  template <class Table>
+  void fit_tiles(std::vector<Table>& tables, Share own) const {
+    if (tables.size() < own.count) tables.resize(own.count);
+    if (!exists_) return;
+    for (std::uint32_t tile = 0; tile < tables.size(); ++tile) {
+      if (!own.has(tile)) tables[tile] = {};
+    }
   }
 
  private:

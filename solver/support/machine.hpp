@@ -45,7 +45,8 @@ struct Machine {
   Machine(Isa isa, int threads, JobSystem* jobs = nullptr, Ranks* ranks = nullptr)
       : kernels(&kernels_for(isa)),
         executor(jobs == nullptr ? Executor(threads) : Executor(*jobs, threads)),
-        team(ranks) {}
+        team(ranks),
+        halo(team) {}
 
   [[nodiscard]] std::size_t workers() const { return executor.workers(); }
 

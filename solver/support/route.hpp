@@ -1,6 +1,7 @@
 // Which items each rank fetches from which. Once it is agreed, it serves any array that has such items.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +12,13 @@
 #include "solver/support/team.hpp"
 
 namespace throng::detail {
+
+/// Leaves each item once, in rising order.
+template <class Item>
+void sort_and_thin(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
 
 class Route {
  public:

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "soa/share.hpp"
 #include "solver/support/function_ref.hpp"
 #include "solver/support/ranks.hpp"
 
@@ -80,6 +81,15 @@ class Team {
     std::vector<Parcel> parcels(size_);
     parcels[0] = parcel_of(items);
     unpack_all(exchange(parcels), items);
+  }
+
+  /// Each rank has set its share of an array. Afterwards all have all of it.
+  template <class Item>
+  void complete(Item* items, Share own) const {
+    if (is_alone()) return;
+    std::vector<Item> all(items + own.first, items + own.end);
+    pool(all);
+    std::ranges::copy(all, items);
   }
 
   /// Every rank's value.
