@@ -20,8 +20,8 @@ void for_each_group(std::span<Impact* const> impacts, Visit visit) {
   }
 }
 
-/// A pass over a block takes as long however few of its lanes are used. So while they would share one block, all
-/// impacts of several points are padded to the size of the largest. Returns that size, or else 0.
+/// A pass over a block takes as long however few of its lanes are used. So while they would share one block, a
+/// group's impacts of several points are padded to the size of the largest. Returns that size, or else 0.
 int common_points(std::span<Impact* const> impacts) {
   int most = 0;
   int several = 0;
@@ -93,12 +93,10 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
 
 void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep) {
   contacts_.reset(0, body_count_);
-  const int common = common_points(impacts);
   for (const Group& group : groups_) {
-    // Padding changes nothing, but for the order of a group's impacts if they are in several lists.
-    const int own = common_points(impacts.subspan(group.first, group.count));
+    const int common = common_points(impacts.subspan(group.first, group.count));
     for (std::size_t i = group.first; i < group.first + group.count; ++i)
-      links_[i].points = impacts[i]->count > 1 ? std::max({impacts[i]->count, own, common}) : 1;
+      links_[i].points = impacts[i]->count > 1 ? std::max(impacts[i]->count, common) : 1;
   }
   for (std::size_t i = 0; i < impacts.size(); ++i) {
     const Impact& impact = *impacts[i];

@@ -180,7 +180,8 @@ void PairSearch::against_waiting(const BoundsTree& waiting, std::uint32_t* neigh
       const std::uint32_t own = names_.own[i];
       const std::uint32_t other = names_.other[i];
       if (neighbours[own - first_row] != BodyTable::no_row) continue;
-      if (!(bodies.tag[own].dynamic() || bodies.tag[other].dynamic()) || filtered_out(own, other)) continue;
+      if (!bodies.tag[own].dynamic() && !bodies.tag[other].dynamic()) continue;
+      if (population_.has_filters && filtered_out(own, other)) continue;
       neighbours[own - first_row] = other;
       --left;
     }
