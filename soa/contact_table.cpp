@@ -62,23 +62,10 @@ void ContactTable::begin_parts() {
 }
 
 void ContactTable::pad(std::uint32_t ground) {
-  PairTerms pair{};
-  pair.a = pair.b = ground;
-  pair.weight = 1;
-  Manifold<float> apart{};
-  apart.normal = {0, 0, 1};
-  for (ManifoldPoint<float>& point : apart.points) point.gap = far_gap;
-
   for_each_layout(
-      [&]<class Block>(int /*layout*/, ContactList<Block>& list) {
+      [&](int /*layout*/, auto& list) {
         const std::size_t size = list.size;
-        while (list.size % block_size != 0) {
-          if constexpr (std::is_same_v<Block, RoundBlock>) {
-            add_round(pair, apart.normal, far_gap, 0, 0, {});
-          } else {
-            add_patch(list, pair, apart, {});
-          }
-        }
+        end_block(list, ground);
         list.size = size;
         if (!list.rolling.empty()) list.rolling.resize(list.blocks.size(), {});
         if (!list.extras.empty()) list.extras.resize(list.blocks.size(), {});

@@ -197,7 +197,24 @@ class ContactTable : public ByLayout<ContactList> {
     }
   }
 
-  /// Fills the last blocks with pairs that never touch, between `ground` and itself.
+  /// Fills a list's last block with pairs that never touch, between `ground` and itself.
+  template <class Block>
+  void end_block(ContactList<Block>& list, std::uint32_t ground) {
+    PairTerms pair{};
+    pair.a = pair.b = ground;
+    pair.weight = 1;
+    Manifold<float> apart{};
+    apart.normal = {0, 0, 1};
+    for (ManifoldPoint<float>& point : apart.points) point.gap = far_gap;
+    while (list.size % block_size != 0) {
+      if constexpr (std::is_same_v<Block, RoundBlock>) {
+        add_round(pair, apart.normal, far_gap, 0, 0, {});
+      } else {
+        add_patch(list, pair, apart, {});
+      }
+    }
+  }
+  /// Does that for all lists, but those pairs do not count in their sizes.
   void pad(std::uint32_t ground);
 
   /// Whether some pair may have several contacts.

@@ -20,8 +20,8 @@ void for_each_group(std::span<Impact* const> impacts, Visit visit) {
   }
 }
 
-/// A pass over a block takes as long however few of its lanes are used. So while they would share one block, a
-/// group's impacts of several points are padded to the size of the largest. Returns that size, or else 0.
+/// A pass over a block takes as long however few of its lanes are used. So while they would share one block, all
+/// impacts of several points are padded to the size of the largest. Returns that size, or else 0.
 int common_points(std::span<Impact* const> impacts) {
   int most = 0;
   int several = 0;
@@ -91,41 +91,57 @@ void ImpactSolver::copy_bodies(std::span<Impact* const> impacts, const SolverSta
   }
 }
 
-void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep) {
-  contacts_.reset(0, body_count_);
-  for (const Group& group : groups_) {
-    const int common = common_points(impacts.subspan(group.first, group.count));
-    for (std::size_t i = group.first; i < group.first + group.count; ++i)
-      links_[i].points = impacts[i]->count > 1 ? std::max(impacts[i]->count, common) : 1;
+/// Chooses each impact's list, and makes the group's room in them.
+void ImpactSolver::make_room(std::span<Impact* const> impacts, const Group& group, int batch_points) {
+  // Padding changes no bit, but sharing a list does. So a group that would share one on its own does so in any batch.
+  const int common = std::max(common_points(impacts.subspan(group.first, group.count)), batch_points);
+  Array<std::size_t, max_points> counts{};
+  for (std::size_t i = group.first; i < group.first + group.count; ++i) {
+    links_[i].points = impacts[i]->count > 1 ? std::max(impacts[i]->count, common) : 1;
+    ++counts[links_[i].points - 1];
   }
-  for (std::size_t i = 0; i < impacts.size(); ++i) {
-    const Impact& impact = *impacts[i];
-    PairTerms pair{};
-    pair.a = links_[i].a;
-    pair.b = links_[i].b;
-    pair.grip = impact.pair.grip;
-    pair.weight = 1;
-
-    const Frame<float> basis = contact_basis(impact.normal);
-    const Vec3f first = impact.points[0].offset;
-    Manifold<float> manifold{};
-    manifold.normal = impact.normal;
-    manifold.arm_a = impact.arm_a + first;
-    manifold.arm_b = impact.arm_b + first;
-    for (int k = 0; k < impact.count; ++k) {
-      const Vec3f offset = basis.to_local(impact.points[k].offset - first);
-      manifold.points[k] = {offset.y, offset.z, impact.points[k].gap + impact.lag * substep};
-    }
-    for (int k = impact.count; k < links_[i].points; ++k) manifold.points[k].gap = far_gap;
-    contacts_.with_patches(links_[i].points, [&](auto& list) {
-      links_[i].index = list.size;
-      contacts_.add_patch(list, pair, manifold, {});
+  // A body's impulses are summed block by block, so a group is cut only where it would be on its own.
+  for (int points = 1; group.count > 1 && points <= max_points; ++points) {
+    contacts_.with_patches(points, [&](auto& list) {
+      if (list.size % block_size + counts[points - 1] > block_size) contacts_.end_block(list, ground());
     });
   }
-  const std::size_t ground = blocks_for(body_count_) * block_size;
-  contacts_.pad(static_cast<std::uint32_t>(ground));
-  masses_[ground] = {};
-  predictions_[ground] = last_predictions_[ground] = {};
+}
+
+void ImpactSolver::copy_contact(const Impact& impact, Link& link, float substep) {
+  PairTerms pair{};
+  pair.a = link.a;
+  pair.b = link.b;
+  pair.grip = impact.pair.grip;
+  pair.weight = 1;
+
+  const Frame<float> basis = contact_basis(impact.normal);
+  const Vec3f first = impact.points[0].offset;
+  Manifold<float> manifold{};
+  manifold.normal = impact.normal;
+  manifold.arm_a = impact.arm_a + first;
+  manifold.arm_b = impact.arm_b + first;
+  for (int k = 0; k < impact.count; ++k) {
+    const Vec3f offset = basis.to_local(impact.points[k].offset - first);
+    manifold.points[k] = {offset.y, offset.z, impact.points[k].gap + impact.lag * substep};
+  }
+  for (int k = impact.count; k < link.points; ++k) manifold.points[k].gap = far_gap;
+  contacts_.with_patches(link.points, [&](auto& list) {
+    link.index = list.size;
+    contacts_.add_patch(list, pair, manifold, {});
+  });
+}
+
+void ImpactSolver::copy_contacts(std::span<Impact* const> impacts, float substep) {
+  contacts_.reset(0, body_count_);
+  const int batch_points = common_points(impacts);
+  for (const Group& group : groups_) {
+    make_room(impacts, group, batch_points);
+    for (std::size_t i = group.first; i < group.first + group.count; ++i) copy_contact(*impacts[i], links_[i], substep);
+  }
+  contacts_.pad(ground());
+  masses_[ground()] = {};
+  predictions_[ground()] = last_predictions_[ground()] = {};
 }
 
 void ImpactSolver::predict(const AveragedKernels& kernels) {

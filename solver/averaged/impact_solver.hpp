@@ -52,6 +52,11 @@ class ImpactSolver {
   void find_groups(std::span<Impact* const> impacts);
   [[nodiscard]] bool has_converged(const Group& group) const;
   void copy_bodies(std::span<Impact* const> impacts, const SolverState& state, std::uint32_t* place_of_body);
+  [[nodiscard]] std::uint32_t ground() const {
+    return static_cast<std::uint32_t>(blocks_for(body_count_) * block_size);
+  }
+  void make_room(std::span<Impact* const> impacts, const Group& group, int batch_points);
+  void copy_contact(const Impact& impact, Link& link, float substep);
   void copy_contacts(std::span<Impact* const> impacts, float substep);
   void predict(const AveragedKernels& kernels);
   void converge(std::span<Impact* const> impacts, const PassTerms& terms, const AveragedKernels& kernels);
