@@ -63,6 +63,7 @@ class SortBuckets {
         size_(std::min(tuning::most_sort_buckets, range.count)),
         scale_((static_cast<float>(size_) - 0.5F) / axis.extent),
         start_(range.first) {
+    counts_[0] = 0;  // For GCC, which cannot see that there is always a bucket.
     std::fill_n(counts_.begin(), size_, 0);
   }
 
