@@ -14,7 +14,7 @@ namespace {
 io::Scene make_or_load(const SceneOptions& options) {
   const WorldSettings settings{.threads = options.threads, .isa = options.isa};
   if (const BuiltInScene* built_in = find_built_in_scene(options.scene)) {
-    if (options.bodies) detail::check_room_for_bodies(options.flag_prefix + "bodies", *options.bodies);
+    if (options.bodies) detail::check_room_for_bodies(options.flag_prefix + "bodies", *options.bodies, settings.ranks);
     return make_scene(*built_in, options.bodies.value_or(built_in->default_bodies), options.seed.value_or(1), settings);
   }
   std::error_code unreadable;

@@ -15,6 +15,7 @@
 #include "solver/geometry/cube_root.hpp"
 #include "solver/geometry/packing.hpp"
 #include "solver/packing/size_distribution.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng {
 namespace {
@@ -73,8 +74,12 @@ class Filler {
         for (const BodyId id : world_->add(batch)) ids.push_back(id);
         batch.clear();
       }
-    } catch (...) {
+    } catch (const InputError&) {
       world_->remove(ids);
+      throw;
+    } catch (...) {
+      // Other errors may be one rank's, and no rank can remove bodies on its own.
+      if (world_->settings().ranks == nullptr) world_->remove(ids);
       throw;
     }
     return ids;
@@ -127,7 +132,8 @@ class Filler {
   }
 
   void check_memory(std::size_t count) const {
-    if (count >= tuning::fill_slow_count) detail::check_room_for_bodies("fill", world_->bodies().size() + count);
+    if (count < tuning::fill_slow_count) return;
+    detail::check_room_for_bodies("fill", world_->body_count() + count, world_->settings().ranks);
   }
 
   void refuse_hopeless(std::size_t count) const {
@@ -201,13 +207,18 @@ class Filler {
 
 std::vector<BodyId> fill(World& world, const Fill& request) {
   const detail::StandardFloatMode mode;
-  Filler filler(world, request);
-  if (request.count) {
-    filler.place(*request.count);
-  } else {
-    filler.place_all_that_fit();
-  }
-  return filler.add_bodies();
+  std::vector<BodyId> ids;
+  // Each place depends on all before it, so every rank finds them all.
+  detail::Team(world.settings().ranks).together([&] {
+    Filler filler(world, request);
+    if (request.count) {
+      filler.place(*request.count);
+    } else {
+      filler.place_all_that_fit();
+    }
+    ids = filler.add_bodies();
+  });
+  return ids;
 }
 
 }  // namespace throng

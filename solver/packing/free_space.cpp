@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "core/aabb.hpp"
+#include "solver/ranks/own_part.hpp"
 #include "solver/shapes/field_data.hpp"
 #include "solver/shapes/shape_summary.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng::geometry {
 namespace {
@@ -50,6 +52,20 @@ PeriodicCell cell_spanned_by(const Vec3d& half, const Vec3d& periods) {
   return PeriodicCell({ends(half.x, periods.x), ends(half.y, periods.y), ends(half.z, periods.z)});
 }
 
+/// Each rank calls `list(items)` for its own part of the world, and gets the items of all. A crowd's overlaps are thus
+/// sifted where they are found, and never gathered.
+template <class Item, class List>
+std::vector<Item> listed_by_owners(const World& world, List list) {
+  const Team team(world.settings().ranks);
+  std::vector<Item> items;
+  team.together([&] {
+    const OwnPart own(world);
+    list(items);
+  });
+  team.pool(items);
+  return items;
+}
+
 }  // namespace
 
 FreeSpace::FreeSpace(const World& world, Field region, Terms terms)
@@ -87,14 +103,20 @@ std::vector<Ball> FreeSpace::spread_probes() const {
   return probes;
 }
 
-/// The obstacles that touch the region's box. A closed mesh that does not has the region wholly inside or outside it.
-std::vector<Overlap> FreeSpace::find_obstacles() const {
+/// Those among the obstacles that touch the region's box. One that does not has the region wholly inside or outside it.
+std::vector<BodyId> FreeSpace::find_closed_meshes() const {
   const Vec3d ones{1, 1, 1};
   const Vec3d half = half_ + ones * (tuning::fill_probe_rounding * largest(half_) + least_size);
-  std::vector<Overlap> found = world_->overlaps(
-      {.shape = Box{min(half, ones * greatest_size)}, .position = middle_, .filter = {.mask = terms_.mask}});
-  std::erase_if(found, [&](const Overlap& overlap) { return !is_obstacle(overlap); });
-  return found;
+  const OverlapQuery box{
+      .shape = Box{min(half, ones * greatest_size)}, .position = middle_, .filter = {.mask = terms_.mask}};
+  return listed_by_owners<BodyId>(*world_, [&](std::vector<BodyId>& meshes) {
+    for (const Overlap& overlap : world_->overlaps(box)) {
+      if (overlap.plane || !is_obstacle(overlap)) continue;
+      const BodyDefinition body = world_->definition(overlap.body);
+      const Mesh* shape = std::get_if<Mesh>(&body.shape);
+      if (shape != nullptr && shape->closed()) meshes.push_back(overlap.body);
+    }
+  });
 }
 
 void FreeSpace::find_solid_meshes(const PeriodicCell& world_cell) {
@@ -111,13 +133,11 @@ void FreeSpace::find_solid_meshes(const PeriodicCell& world_cell) {
     }
     return holds_any;
   };
-  for (const Overlap& obstacle : find_obstacles()) {
-    if (obstacle.plane) continue;
-    const BodyDefinition body = world_->definition(obstacle.body);
-    const Mesh* shape = std::get_if<Mesh>(&body.shape);
-    if (shape == nullptr || !shape->closed()) continue;
+  for (const BodyId id : find_closed_meshes()) {
+    const BodyDefinition body = world_->definition(id);
+    const auto& shape = std::get<Mesh>(body.shape);
     for (const Vec3d& shift : world_cell.shifts()) {
-      const ClosedMesh mesh(*shape, Placement::of(body.position + shift - middle_, body.orientation), world_->isa());
+      const ClosedMesh mesh(shape, Placement::of(body.position + shift - middle_, body.orientation), world_->isa());
       const bool exists = PeriodicCell::has_image(world_cell.periods_for(mesh.bounds().size()), shift);
       if (exists && mesh.bounds().overlaps({-half_, half_}) && !holds_region(mesh)) solid_meshes_.push_back(mesh);
     }
@@ -217,9 +237,12 @@ std::vector<bool> FreeSpace::find_blocked(std::span<const Ball> balls) const {
       queries.push_back(
           {.shape = Particle{ball.radius}, .position = middle_ + ball.centre, .filter = {.mask = terms_.mask}});
     }
-    for (const Overlap& overlap : world_->overlaps(queries)) {
-      if (is_obstacle(overlap)) blocked[first + overlap.query] = true;
-    }
+    const auto list_blocked = [&](std::vector<std::size_t>& own) {
+      for (const Overlap& overlap : world_->overlaps(queries)) {
+        if ((own.empty() || own.back() != overlap.query) && is_obstacle(overlap)) own.push_back(overlap.query);
+      }
+    };
+    for (const std::size_t query : listed_by_owners<std::size_t>(*world_, list_blocked)) blocked[first + query] = true;
   }
   return blocked;
 }

@@ -53,7 +53,8 @@ class FreeSpace {
     std::uint32_t mask;  ///< Only what it lets a body hit is in the way.
     double least_radius;
     std::size_t cover_boxes = detail::tuning::cover_boxes;
-    std::function<bool(const Overlap&)> is_obstacle{};  ///< If given, it narrows that down, but not for `sweep`.
+    /// If given, it narrows that down, but not for `sweep`. Each rank asks it of its `OwnPart`.
+    std::function<bool(const Overlap&)> is_obstacle{};
   };
 
   /// A closed mesh is solid, unless the region lies wholly inside it. Throws `InputError` if the region has no end.
@@ -81,7 +82,7 @@ class FreeSpace {
  private:
   void make_cover();
   void find_solid_meshes(const detail::PeriodicCell& world_cell);
-  [[nodiscard]] std::vector<Overlap> find_obstacles() const;
+  [[nodiscard]] std::vector<BodyId> find_closed_meshes() const;
   [[nodiscard]] bool is_obstacle(const Overlap& overlap) const {
     return !terms_.is_obstacle || terms_.is_obstacle(overlap);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "core/tuning/processes.hpp"
@@ -34,6 +35,17 @@ inline Vec3d exits_from(const PeriodicCell& cell, const Cast& path) {
   return exits;
 }
 
+/// A distance, rounded down to whole crossings of the cell.
+inline double in_whole_crossings(const PeriodicCell& cell, const Cast& path, double distance) {
+  double crossings_per_metre = 0;
+  for (const auto axis : each_axis) {
+    const double period = cell.periods().*axis;
+    if (period > 0) crossings_per_metre = max(crossings_per_metre, abs(path.direction.*axis) / period);
+  }
+  const double crossings = std::floor(distance * crossings_per_metre);
+  return crossings > 0 ? crossings / crossings_per_metre : 0;
+}
+
 /// Calls `visit(leg, from, shift)` for each stretch of a cast within a cell, and each image of it that may meet a body.
 /// The leg begins at the distance `from`. `visit` may shorten `reach`.
 template <class Visit>
@@ -42,7 +54,8 @@ void for_each_leg(const PeriodicCell& cell, const QuerySearch& search, Cast path
   const Aabb<double> crowd = search.bounds().grown(path.radius + path.rounding_at(0));
   const RayInterval among_bodies = interval_in(crowd, path, [&](auto axis) { return periods.*axis == 0; });
 
-  double from = among_bodies.entry;
+  // The last bits of a hit follow from where its leg began, so that must not follow the last bits of the bounds.
+  double from = search.spans_tiles() ? in_whole_crossings(cell, path, among_bodies.entry) : among_bodies.entry;
   path.origin += cell.wrapped(path.at(from)) - path.at(from);
   for (int cells = 0; cells < tuning::most_cast_cells && !crowd.empty(); ++cells) {
     if (from > min(among_bodies.exit, reach)) break;

@@ -23,11 +23,16 @@ void QueryIndex::run(const Call& call) const {
   }
 }
 
+Aabb<double> QueryIndex::awake_bounds(const Call& call) const {
+  refresh(call);
+  return (is_sorted_ ? awake_sorted_ : awake_as_stored_).bounds();
+}
+
 void QueryIndex::run_task(const Call& call, std::size_t index) const {
   const std::size_t first = index * tuning::queries_per_task;
   const std::size_t last = std::min(first + tuning::queries_per_task, call.count);
   QuerySearch search(call.population.bodies, call.kernels.queries, resting_,
-                     is_sorted_ ? awake_sorted_ : awake_as_stored_);
+                     is_sorted_ ? awake_sorted_ : awake_as_stored_, call.elsewhere);
   call.answer(first, last - first, search);
   const std::size_t fair = tuning::fair_tests_per_query * (last - first);
   if (search.tested_awake_ > fair && !is_sorted_) wasted_ += search.tested_awake_ - fair;
@@ -35,13 +40,19 @@ void QueryIndex::run_task(const Call& call, std::size_t index) const {
 
 void QueryIndex::refresh(const Call& call) const {
   const Population& population = call.population;
+  if (call.settings.ranks != nullptr) {
+    // A removal changes no pose, but may hand this rank a body from another.
+    const Share rows = population.bodies.own_awake_rows();
+    const Share before = std::exchange(rows_built_, rows);
+    if (rows.count != before.count || rows.first != before.first || rows.end != before.end) revision_ = UINT64_MAX;
+  }
   if (revision_ == population.revision) return;
   const std::scoped_lock lock(mutex_);
   if (revision_ == population.revision) return;
   const Machine& machine = machine_for(call.settings);
   refresh_resting(call, machine);
-  awake_as_stored_.build(population, population.bodies.first_awake(), population.bodies.awake_count(), nullptr,
-                         machine);
+  const Share own = population.bodies.own_awake();
+  awake_as_stored_.build(population, population.bodies.first_awake() + own.first, own.size(), nullptr, machine);
   is_sorted_ = false;
   wasted_ = 0;
   revision_ = population.revision;
@@ -89,13 +100,14 @@ void QueryIndex::sort_if_it_pays(const Call& call, std::size_t done) const {
   const BodyTable& bodies = call.population.bodies;
   if (is_sorted_ || wasted_ == 0) return;
   const double foreseen = static_cast<double>(wasted_) * static_cast<double>(call.count) / static_cast<double>(done);
-  if (foreseen < tuning::tests_per_sorted_body * bodies.awake_count()) return;
+  const Share own = bodies.own_awake();
+  if (foreseen < tuning::tests_per_sorted_body * own.size()) return;
 
   const std::scoped_lock lock(mutex_);
   if (is_sorted_) return;
   const Machine& machine = machine_for(call.settings);
-  const std::uint32_t* order = sort_.order(bodies, bodies.first_awake(), bodies.awake_count(), machine).data();
-  awake_sorted_.build(call.population, 0, bodies.awake_count(), order, machine);
+  const std::uint32_t* order = sort_.order(bodies, bodies.first_awake() + own.first, own.size(), machine).data();
+  awake_sorted_.build(call.population, 0, own.size(), order, machine);
   is_sorted_ = true;
 }
 

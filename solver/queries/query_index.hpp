@@ -3,6 +3,8 @@
 // Each tree of resting bodies has its twin here. For the awake bodies, a tree over the rows as they lie costs one
 // streaming pass, and steps keep most rows in spatial order. Rows that are out of order only make queries slower. So
 // they are sorted into a second tree only once queries have lost, or are about to lose, as much time as that takes.
+//
+// Where ranks share a world, each finds only the bodies that it owns.
 #pragma once
 
 #include <array>
@@ -44,16 +46,19 @@ class QuerySearch {
 
   void end(const Traversal& way) { tested_awake_ += way.awake_nodes; }
 
+  /// Whether the bodies may be on several ranks, if ranks were to share them. `bounds` then rounds by their number.
+  [[nodiscard]] bool spans_tiles() const { return bodies_.size() > tile_size; }
+
   /// Holds all bodies.
   [[nodiscard]] Aabb<double> bounds() const {
-    Aabb<double> box = awake_.bounds();
+    Aabb<double> box = awake_.bounds().joined(elsewhere_);
     for (const RestingTwin& twin : resting_) box.include(twin.tree.bounds());
     return box;
   }
 
   /// A tree may still hold bodies that have gone or changed. Those that have only woken are still where it has them.
   [[nodiscard]] bool sees(std::uint32_t row, std::uint32_t mask) const {
-    return row != BodyTable::no_row && (bodies_.layers[row].own & mask) != 0;
+    return own_.has(row) && (bodies_.layers[row].own & mask) != 0;
   }
 
   /// Calls `visit(row)` as `QueryTree::within` does.
@@ -73,8 +78,13 @@ class QuerySearch {
   friend class QueryIndex;
 
   QuerySearch(const BodyTable& bodies, const QueryKernels& kernels, std::span<const RestingTwin> resting,
-              const QueryTree& awake)
-      : bodies_(bodies), kernels_(kernels), resting_(resting), awake_(awake) {
+              const QueryTree& awake, const Aabb<double>& elsewhere)
+      : bodies_(bodies),
+        own_(bodies.own_rows()),
+        kernels_(kernels),
+        resting_(resting),
+        awake_(awake),
+        elsewhere_(elsewhere) {
     add(awake);
     for (const RestingTwin& twin : resting) add(twin.tree);
   }
@@ -94,9 +104,11 @@ class QuerySearch {
   }
 
   const BodyTable& bodies_;
+  Share own_;
   const QueryKernels& kernels_;
   std::span<const RestingTwin> resting_;
   const QueryTree& awake_;
+  const Aabb<double>& elsewhere_;
   std::array<const QueryNode*, Traversal::most_trees> nodes_;  ///< By the tree's number.
   std::array<std::uint32_t, Traversal::most_trees> roots_;
   std::size_t root_count_ = 0;
@@ -114,6 +126,7 @@ class QueryIndex {
     const KernelTable& kernels;
     std::size_t count;
     FunctionRef<std::size_t, std::size_t, QuerySearch&> answer;  ///< Takes the first query of a task, and their count.
+    Aabb<double> elsewhere{};  ///< Holds the awake bodies of other ranks. Only casts through periodic cells need it.
   };
 
   static std::size_t tasks_for(std::size_t queries) {
@@ -122,6 +135,9 @@ class QueryIndex {
 
   /// Shares the tasks among the world's threads if those are free.
   void run(const Call& call) const;
+
+  /// Holds the awake bodies of this rank.
+  [[nodiscard]] Aabb<double> awake_bounds(const Call& call) const;
 
   /// For a rollback. Takes the memory of another, and those of its twins that still have all of their trees' bodies.
   void take_over(QueryIndex& other, const RestingTrees& resting, const BodyTable& bodies) noexcept;
@@ -139,6 +155,7 @@ class QueryIndex {
   mutable std::atomic<bool> is_sorted_ = false;
   mutable std::atomic<std::size_t> wasted_ = 0;  ///< Tests of nodes, beyond what a sorted tree would have needed.
   mutable std::atomic<std::uint64_t> revision_ = UINT64_MAX;  ///< That of the population when the trees were built.
+  mutable Share rows_built_;  ///< Only where ranks share the world: this one's awake rows at that time.
 
   mutable std::mutex mutex_;  ///< Guards building, and all that follows.
   mutable SpatialSort sort_;

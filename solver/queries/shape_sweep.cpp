@@ -33,13 +33,13 @@ class WorldSweep {
                  [&](const Cast& leg, double from, const Vec3d& shift) { sweep_leg(leg, from, shift); });
   }
 
-  [[nodiscard]] std::optional<CastHit> answer() const {
-    if (!first_) return first_;
+  [[nodiscard]] SweptHit answer() const {
+    if (!first_) return {};
     CastHit hit = *first_;
     const double closing = max(-dot(hit.normal, sweep_.direction), 1 / tuning::most_skins_short);
     hit.distance = max(hit.distance - (sweep_.skin + thinning_) / closing, 0.0);
     hit.point = population_.cell.wrapped(hit.point);
-    return hit.distance <= sweep_.reach ? std::optional(hit) : std::nullopt;
+    return {hit, first_->distance};
   }
 
  private:
@@ -97,8 +97,8 @@ class WorldSweep {
 
 }  // namespace
 
-std::optional<CastHit> sweep_through_world(const Population& population, const KernelTable& kernels,
-                                           QuerySearch& search, const PlacedSweep& sweep) {
+SweptHit sweep_through_world(const Population& population, const KernelTable& kernels, QuerySearch& search,
+                             const PlacedSweep& sweep) {
   WorldSweep through(population, kernels, search, sweep);
   sweep.shape.for_each_convex([&](const PlacedConvex& part) { through.sweep_part(part); });
   return through.answer();

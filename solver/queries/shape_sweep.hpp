@@ -21,7 +21,13 @@ struct PlacedSweep {
   QueryFilter filter;
 };
 
-std::optional<CastHit> sweep_through_world(const Population& population, const KernelTable& kernels,
-                                           QuerySearch& search, const PlacedSweep& sweep);
+/// What a sweep touches first.
+struct SweptHit {
+  std::optional<CastHit> hit;  ///< It may lie past the sweep's reach, and is then no hit after all.
+  double touch = 0;            ///< The distance before the shape was set back, which decides what is first.
+};
+
+SweptHit sweep_through_world(const Population& population, const KernelTable& kernels, QuerySearch& search,
+                             const PlacedSweep& sweep);
 
 }  // namespace throng::detail

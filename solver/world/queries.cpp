@@ -1,4 +1,5 @@
 // World: rays, sweeps and overlaps. Each call checks all its queries before it answers any.
+// Where ranks share the world, each searches its own bodies, and then all merge what they have found.
 #include <algorithm>
 #include <functional>
 #include <memory>
@@ -20,6 +21,49 @@ namespace {
 
 /// From any origin, this passes everything that a step can handle.
 constexpr double longest_cast = 1e17;
+
+using Answer = FunctionRef<std::size_t, std::size_t, QuerySearch&>;
+
+/// See `QueryIndex::Call`.
+void search_own(const Simulation& world, std::size_t count, Answer answer) {
+  QueryIndex::Call call{world, world.broad_phase.resting(), world.settings, *world.machine.kernels, count, answer};
+  if (world.spread == nullptr) return world.query_index.run(call);
+  world.check_whole();
+  const Team& team = world.machine.team;
+  team.together([&] {
+    if (world.cell.exists())
+      call.elsewhere = team.reduce(world.query_index.awake_bounds(call), std::mem_fn(&Aabb<double>::joined));
+    world.query_index.run(call);
+  });
+}
+
+/// Gives each rank the overlaps or penetrations of all, in no order.
+template <class Found>
+void pool_found(const Team& team, std::vector<Found>& found) {
+  if (!team.leads()) std::erase_if(found, [](const Found& one) { return one.plane.has_value(); });
+  team.pool(found);
+}
+
+/// Gives each rank the first hits of all. `touches` are the distances that decide, if those of the hits do not.
+void keep_first_hits(const Team& team, std::span<std::optional<CastHit>> hits, std::span<double> touches = {}) {
+  struct Offer {
+    std::size_t query;
+    double touch;
+    CastHit hit;
+  };
+  const auto touch_of = [&](std::size_t query) { return touches.empty() ? hits[query]->distance : touches[query]; };
+  std::vector<Offer> offers;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    // Every rank has tried the planes.
+    if (hits[i] && !hits[i]->plane) offers.push_back({i, touch_of(i), *hits[i]});
+  }
+  team.pool(offers);
+  for (const auto& [query, touch, hit] : offers) {
+    if (hits[query] && std::pair(touch_of(query), hits[query]->body) <= std::pair(touch, hit.body)) continue;
+    hits[query] = hit;
+    if (!touches.empty()) touches[query] = touch;
+  }
+}
 
 // Casts
 
@@ -74,8 +118,8 @@ void cast_all(const Simulation& world, std::string_view noun, std::span<const Qu
     find(first, count, search);
     name_materials(world, hits.subspan(first, count));
   };
-  world.query_index.run(
-      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});
+  search_own(world, queries.size(), answer);
+  if (world.spread != nullptr) keep_first_hits(world.machine.team, hits);
 }
 
 // Overlaps
@@ -143,7 +187,7 @@ void list_overlaps(const Simulation& world, const OverlapQuery& query, std::size
   found.erase(std::ranges::unique(own).begin(), found.end());
 }
 
-std::vector<Overlap> overlap_all(const Simulation& world, std::span<const OverlapQuery> queries) {
+std::vector<Overlap> overlap_own(const Simulation& world, std::span<const OverlapQuery> queries) {
   const StandardFloatMode mode;
   for (std::size_t i = 0; i < queries.size(); ++i) check_placed_shape(Subject("query", i, i), queries[i]);
   std::vector<std::vector<Overlap>> lists(QueryIndex::tasks_for(queries.size()));
@@ -151,14 +195,21 @@ std::vector<Overlap> overlap_all(const Simulation& world, std::span<const Overla
     for (std::size_t i = first; i < first + count; ++i)
       list_overlaps(world, queries[i], i, search, lists[first / tuning::queries_per_task]);
   };
-  world.query_index.run(
-      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, queries.size(), answer});
+  search_own(world, queries.size(), answer);
   if (lists.size() == 1) return std::move(lists[0]);
   std::size_t count = 0;
   for (const std::vector<Overlap>& list : lists) count += list.size();
   std::vector<Overlap> found;
   found.reserve(count);
   for (const std::vector<Overlap>& list : lists) found.insert(found.end(), list.begin(), list.end());
+  return found;
+}
+
+std::vector<Overlap> overlap_all(const Simulation& world, std::span<const OverlapQuery> queries) {
+  std::vector<Overlap> found = overlap_own(world, queries);
+  if (world.spread == nullptr) return found;
+  pool_found(world.machine.team, found);
+  std::ranges::sort(found, {}, [](const Overlap& one) { return std::pair(one.query, body_then_plane(one)); });
   return found;
 }
 
@@ -188,7 +239,8 @@ std::vector<Penetration> deepest_penetrations(const Simulation& world, const Ove
   const auto answer = [&](std::size_t /*first*/, std::size_t /*count*/, QuerySearch& search) {
     list_penetrations(world, query, search, found);
   };
-  world.query_index.run({world, world.broad_phase.resting(), world.settings, *world.machine.kernels, 1, answer});
+  search_own(world, 1, answer);
+  if (world.spread != nullptr) pool_found(world.machine.team, found);
   std::ranges::stable_sort(found, {},
                            [](const Penetration& one) { return std::pair(body_then_plane(one), -one.depth); });
   found.erase(std::ranges::unique(found, {}, body_then_plane).begin(), found.end());
@@ -208,17 +260,23 @@ void sweep_all(const Simulation& world, std::span<const ShapeSweep> sweeps, std:
     check(subject, line_of(sweeps[i]));
     subject.in_range("skin", sweeps[i].skin, 0, greatest_size);
   }
+  std::vector<double> touches(world.spread == nullptr ? 0 : sweeps.size());
   const auto answer = [&](std::size_t first, std::size_t count, QuerySearch& search) {
     for (std::size_t i = first; i < first + count; ++i) {
       const Cast line = path_of(line_of(sweeps[i]));
-      hits[i] = sweep_through_world(
+      const SweptHit swept = sweep_through_world(
           world, *world.machine.kernels, search,
           {placed_shape_of(sweeps[i]), line.direction, line.reach, sweeps[i].skin, sweeps[i].filter});
+      hits[i] = swept.hit;
+      if (!touches.empty()) touches[i] = swept.touch;
     }
     name_materials(world, hits.subspan(first, count));
   };
-  world.query_index.run(
-      {world, world.broad_phase.resting(), world.settings, *world.machine.kernels, sweeps.size(), answer});
+  search_own(world, sweeps.size(), answer);
+  if (world.spread != nullptr) keep_first_hits(world.machine.team, hits, touches);
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    if (hits[i] && hits[i]->distance > sweeps[i].max_distance) hits[i].reset();
+  }
 }
 
 }  // namespace

@@ -92,10 +92,10 @@ void refuse_state_table(const TableReader& table, const std::filesystem::path& f
 }
 
 /// Refuses a table that is far too long once its first rows show that, and not when the memory is gone.
-void check_length(const TableReader& table, std::size_t rows, const std::filesystem::path& file) {
+void check_length(const TableReader& table, std::size_t rows, const std::filesystem::path& file, const World& world) {
   // The later rows may be longer, or the text may be UTF-16.
   const auto least_rows = static_cast<std::size_t>(static_cast<double>(rows) / table.share_read() / 2);
-  detail::check_room_for_bodies(file.string(), std::max(rows, least_rows));
+  detail::check_room_for_bodies(file.string(), std::max(rows, least_rows), world.settings().ranks);
 }
 
 /// Refuses an id that the body will not get, since results would then name it otherwise than the table does.
@@ -200,7 +200,7 @@ void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, W
   BodyQueue queue(world, [&](std::size_t line, std::size_t body, std::string_view problem) {
     return fmt::format("{}, body {}", table.place(line, problem), body);
   });
-  std::size_t id = world.bodies().size();
+  std::size_t id = world.body_count();
   const auto read_body = [&] {
     try {
       return read_row(table, id++, shapes, materials);
@@ -210,7 +210,7 @@ void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, W
   };
   for (std::size_t rows = 1; table.next_row(); ++rows) {
     queue.push(read_body(), table.line());
-    if (rows % detail::tuning::body_queue_size == 0) check_length(table, rows, file);
+    if (rows % detail::tuning::body_queue_size == 0) check_length(table, rows, file, world);
   }
   queue.flush();
 }
