@@ -39,7 +39,7 @@ class SceneBuilder {
   /// Bodies reach the world in batches, so that a large scene never holds all its definitions at once.
   /// Gives the id that the body will have, in a world from which none has been removed.
   BodyId add(const BodyDefinition& body) {
-    const BodyId id{static_cast<std::uint32_t>(world_->bodies().size() + waiting_.size())};
+    const BodyId id{static_cast<std::uint32_t>(world_->body_count() + waiting_.size())};
     waiting_.push_back(body);
     if (waiting_.size() == batch_size) flush();
     return id;

@@ -57,7 +57,7 @@ class Battle {
       text >> count;
       for (BodyId shot; volley.size() < count && text >> shot.index >> shot.generation;) volley.push_back(shot);
     }
-    if (name != "fleet" || text.fail() || !text.eof() || battle.ships_ > world.bodies().size()) return std::nullopt;
+    if (name != "fleet" || text.fail() || !text.eof() || battle.ships_ > world.body_count()) return std::nullopt;
     return battle;
   }
 
@@ -139,9 +139,8 @@ void build_fleet(SceneBuilder& scene, std::size_t bodies) {
   });
   scene.flush();
 
-  const std::vector<BodyId> ships(world.bodies().ids.begin(), world.bodies().ids.end());
   const std::vector<Thruster> thrusters = thrusters_of({.arms = hull, .couple_force = couple_force});
-  for (const BodyId ship : ships) world.set_thrusters(ship, thrusters);
+  for (std::uint32_t ship = 0; ship < bodies; ++ship) world.set_thrusters({ship}, thrusters);
   attach_battle(scene, Battle(bodies, scene.random().below(SIZE_MAX)));
 }
 

@@ -1,18 +1,20 @@
 #include "bench/scenes/scene_options.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include <throng/checkpoint.hpp>
 
 #include "bench/common/text.hpp"
 #include "bench/scenes/scenes.hpp"
 #include "solver/bodies/capacity.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng::bench {
 namespace {
 
 io::Scene make_or_load(const SceneOptions& options) {
-  const WorldSettings settings{.threads = options.threads, .isa = options.isa};
+  const WorldSettings settings{.threads = options.threads, .isa = options.isa, .ranks = options.ranks};
   if (const BuiltInScene* built_in = find_built_in_scene(options.scene)) {
     if (options.bodies) detail::check_room_for_bodies(options.flag_prefix + "bodies", *options.bodies, settings.ranks);
     return make_scene(*built_in, options.bodies.value_or(built_in->default_bodies), options.seed.value_or(1), settings);
@@ -27,7 +29,7 @@ io::Scene make_or_load(const SceneOptions& options) {
                      "applies to a built-in scene, not to a file");
   }
   // By its name too, so that a damaged checkpoint is not taken for bad JSON.
-  if (io::is_checkpoint(options.scene) || options.scene.ends_with(".throng"))
+  if (detail::Team(options.ranks).any(io::is_checkpoint(options.scene)) || options.scene.ends_with(".throng"))
     return resume_scene(options.scene, settings);
   return io::load_scene(options.scene, settings);
 }
@@ -35,7 +37,9 @@ io::Scene make_or_load(const SceneOptions& options) {
 }  // namespace
 
 io::Scene open_scene(const SceneOptions& options) {
-  io::Scene scene = make_or_load(options);
+  std::optional<io::Scene> opened;
+  detail::Team(options.ranks).together([&] { opened = make_or_load(options); });
+  io::Scene scene = std::move(opened).value();
   WorldSettings settings = scene.world.settings();
   settings.substeps = options.substeps.value_or(settings.substeps);
   if (options.dt) scene.change_dt(*options.dt);
@@ -45,6 +49,7 @@ io::Scene open_scene(const SceneOptions& options) {
   settings.sleep = options.sleep.value_or(settings.sleep);
   settings.contact_memory_limit = options.contact_memory_limit.value_or(settings.contact_memory_limit);
   scene.world.set_settings(settings);
+  if (options.sleep) scene.source.turned_off.erase("sleep");
   if (options.substeps) scene.source.settings.emplace("substeps");
   if (options.max_substeps) scene.source.settings.emplace("max_substeps");
   return scene;

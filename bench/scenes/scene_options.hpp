@@ -16,6 +16,7 @@ struct SceneOptions {
   std::optional<std::size_t> bodies;
   std::optional<std::uint64_t> seed;
   int threads = 0;
+  Ranks* ranks = nullptr;
   Isa isa = Isa::automatic;
   std::optional<double> dt;
   std::optional<int> substeps, max_substeps;

@@ -1,20 +1,22 @@
 #include "solver/io/scene/body_directory.hpp"
 
-#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "solver/step/simulation.hpp"
+#include "solver/world/access.hpp"
+
 namespace throng::io {
 
-BodyDirectory::BodyDirectory(const World& world, std::map<std::string, BodyId> names) : names_(std::move(names)) {
-  for (const BodyId id : world.bodies().ids) {
-    if (id.index >= present_.size()) present_.resize(id.index + 1);
-    present_[id.index] = id;
-  }
+BodyId body_with_index(const World& world, std::uint32_t index) {
+  const detail::BodyTable& bodies = detail::WorldAccess::inside(world).bodies;
+  const bool is_there = index < bodies.slot_count() && bodies.row_of_slot(index) != detail::BodyTable::no_row;
+  return is_there ? bodies.id_of_slot(index) : BodyId{};
 }
 
 BodyId BodyDirectory::find(std::string_view key, const BodyReference& reference) const {
-  const auto at = [&](std::uint32_t index) { return index < present_.size() ? present_[index] : BodyId{}; };
+  const auto at = [&](std::uint32_t index) { return body_with_index(*world_, index); };
   if (const auto* index = std::get_if<std::uint32_t>(&reference)) {
     if (at(*index) == BodyId{}) refuse("{} is {}, which is no body's id at the start; ids count from 0", key, *index);
     return at(*index);

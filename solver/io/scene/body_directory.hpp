@@ -1,10 +1,11 @@
 // Finds the bodies that a scene file refers to by name or by id.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include <throng/world.hpp>
 
@@ -12,10 +13,12 @@
 
 namespace throng::io {
 
+/// The body that a file means by this id. It names none if the world has none.
+[[nodiscard]] BodyId body_with_index(const World& world, std::uint32_t index);
+
 class BodyDirectory {
  public:
-  /// Knows the ids of the bodies that are in the world now.
-  BodyDirectory(const World& world, std::map<std::string, BodyId> names);
+  BodyDirectory(const World& world, std::map<std::string, BodyId> names) : world_(&world), names_(std::move(names)) {}
 
   /// `key` is what an error calls the reference. The caller adds the place.
   [[nodiscard]] BodyId find(std::string_view key, const BodyReference& reference) const;
@@ -23,8 +26,8 @@ class BodyDirectory {
  private:
   [[nodiscard]] BodyId named(std::string_view key, const std::string& name) const;
 
+  const World* world_;
   std::map<std::string, BodyId> names_;
-  std::vector<BodyId> present_;  ///< By `BodyId::index`.
 };
 
 }  // namespace throng::io

@@ -33,7 +33,7 @@ class BodyQueue {
       world_->add(bodies_);
     } catch (const InputError& error) {
       const std::size_t row = error.row().value_or(0);
-      throw InputError(place_(origins_[row], world_->bodies().size() + row, error.problem()), error.problem());
+      throw InputError(place_(origins_[row], world_->body_count() + row, error.problem()), error.problem());
     }
     bodies_.clear();
     origins_.clear();
@@ -42,7 +42,7 @@ class BodyQueue {
   /// Refuses the body that would be next. If a queued one is bad too, the error is about that, as it comes first.
   [[noreturn]] void fail(std::size_t origin, const std::string& problem) {
     if (!bodies_.empty()) flush();
-    throw InputError(place_(origin, world_->bodies().size(), problem), problem);
+    throw InputError(place_(origin, world_->body_count(), problem), problem);
   }
 
  private:

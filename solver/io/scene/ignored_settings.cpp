@@ -63,6 +63,8 @@ std::vector<std::string> ignored_settings(const Scene& scene) {
           fmt::format("{} is ignored by this run's method, {}: it takes {}", name, to_string(settings.method), *lack));
     }
   }
+  for (const std::string& name : scene.source.turned_off)
+    sentences.push_back(fmt::format("{} is off, since it is not available in a world that ranks share", name));
   return sentences;
 }
 

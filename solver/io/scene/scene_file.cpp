@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -16,7 +17,9 @@
 #include "solver/io/names.hpp"
 #include "solver/io/scene/body_queue.hpp"
 #include "solver/io/scene/friction_keys.hpp"
+#include "solver/io/scene/rank_copies.hpp"
 #include "solver/io/scene/scene_keys.hpp"
+#include "solver/ranks/own_part.hpp"
 
 namespace throng::io {
 namespace {
@@ -58,7 +61,7 @@ void read_settings(JsonObject& scene, World& world, SceneSource& source) {
   scene.read("max_substeps", settings.max_substeps);
   scene.read("overlap_tolerance", settings.overlap_tolerance);
   read_method(scene, settings, source);
-  scene.read("sleep", settings.sleep);
+  if (scene.read("sleep", settings.sleep)) source.turned_off.erase("sleep");
   scene.read("restitution_threshold", settings.restitution_threshold);
   scene.read("condition", settings.condition, condition_named);
   scene.read("contact_memory_limit", settings.contact_memory_limit);
@@ -203,7 +206,7 @@ void read_state_but_drives(const std::filesystem::path& file, const std::vector<
   std::vector<BodyId> driven;
   std::vector<Vec3d> velocities;
   std::vector<Vec3d> spins;
-  for (const BodyId id : world.bodies().ids) {
+  for (const detail::OwnPart own(world); const BodyId id : world.bodies().ids) {
     const BodyState state = world.state(id);
     const bool is_stated = id.index < listed.size() && has_stated_motion(listed[id.index]);
     if (!is_stated && state.velocity == Vec3d{} && state.spin == Vec3d{}) continue;
@@ -212,20 +215,17 @@ void read_state_but_drives(const std::filesystem::path& file, const std::vector<
     velocities.push_back(state.velocity);
     spins.push_back(state.spin);
   }
+  const detail::Team team(world.settings().ranks);
+  team.pool(driven);
+  team.pool(velocities);
+  team.pool(spins);
   read_state(file, world);
   world.set_velocities(driven, velocities);
   world.set_spins(driven, spins);
 }
 
-}  // namespace
-
-Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
-  Scene scene{.world = World(defaults), .source = {.files = {file}}};
-  if (is_among(file.extension().string(), table_endings)) {
-    ShapeReader plain_shapes(file.parent_path(), scene.source, scene.world, defaults.threads, {});
-    read_bodies_table(file, plain_shapes, scene.world);
-    return scene;
-  }
+void read_scene_file(const std::filesystem::path& file, Scene& scene) {
+  check_same_on_all_ranks(file, detail::Team(scene.world.settings().ranks));
   JsonDocument document = parse_json(file);
   JsonObject top(*document.root, file.string());
   check_version(top);
@@ -255,7 +255,8 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   read_pairs(pairs, scene.world);
   std::vector<Role> roles;
   for (JsonObject& plane : planes) read_plane(plane, scene.world, roles);
-  ShapeReader shapes(file.parent_path(), scene.source, scene.world, defaults.threads, std::move(named_shapes));
+  ShapeReader shapes(file.parent_path(), scene.source, scene.world, scene.world.settings().threads,
+                     std::move(named_shapes));
   std::vector<BodyId> sleepers = read_bodies(bodies, shapes, scene.world, roles);
   if (bodies_file) {
     scene.source.files.push_back(*bodies_file);
@@ -273,7 +274,22 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   for (JsonObject& object : outlets) add_outlet(object, shapes, scene.world);
   // A state table tells of a later time, at which they may have woken.
   if (!scene.source.state_table) put_back_to_sleep(std::move(sleepers), scene.world);
-  return scene;
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
+  WorldSettings settings = defaults;
+  SceneSource source{.files = {file}};
+  if (settings.ranks != nullptr && std::exchange(settings.sleep, false)) source.turned_off.emplace("sleep");
+  std::optional<Scene> scene;
+  detail::Team(settings.ranks).together([&] {
+    scene = Scene{.world = World(settings), .source = source};
+    if (!is_among(file.extension().string(), table_endings)) return read_scene_file(file, *scene);
+    ShapeReader plain_shapes(file.parent_path(), scene->source, scene->world, settings.threads, {});
+    read_bodies_table(file, plain_shapes, scene->world);
+  });
+  return std::move(scene).value();
 }
 
 }  // namespace throng::io

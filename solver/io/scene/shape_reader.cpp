@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "solver/io/names.hpp"
+#include "solver/io/scene/rank_copies.hpp"
 #include "solver/io/scene/scene_keys.hpp"
 #include "solver/shapes/shape_tools.hpp"
 
@@ -98,6 +99,11 @@ Shape ShapeReader::named(std::string_view name, const Vec3d& scale) {
   const std::tuple key{scale.x, scale.y, scale.z};
   if (!entry.scaled.contains(key)) entry.scaled.emplace(key, geometry::scaled(shape_of(entry), scale));
   return entry.scaled.at(key);
+}
+
+std::filesystem::path ShapeReader::file_named(const std::string& name) {
+  check_same_on_all_ranks(folder_ / name, detail::Team(world_->settings().ranks));
+  return source_->files.emplace_back(folder_ / name);
 }
 
 Shape ShapeReader::read(JsonObject& object) {

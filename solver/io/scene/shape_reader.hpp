@@ -33,7 +33,7 @@ class ShapeReader {
   Shape read(JsonObject& object);
 
   /// The path of a file that is about to be read, which it notes in the source.
-  std::filesystem::path file_named(const std::string& name) { return source_->files.emplace_back(folder_ / name); }
+  std::filesystem::path file_named(const std::string& name);
   SceneSource& source() { return *source_; }
   [[nodiscard]] const World& world() const { return *world_; }
   /// For baking, as in `WorldSettings`.

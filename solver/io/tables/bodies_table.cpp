@@ -12,6 +12,7 @@
 #include "solver/bodies/capacity.hpp"
 #include "solver/io/names.hpp"
 #include "solver/io/scene/body_queue.hpp"
+#include "solver/io/scene/rank_copies.hpp"
 #include "solver/io/scene/scene_keys.hpp"
 #include "solver/io/tables/table_reader.hpp"
 
@@ -194,6 +195,7 @@ Row read_row(TableReader& table, std::size_t id, ShapeReader& shapes, MaterialsB
 }  // namespace
 
 void read_bodies_table(const std::filesystem::path& file, ShapeReader& shapes, World& world) {
+  check_same_on_all_ranks(file, detail::Team(world.settings().ranks));
   TableReader table(file, names_of(body_columns), words_of_rows(shapes, world));
   refuse_state_table(table, file);
   MaterialsByName materials(world);

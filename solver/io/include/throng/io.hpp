@@ -18,7 +18,8 @@ namespace throng::io {
 struct SceneSource {
   std::vector<std::filesystem::path> files{};          ///< The scene file, its bodies table and its meshes.
   std::optional<std::filesystem::path> state_table{};  ///< The file under `state_csv`.
-  std::set<std::string> settings{};  ///< Those stated that some method ignores, as "classic.iterations".
+  std::set<std::string> settings{};    ///< Those stated that some method ignores, as "classic.iterations".
+  std::set<std::string> turned_off{};  ///< Settings that were on by default, and that ranks cannot have.
 };
 
 /// A world, and the step that it is meant to take.
@@ -51,9 +52,11 @@ struct Scene {
 /// Reads a scene file and the files that it names. `defaults` gives the settings that the file leaves out, and those
 /// that no file holds, such as `threads`. Throws `InputError`, which names the file, the place in it and the field.
 /// A file that ends in .csv or .tsv is a bodies table, and stands for a scene that has nothing else.
+/// With `defaults.ranks`, every rank reads the files, and sleep is off unless the scene asks for it, which is refused.
 [[nodiscard]] Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 /// A sentence for each stated setting that has no effect under the world's present ones, and on what would give it one.
+/// Also one for each that is `turned_off`.
 [[nodiscard]] std::vector<std::string> ignored_settings(const Scene& scene);
 
 /// Gives bodies of `world` the states that a table such as `write_state`'s has for their ids. What the table leaves out
