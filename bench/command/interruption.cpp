@@ -32,23 +32,33 @@ void note_signal(int signal) {
   }
 }
 
+void note_first_signal(int signal) {
+  int none = 0;
+  noted_signal.compare_exchange_strong(none, signal);
+}
+
 }  // namespace
 
-void defer_interruptions() {
+void defer_interruptions(const detail::Team& team) {
   struct sigaction action{};
-  action.sa_handler = note_signal;
+  action.sa_handler = team.is_alone() ? note_signal : note_first_signal;
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1}) {
+    if (signal == SIGUSR1 && team.is_alone()) continue;
     struct sigaction inherited{};
     ::sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) ::sigaction(signal, &action, nullptr);
   }
 }
 
-bool interrupted() { return noted_signal != 0; }
+bool interrupted(const detail::Team& team) {
+  const int signal = team.most(noted_signal.load());
+  note_first_signal(signal);
+  return signal != 0;
+}
 
 void end_if_interrupted() {
-  if (!interrupted()) return;
+  if (noted_signal == 0) return;
   const rlimit none{};
   ::setrlimit(RLIMIT_CORE, &none);  // SIGXCPU would dump all memory to the disk.
   end_by(noted_signal);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/command/cluster.hpp"
 #include "bench/scenes/scene_options.hpp"
 
 namespace throng::bench {
@@ -27,6 +28,7 @@ struct RunOptions : SceneOptions {
 };
 
 /// Returns false if a step failed, or a file could not be written. The cause has then been printed.
-[[nodiscard]] bool run(const RunOptions& options);
+/// `options.ranks` are those of the cluster, and all call it together.
+[[nodiscard]] bool run(const RunOptions& options, const Cluster& cluster);
 
 }  // namespace throng::bench

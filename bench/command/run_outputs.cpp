@@ -11,13 +11,10 @@
 #include "solver/io/output_file.hpp"
 
 namespace throng::bench {
-namespace {
 
-/// Returns whether `write` succeeded, and says why if it did not.
-template <class Write>
-bool attempt(const std::string& file, const Write& write) {
+bool RunOutputs::attempt(const std::string& file, detail::FunctionRef<const std::string&> write) const {
   try {
-    write(file);
+    team_.together([&] { write(file); });
     return true;
   } catch (const std::bad_alloc&) {
     ProgressBar::say(file + ": writing failed: out of memory");
@@ -27,17 +24,22 @@ bool attempt(const std::string& file, const Write& write) {
   return false;
 }
 
-}  // namespace
-
 RunOutputs::RunOutputs(const RunOptions& options)
-    : options_(options), saves_on_the_way_(options.checkpoint_file && !io::is_stream(*options.checkpoint_file)) {
-  check_outputs(options);
+    : options_(options),
+      team_(options.ranks),
+      saves_on_the_way_(options.checkpoint_file &&
+                        team_.any(team_.leads() && !io::is_stream(*options.checkpoint_file))) {
+  team_.together([&] {
+    if (team_.leads()) check_outputs(options);
+  });
   if (options.record_file)
     recorder_.emplace(*options.record_file, io::RecorderOptions{.contacts = options.records_contacts});
 }
 
 void RunOutputs::prepare_for(const io::Scene& scene) {
-  check_inputs_are_safe(options_, scene.source);
+  team_.together([&] {
+    if (team_.leads()) check_inputs_are_safe(options_, scene.source);
+  });
   if (recorder_) recorder_->check_start(scene.world, scene.world.steps_taken(), scene.time());
   if (options_.series_file) series_.emplace(*options_.series_file, scene.world);
 }
@@ -54,10 +56,11 @@ void RunOutputs::after_step(const io::Scene& scene) {
     record(scene);
     measure(scene.world);
   }
-  if (!saves_on_the_way_ || Clock::now() - saved_at_ < std::chrono::duration<double>(options_.seconds_between_saves))
-    return;
+  const std::chrono::duration<double> interval(options_.seconds_between_saves);
+  if (!saves_on_the_way_ || !team_.any(team_.leads() && Clock::now() - saved_at_ >= interval)) return;
   // If this fails, the next may not.
-  attempt(*options_.checkpoint_file, [&](const auto& file) { io::save_checkpoint(file, scene); });
+  if (attempt(*options_.checkpoint_file, [&](const auto& file) { io::save_checkpoint(file, scene); }))
+    has_saved_ = true;
   saved_at_ = Clock::now();
 }
 
@@ -80,7 +83,7 @@ void RunOutputs::measure(const World& world) {
 
 bool RunOutputs::is_due(const std::optional<std::string>& file) const {
   if (!file) return false;
-  const bool is_kept = keeps_old_files_ && io::holds_data(*file);
+  const bool is_kept = keeps_old_files_ && team_.any(team_.leads() && io::holds_data(*file));
   if (is_kept) ProgressBar::say(*file + ": is left as it was");
   return !is_kept;
 }

@@ -10,10 +10,12 @@
 #include <throng/series.hpp>
 
 #include "bench/command/run.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng::bench {
 
-/// A file that fails is reported at once, and keeps no other from being written.
+/// A file that fails is reported at once, and keeps no other from being written. Ranks make each call together,
+/// and go by the first one's clock and files.
 class RunOutputs {
  public:
   /// Throws `InputError` if a file cannot be written, or would replace another. Changes nothing.
@@ -34,6 +36,8 @@ class RunOutputs {
   /// For a run that got nowhere, and so has nothing that is worth an earlier result.
   void keep_old_files() { keeps_old_files_ = true; }
 
+  /// Whether `after_step` has written a checkpoint.
+  [[nodiscard]] bool has_saved() const { return has_saved_; }
   [[nodiscard]] bool any_failed() const { return failures_ > 0; }
   /// Whether files were asked for, and none of them can be written any more.
   [[nodiscard]] bool all_failed() const;
@@ -41,6 +45,8 @@ class RunOutputs {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// Returns whether `write` succeeded on all ranks, and says why if it did not.
+  [[nodiscard]] bool attempt(const std::string& file, detail::FunctionRef<const std::string&> write) const;
   /// Records a frame, unless the last one was of this step.
   void record(const io::Scene& scene);
   /// The same for a row of the series.
@@ -49,11 +55,13 @@ class RunOutputs {
   [[nodiscard]] bool is_due(const std::optional<std::string>& file) const;
 
   const RunOptions& options_;
+  detail::Team team_;
   std::optional<io::Recorder> recorder_;
   std::optional<std::uint64_t> recorded_step_;
   std::optional<io::SeriesWriter> series_;
   Clock::time_point saved_at_;
   bool saves_on_the_way_;
+  bool has_saved_ = false;
   bool keeps_old_files_ = false;
   std::size_t failures_ = 0;
 };

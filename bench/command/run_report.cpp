@@ -17,7 +17,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// VmHWM is this program's own peak. getrusage's can be that of the program which started it.
-double peak_rss_mib() {
+double own_peak_rss_mib() {
   std::ifstream status("/proc/self/status");
   double kib = 0;
   for (std::string word; status >> word;) {
@@ -27,6 +27,22 @@ double peak_rss_mib() {
   ::getrusage(RUSAGE_SELF, &usage);
   return static_cast<double>(usage.ru_maxrss) / 1024;
 }
+
+double peak_rss_mib(const detail::Team& ranks) { return ranks.most(own_peak_rss_mib()); }
+
+/// The means for a step, each of the rank that has the most.
+struct StepTraffic {
+  double collectives, messages, bytes;
+
+  StepTraffic(const RunRecord& record, const detail::Team& ranks) {
+    const auto most = [&](std::uint64_t own) {
+      return static_cast<double>(ranks.most(own)) / static_cast<double>(std::max<std::size_t>(record.steps, 1));
+    };
+    collectives = most(record.traffic.collectives);
+    messages = most(record.traffic.messages);
+    bytes = most(record.traffic.bytes);
+  }
+};
 
 double length(const Vec3d& v) { return std::hypot(v.x, v.y, v.z); }
 
@@ -52,6 +68,13 @@ std::string totals_table(const Totals& start, const Totals& end) {
          row("potential energy, J", start.potential_energy, end.potential_energy) +
          row("momentum, kg m/s", length(start.momentum), length(end.momentum)) +
          row("angular momentum, kg m^2/s", length(start.angular_momentum), length(end.angular_momentum));
+}
+
+std::string traffic_table(const StepTraffic& traffic) {
+  return table_row("the busiest rank's", "per step") +
+         table_row("collectives", fmt::format("{:.1f}", traffic.collectives)) +
+         table_row("messages", fmt::format("{:.1f}", traffic.messages)) +
+         table_row("KiB in messages", fmt::format("{:.1f}", traffic.bytes / 1024));
 }
 
 std::string flows_table(const std::vector<Flow>& flows) {
@@ -131,6 +154,12 @@ void RunRecord::add_step(double step_seconds, const StepStatistics& statistics) 
   }
 }
 
+void RunRecord::add_traffic(const Traffic& before, const Traffic& after) {
+  traffic.collectives += after.collectives - before.collectives;
+  traffic.messages += after.messages - before.messages;
+  traffic.bytes += after.bytes - before.bytes;
+}
+
 void RunRecord::add_events(const Events& events) {
   broken_joints += events.broken.size();
   entered += events.entered.size();
@@ -162,14 +191,16 @@ std::vector<std::string> warnings_of(const RunRecord& record, const World& world
 
 std::string text_report(const RunRecord& record, const io::Scene& scene) {
   const World& world = scene.world;
-  std::string text =
-      fmt::format("{}: {}, {}, {:.4g} s simulated in {:.2f} s\n", input::percent_escaped(record.scene),
-                  counted(world.bodies().size(), "body", "bodies"), counted(record.steps, "step", "steps"),
-                  static_cast<double>(record.steps) * scene.dt, record.seconds);
-  text += fmt::format("{} method, {}, {}, {}\n\n", to_string(world.settings().method),
+  const detail::Team ranks(world.settings().ranks);
+  std::string text = fmt::format("{}: {}, {}, {:.4g} s simulated in {:.2f} s\n", input::percent_escaped(record.scene),
+                                 counted(world.body_count(), "body", "bodies"), counted(record.steps, "step", "steps"),
+                                 static_cast<double>(record.steps) * scene.dt, record.seconds);
+  text += fmt::format("{} method, {}, {}, {}{}\n\n", to_string(world.settings().method),
                       counted(static_cast<std::size_t>(world.settings().substeps), "substep", "substeps"),
-                      to_string(world.isa()), counted(static_cast<std::size_t>(world.threads()), "thread", "threads"));
+                      to_string(world.isa()), ranks.is_alone() ? "" : counted(ranks.size(), "rank", "ranks") + " of ",
+                      counted(static_cast<std::size_t>(world.threads()), "thread", "threads"));
   if (record.seconds > 0) text += time_table(record) + "\n";
+  if (ranks.size() > 1 && record.steps > 0) text += traffic_table({record, ranks}) + "\n";
   text += totals_table(record.at_start, world.totals()) + "\n";
   if (const std::vector<Flow> flows = world.flows(); !flows.empty()) text += flows_table(flows) + "\n";
   if (record.most_substeps > 0) {
@@ -190,15 +221,16 @@ std::string text_report(const RunRecord& record, const io::Scene& scene) {
     if (count > 0) text += table_row(cause, grouped(count));
   }
   text += table_row("RMS speed, m/s", fmt::format("{:.3g}", rms_speed(world)));
-  text += table_row("peak memory, MiB", fmt::format("{:.0f}", peak_rss_mib()));
+  text += table_row("peak memory, MiB", fmt::format("{:.0f}", peak_rss_mib(ranks)));
   return text + table_row("state hash", hash_text(world));
 }
 
 std::string json_report(const RunRecord& record, const io::Scene& scene) {
   const World& world = scene.world;
+  const detail::Team ranks(world.settings().ranks);
   Json report;
   report["scene"] = record.scene;
-  report["bodies"] = world.bodies().size();
+  report["bodies"] = world.body_count();
   report["steps"] = record.steps;
   report["interrupted"] = record.interrupted;
   report["dt"] = scene.dt;
@@ -207,6 +239,11 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["substeps_taken"] = {{"mean", mean_substeps(record)}, {"max", record.most_substeps}};
   report["rounds_max"] = record.most_rounds;
   report["threads"] = world.threads();
+  if (!ranks.is_alone()) {
+    const auto [collectives, messages, bytes] = StepTraffic(record, ranks);
+    report["ranks"] = ranks.size();
+    report["traffic"] = {{"collectives", collectives}, {"messages", messages}, {"bytes", bytes}};
+  }
   report["isa"] = to_string(world.isa());
   report["method"] = to_string(world.settings().method);
   report["seconds"] = record.seconds;
@@ -236,7 +273,7 @@ std::string json_report(const RunRecord& record, const io::Scene& scene) {
   report["speed_rms"] = rms_speed(world);
   report["totals_start"] = to_json(record.at_start);
   report["totals_end"] = to_json(world.totals());
-  report["peak_rss_mib"] = peak_rss_mib();
+  report["peak_rss_mib"] = peak_rss_mib(ranks);
   report["hash"] = hash_text(world);
   report["warnings"] = record.warnings;
   report["error"] = record.error ? Json(*record.error) : Json();

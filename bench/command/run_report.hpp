@@ -9,7 +9,9 @@
 
 #include <throng/io.hpp>
 
+#include "bench/command/cluster.hpp"
 #include "bench/command/losses.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng::bench {
 
@@ -27,11 +29,13 @@ struct RunRecord {
   std::size_t limited_steps = 0;
   std::size_t broken_joints = 0;
   std::size_t entered = 0, left = 0;  ///< Of sensors.
+  Traffic traffic{};                  ///< Of this rank, in the steps alone.
   LostBodies lost{};
   std::vector<std::string> warnings{};
   std::optional<std::string> error{};  ///< Why the step after the last one failed.
 
   void add_step(double step_seconds, const StepStatistics& statistics);
+  void add_traffic(const Traffic& before, const Traffic& after);
   void add_events(const Events& events);
   /// A time that was summed over the run, as milliseconds a step.
   [[nodiscard]] double ms_per_step(double total_seconds) const;
@@ -46,6 +50,7 @@ std::string hash_text(const World& world);
 /// What the user must know of the steps before trusting the result.
 std::vector<std::string> warnings_of(const RunRecord& record, const World& world);
 
+// Ranks call these together.
 std::string text_report(const RunRecord& record, const io::Scene& scene);
 std::string json_report(const RunRecord& record, const io::Scene& scene);
 
