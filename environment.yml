@@ -2,6 +2,8 @@
 #
 #   micromamba create --file environment.yml
 #   micromamba run --name throng scripts/run
+#
+# For throng-mpi, add: micromamba install --name throng openmpi
 name: throng
 channels:
   - conda-forge

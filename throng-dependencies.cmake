@@ -77,16 +77,13 @@ throng_find_libraries(lacking_for_io ${io_packages})
 find_package(nlohmann_json QUIET)
 throng_check_version(lacking_for_io nlohmann-json3-dev 3.11 "${nlohmann_json_VERSION}")
 
-# throng::mpi. Debian's mpirun comes with a compiler wrapper but no headers, at which FindMPI would end the configuring.
+# throng::mpi. A parent project may want MPI's old C++ bindings for itself.
+set(has_mpi OFF)
 if(THRONG_MPI AND NOT CMAKE_CROSSCOMPILING)
-  find_program(MPI_CXX_COMPILER NAMES mpicxx mpic++ HINTS ${MPI_HOME} ENV MPI_HOME PATH_SUFFIXES bin)
-  execute_process(COMMAND ${MPI_CXX_COMPILER} -E -x c++ -include mpi.h /dev/null
-    RESULT_VARIABLE mpi_header_status OUTPUT_QUIET ERROR_QUIET
-  )
-  if(NOT MPI_CXX_COMPILER OR mpi_header_status EQUAL 0)
+  if(PROJECT_IS_TOP_LEVEL)
     set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI QUIET COMPONENTS CXX)
   endif()
+  throng_find_mpi(has_mpi)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

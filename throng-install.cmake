@@ -56,3 +56,8 @@ throng_install_pkgconfig(throng_geometry "Mesh files, convex hulls and filling, 
 if(TARGET throng_io)
   throng_install_pkgconfig(throng_io "Scene files, tables and recordings, for throng" throng-geometry pugixml nettle)
 endif()
+
+# MPIs have no module name in common, so their flags are left to mpicxx.
+if(TARGET throng_mpi)
+  throng_install_pkgconfig(throng_mpi "Worlds that MPI's ranks share, for throng. Compile with mpicxx" throng-io)
+endif()

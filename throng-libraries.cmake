@@ -1,4 +1,4 @@
-# Finds the libraries that throng::geometry and throng::io link: for the build, and for users of a static install.
+# Finds the libraries that throng::geometry, throng::io and throng::mpi link: for the build, and for users of an install.
 
 # For a C library that has no CMake package.
 function(throng_import_library name header)
@@ -29,4 +29,33 @@ function(throng_find_libraries missing)
   endforeach()
   list(REMOVE_DUPLICATES wanted)
   set(${missing} "${wanted}" PARENT_SCOPE)
+endfunction()
+
+# Sets `found` to whether there is an MPI, which is then MPI::MPI_CXX.
+function(throng_find_mpi found)
+  set(${found} OFF PARENT_SCOPE)
+  # A conda environment's compiler cannot link the system's MPI.
+  cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+  set(only_there "")
+  if(IS_DIRECTORY ${compiler_folder}/../conda-meta)
+    set(only_there ${compiler_folder} NO_DEFAULT_PATH)
+  endif()
+  set(wrapper ${MPI_CXX_COMPILER})
+  if(NOT wrapper)
+    find_program(throng_mpi_wrapper NAMES mpicxx mpic++ NO_CACHE PATH_SUFFIXES bin
+      HINTS ${MPI_HOME} ENV MPI_HOME ${only_there}
+    )
+    set(wrapper ${throng_mpi_wrapper})
+  endif()
+  # Debian's mpirun comes with a compiler wrapper but no headers, at which FindMPI would end the configuring.
+  if(wrapper)
+    execute_process(COMMAND ${wrapper} -E -x c++ -include mpi.h /dev/null RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(NOT status EQUAL 0)
+      return()
+    endif()
+  elseif(only_there)
+    return()
+  endif()
+  find_package(MPI QUIET COMPONENTS CXX)
+  set(${found} ${MPI_CXX_FOUND} PARENT_SCOPE)
 endfunction()

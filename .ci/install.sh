@@ -3,7 +3,8 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_missing "${build_needs[@]}" "${test_needs[@]}" "${viewer_needs[@]}" git=git ccache=ccache \
+install_missing "${build_needs[@]}" "${test_needs[@]}" "${viewer_needs[@]}" "${mpi_needs[@]}" \
+  git=git ccache=ccache procps=pgrep \
   shellcheck=shellcheck xvfb=xvfb-run xauth=xauth xdotool=xdotool x11-utils=xprop netpbm=pngtopnm \
   "python3=$python" python3-vtk9=pvtkpython python3-matplotlib=/usr/lib/python3/dist-packages/matplotlib/pyplot.py \
   clang-19=clang++-19 libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h \

@@ -26,7 +26,7 @@ expect_same_state() {
 }
 
 build_without installed "xsimd Eigen3 nlohmann_json CLI11 GTest" -DCMAKE_PREFIX_PATH="$outside/prefix" \
-  -DTHRONG_COMPONENTS="COMPONENTS;geometry;io"
+  -DTHRONG_COMPONENTS="COMPONENTS;geometry;io;mpi"
 installed/readme
 installed/rocks project/wedge.obj
 expect_same_state installed
@@ -41,6 +41,14 @@ link_with_pkg_config throng readme
 ./readme
 link_with_pkg_config throng-geometry rocks
 ./rocks project/wedge.obj
+CXX=mpicxx link_with_pkg_config throng-mpi shared_hash
+
+expected_awake=$(prefix/bin/throng run project/scene.json --steps 120 --no-sleep --json | hash_in_report)
+local_mpirun 2
+[[ $("${mpirun[@]}" installed/shared_hash project/scene.json 120) == "$expected_awake" ]] ||
+  fail "The installed throng::mpi changes the bits."
+[[ -x prefix/bin/throng-mpi ]] || fail "throng-mpi is not installed."
+[[ $(ldd prefix/bin/throng) != *libmpi* ]] || fail "throng links MPI."
 
 # A user's shared library that holds all of the static ones.
 ${CXX:-c++} -shared -o libuser.so -Wl,--whole-archive prefix/lib/libthrong*.a -Wl,--no-whole-archive
@@ -61,10 +69,14 @@ find_without_io "COMPONENTS;geometry;OPTIONAL_COMPONENTS;io" >/dev/null || fail 
 expect_not_found io "there is no throng::io; for that, install libpugixml-dev"
 expect_not_found joints "this install has no component joints"
 
+# Those who have no MPI get the rest of an install that has throng::mpi.
+without_mpi=(-DCMAKE_DISABLE_FIND_PACKAGE_pugixml=OFF -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
+cmake -S project -B components "${without_mpi[@]}" -DTHRONG_COMPONENTS= >/dev/null || fail "find_package needs MPI."
+
 # A parent with no build type and reckless flags must get an optimised engine that gives the same bits.
 build_without fetched "nlohmann_json CLI11 GTest benchmark" "${fetch[@]}" -DTHRONG_SKIP_ISAS="sse2;avx2;avx512" \
   -DCMAKE_CXX_COMPILER="$clang" -DCMAKE_CXX_FLAGS="-ffast-math -march=native" -DBUILD_SHARED_LIBS=ON \
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DTHRONG_MPI=OFF
 fetched/readme
 fetched/rocks project/wedge.obj
 grep '"command".*throng\.dir' fetched/compile_commands.json >commands

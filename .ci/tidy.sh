@@ -6,10 +6,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 work=build/tidy
 rm -rf "$work" && mkdir -p "$work"
 
-read -ra flags <<<"$(pkg-config --cflags eigen3 imgui | sed 's/-I/-isystem/g')"
+read -ra flags <<<"$(pkg-config --cflags eigen3 imgui mpi-c | sed 's/-I/-isystem/g')"
 flags+=(-isystem/usr/include/imgui/backends)
-flags+=(-std=c++20 -fno-caret-diagnostics -I"$root" -I"$root"/{core,kernels,solver,solver/io,solver/geometry}/include
-  -DTHRONG_HAS_{SCALAR,AVX512,BENCHMARKS} -DTHRONG_{VERSION,TEST_DATA,COMMAND}'=""' -DTHRONG_STD_THREADS=0 -DTHRONG_ASSERTIONS=1
+flags+=(-std=c++20 -fno-caret-diagnostics -I"$root" -I"$root"/{core,kernels,solver,solver/{io,geometry,mpi}}/include
+  -DOMPI_SKIP_MPICXX -DTHRONG_HAS_{SCALAR,AVX512,BENCHMARKS} -DTHRONG_{VERSION,TEST_DATA,COMMAND}'=""' -DTHRONG_STD_THREADS=0 -DTHRONG_ASSERTIONS=1
   -DEIGEN_DONT_VECTORIZE -DFMT_HEADER_ONLY -DGL_GLEXT_PROTOTYPES -DGLFW_INCLUDE_NONE -DTHRONG_MIN_TIME_HAS_UNIT=1)
 flags+=(-isystem "$python_environment"/include/python3.* -isystem "$python_environment"/lib/python3.??/site-packages/nanobind/include)
 avx512=(-DTHRONG_TARGET=avx512 -DTHRONG_LANES=16 -mbmi -mpopcnt -mavx512{f,cd,dq,vl})

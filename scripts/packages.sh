@@ -27,6 +27,10 @@ viewer_needs=(
   libimgui-dev=imgui/imgui.h
   libpng-dev=png.h
 )
+mpi_needs=(
+  openmpi-bin=mpirun
+  libopenmpi-dev=mpi.h
+)
 test_needs=(
   libgtest-dev=gtest/gtest.h
   libgmock-dev=gmock/gmock.h
@@ -43,8 +47,10 @@ in_conda_environment() {
 }
 
 has() {
+  local compiler=${CXX:-c++}
+  [[ $1 != mpi.h ]] || compiler=mpicxx
   if [[ $1 == *.h || $1 == *.hpp ]]; then
-    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | ${CXX:-c++} -x c++ -E - &>/dev/null
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | $compiler -x c++ -E - &>/dev/null
   elif [[ $1 == *.py ]]; then
     [[ -f $1 ]]
   else

@@ -20,3 +20,8 @@ if(TARGET throng::io)
   add_executable(final_hash final_hash.cpp)
   target_link_libraries(final_hash PRIVATE throng::io)
 endif()
+
+if(TARGET throng::mpi)
+  add_executable(shared_hash shared_hash.cpp)
+  target_link_libraries(shared_hash PRIVATE throng::mpi)
+endif()
