@@ -17,6 +17,9 @@ THRONG_BEGIN_EXPORT
 struct RecorderOptions {
   /// Adds each body's stress and number of contacts, and to a VTK series the network of forces.
   bool contacts = false;
+  /// Those of the world, if ranks share it. They then make the recorder together, and a path that any of them cannot
+  /// use is an error on all.
+  Ranks* ranks = nullptr;
 };
 
 /// Writes each frame as it comes, so there is nothing to close and memory does not grow.
