@@ -33,7 +33,8 @@ RunOutputs::RunOutputs(const RunOptions& options)
     if (team_.leads()) check_outputs(options);
   });
   if (options.record_file)
-    recorder_.emplace(*options.record_file, io::RecorderOptions{.contacts = options.records_contacts});
+    recorder_.emplace(*options.record_file,
+                      io::RecorderOptions{.contacts = options.records_contacts, .ranks = options.ranks});
 }
 
 void RunOutputs::prepare_for(const io::Scene& scene) {
