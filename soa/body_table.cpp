@@ -310,7 +310,13 @@ void BodyTable::check_slots() const {
   std::ranges::for_each(slots_.free, use);
   std::ranges::for_each(erased_slots_, use);
   std::ranges::for_each(reserved_slots_, use);
-  std::ranges::for_each(id.first(size_), use, &BodyId::index);
+  std::uint32_t with_rows = 0;
+  for (std::uint32_t slot = 0; slot < used.size(); ++slot) {
+    if (slots_[slot].row == no_row) continue;
+    use(slot);
+    ++with_rows;
+  }
+  ByteReader::require(with_rows == size_, "a slot is unknown, or has two uses");
   for (std::uint32_t slot = 0; slot < used.size(); ++slot) {
     ByteReader::require(used[slot] != slots_.is_spent(slot), "a slot has no use, or is spent");
   }

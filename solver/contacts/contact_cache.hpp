@@ -19,6 +19,8 @@
 
 namespace throng::detail {
 
+class Spread;
+
 /// The anchor of a point of a pair that may have several patches. It tells those at one corner apart by their normals.
 inline Vec3f patch_anchor(const Vec3f& arm, const Vec3f& normal) { return arm - normal * (length(arm) + 1e-6F); }
 
@@ -225,8 +227,9 @@ struct ContactCache {
   /// Voids the impulses on an awake body and on all that it touched. They would throw a body that has become lighter.
   void void_impulses(BodyTable& bodies, std::uint32_t row);
 
-  void save(ByteWriter& out, const BodyTable& bodies) const;
-  void load(ByteReader& in, BodyTable& bodies);
+  void save(ByteWriter& out, const BodyTable& bodies, const Team& team) const;
+  /// `spread` is null unless ranks share the bodies.
+  void load(ByteReader& in, BodyTable& bodies, const Spread* spread);
 
   auto columns() { return std::tie(tiles, users_, places_); }
 

@@ -20,6 +20,7 @@ class PoseTargets {
   /// A later one for the same body takes its place. One whose body has gone, or is no longer kinematic, is dropped.
   void add(BodyId body, const Pose& pose) { targets_.push_back({body, pose}); }
   void reserve_more(std::size_t count);
+  [[nodiscard]] bool empty() const { return targets_.empty(); }
 
   /// Gives the bodies the velocities that take them there in `dt`.
   void set_out(Simulation& world, double dt);
