@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "solver/broad_phase/broad_phase.hpp"
+#include "solver/ranks/saved_rows.hpp"
 
 namespace throng::detail {
 namespace {
@@ -15,16 +16,16 @@ void leaver_fields(auto& stream, auto& collider, auto& frame) {
 
 void read_least_volumes(ByteReader& in, BodyTable& bodies) {
   if (in.version() >= 2) {
-    for (std::uint32_t row = 0; row < bodies.size(); ++row) in(bodies.least_volume[row]);
+    read_held_rows(in, bodies, 1, [&](std::uint32_t row) { in(bodies.least_volume[row]); });
   } else {
     std::vector<float> of_leaves;
     in.list(of_leaves);
-    for (std::uint32_t i = 0; i < bodies.awake_count() && i / block_size < of_leaves.size(); ++i) {
-      bodies.least_volume[bodies.first_awake() + i] = of_leaves[i / block_size];
+    for (const std::uint32_t i : bodies.own_awake().items()) {
+      if (i / block_size < of_leaves.size()) bodies.least_volume[bodies.first_awake() + i] = of_leaves[i / block_size];
     }
   }
-  for (const float volume : bodies.least_volume.first(bodies.size()))
-    ByteReader::require(volume >= 0, "a volume is negative");
+  bodies.for_each_held(
+      [&](std::uint32_t row) { ByteReader::require(bodies.least_volume[row] >= 0, "a volume is negative"); });
 }
 
 }  // namespace
@@ -109,9 +110,7 @@ void RestingTrees::load(ByteReader& in, BodyTable& bodies, const Machine& machin
 
 void BroadPhase::save(ByteWriter& out, const BodyTable& bodies) const {
   out(just_sorted_);
-  if (!out.for_rollback()) {
-    for (const float volume : bodies.least_volume.first(bodies.size())) out(volume);
-  }
+  if (!out.for_rollback()) write_rows(out, bodies, [&](std::uint32_t row) { out(bodies.least_volume[row]); });
   resting_.save(out, bodies);
 }
 

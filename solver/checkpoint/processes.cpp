@@ -115,7 +115,10 @@ Motion read_acting_body(ByteReader& in, Simulation& world, std::span<const Store
                           (is_present ? bodies.row_of_slot(slot) != BodyTable::no_row : bodies.is_reserved(slot)),
                       "a behaviour is of no body");
   actor.id = bodies.id_of_slot(slot);
-  if (is_present) return world.records[slot].motion;
+  if (is_present) {
+    world.borrow({&std::get<BodyId>(actor.id), 1});
+    return world.records[slot].motion;
+  }
   BodyDefinition& body = actor.to_come.emplace<BodyDefinition>(BodyDefinition{.shape = read_shape(in, shapes)});
   definition_fields(in, body);
   return checked_record(Subject("body", slot), body, world.materials.all(), world.cell).motion;

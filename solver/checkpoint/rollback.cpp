@@ -29,7 +29,7 @@ void write_unshared_parts(ByteWriter& out, const Simulation& world) {
   world.ships.save(out);
   world.methods.save(out, world.bodies);
   world.broad_phase.save(out, world.bodies);
-  world.contact_cache.save(out, world.bodies);
+  world.contact_cache.save(out, world.bodies, Team());
   world.contacts.save(out, world.bodies);
   world.report.save(out);
   world.moved.save(out, world.bodies);
@@ -46,7 +46,7 @@ void read_unshared_parts(ByteReader& in, Simulation& world, const Machine& machi
   world.ships.load(in, world.bodies, world.steps_taken, world.contacts.record.dt);
   world.methods.load(in, world.bodies);
   world.broad_phase.load(in, world, machine);
-  world.contact_cache.load(in, world.bodies);
+  world.contact_cache.load(in, world.bodies, nullptr);
   world.contacts.load(in, world.bodies);
   world.report.load(in, world.bodies);
   world.moved.load(in, world.bodies);

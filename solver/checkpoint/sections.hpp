@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include <throng/export.hpp>
 
 #include "core/bytes.hpp"
+#include "solver/support/team.hpp"
 
 namespace throng::detail {
 
@@ -52,10 +54,22 @@ inline constexpr auto section_tags =
     std::to_array<std::string_view>({"SETT", "TIME", "MATL", "PLAN", "SHAP", "SLOT", "BODY", "LOAD", "CALM", "SHIP",
                                      "METH", "ORDR", "HIST", "ISLE", "TUCH", "EVNT", "PROC", "JOIN", "SENS", "SCEN"});
 
-/// Checks the header at the start of a checkpoint of `size` bytes. Throws `InputError`.
-void check_checkpoint_header(std::span<const std::byte> start, std::uint64_t size);
+/// Of bytes that come in pieces.
+class Checksum {
+ public:
+  Checksum();
+  Checksum(const Checksum&) = delete;
+  Checksum& operator=(const Checksum&) = delete;
+  ~Checksum();
 
-[[nodiscard]] std::uint64_t checksum_of(std::span<const std::byte> bytes);
+  void add(std::span<const std::byte> bytes);
+  [[nodiscard]] std::uint64_t value() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 /// Wide enough to stand for the bytes.
 [[nodiscard]] std::array<std::uint64_t, 2> digest_of(std::span<const std::byte> bytes);
 
@@ -63,6 +77,8 @@ class SectionWriter {
  public:
   /// Starts a checkpoint in the memory of `bytes`.
   static SectionWriter begin(std::vector<std::byte>& bytes);
+  /// Starts one of `size` bytes that ranks write together. End it with `flush`, and leave the checksum to the sink.
+  SectionWriter(std::vector<std::byte>& buffer, ByteSink& sink, const Team& team, std::uint64_t size);
   /// Goes on with a checkpoint that has been sealed.
   static SectionWriter reopen(std::vector<std::byte>& bytes) { return {bytes, bytes.size() - checksum_size}; }
 
@@ -71,43 +87,47 @@ class SectionWriter {
   void write(Section section, Fill fill) {
     out_.raw(section_tags.at(static_cast<std::size_t>(section)));
     out_.measured([&] { fill(out_); });
-    if (!out_.all_finite()) refuse(section);
+    if (team_.any(!out_.all_finite())) refuse(section);
   }
 
   void seal();
+  void flush() { out_.flush(); }
 
  private:
   SectionWriter(std::vector<std::byte>& bytes, std::size_t size) : out_(bytes, size) {}
+  void write_header(std::uint64_t size);
   [[noreturn]] static void refuse(Section section);
 
   ByteWriter out_;
+  Team team_;
 };
 
-/// All that it throws is `InputError`.
+/// What a source throws if its bytes cannot be had. They may well be sound.
+class Unreadable : public InputError {
+ public:
+  Unreadable() : InputError("checkpoint", "cannot be read to its end") {}
+};
+
+/// All that it throws is `InputError`. Each rank reads a source of its own, and all get the same error.
 class SectionReader {
  public:
   /// Checks the header, the checksum and the list of sections.
-  explicit SectionReader(std::span<const std::byte> bytes);
+  explicit SectionReader(ByteSource& source, const Team& team = {});
 
   /// Calls `take(reader)`, which must read the whole section, unless there is none.
-  template <class Take>
-  void read(Section section, Take take) const {
-    const auto& content = contents_.at(static_cast<std::size_t>(section));
-    if (!content) return;
-    try {
-      ByteReader in(*content, version_);
-      take(in);
-      in.finish();
-    } catch (const Error& error) {
-      refuse(section, error);
-    }
-  }
+  void read(Section section, FunctionRef<ByteReader&> take) const;
 
  private:
-  [[noreturn]] static void refuse(Section section, const Error& cause);
+  struct Extent {
+    std::uint64_t first, size;
+  };
 
-  std::array<std::optional<std::span<const std::byte>>, section_tags.size()> contents_;
-  std::uint32_t version_;
+  void find_sections();
+
+  ByteSource& source_;
+  Team team_;
+  std::array<std::optional<Extent>, section_tags.size()> contents_;
+  std::uint32_t version_ = 0;
 };
 
 THRONG_END_EXPORT

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+#include <unordered_set>
 
 #include "solver/checkpoint/sections.hpp"
 #include "solver/step/simulation.hpp"
@@ -29,6 +30,18 @@ std::multimap<Likeness, const StoredShape*> by_likeness(std::span<const StoredSh
   return found;
 }
 
+/// Their numbers, in the order in which they first come.
+std::vector<std::uint64_t> shapes_of_own_rows(const Simulation& world) {
+  if (!world.bodies.has_forms()) return {};
+  std::vector<std::uint64_t> numbers;
+  std::unordered_set<const Geometry*> seen;
+  for (const std::uint32_t row : world.bodies.own_rows().items()) {
+    const Geometry* geometry = world.records[world.bodies.id[row].index].geometry();
+    if (geometry != nullptr && seen.insert(geometry).second) numbers.push_back(world.shapes.number_of(geometry));
+  }
+  return numbers;
+}
+
 }  // namespace
 
 ShapeList::ShapeList(const Simulation& world) {
@@ -39,10 +52,9 @@ ShapeList::ShapeList(const Simulation& world) {
         },
         shape);
   };
-  for (const BodyId id : world.bodies.id.first(world.bodies.has_forms() ? world.bodies.size() : 0)) {
-    const Geometry* geometry = world.records[id.index].geometry();
-    if (geometry != nullptr && !indices_.contains(geometry)) add_if_shared(world.shapes.at(geometry));
-  }
+  std::vector<std::uint64_t> numbers = shapes_of_own_rows(world);
+  world.machine.team.pool(numbers);
+  for (const std::uint64_t number : numbers) add_if_shared(world.shapes.at(world.shapes.numbered(number)));
   world.processes.for_each_shape(add_if_shared);
 }
 

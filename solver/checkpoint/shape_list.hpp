@@ -13,7 +13,8 @@ struct Simulation;
 
 class ShapeList {
  public:
-  /// Lists the shapes of a world's bodies, in the order of its rows, and then those of its processes.
+  /// Lists the shapes of a world's bodies, in the order of its rows, and then those of its processes. Ranks call it
+  /// together.
   explicit ShapeList(const Simulation& world);
 
   /// `identity` is that of a listed shape.

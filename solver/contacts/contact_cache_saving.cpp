@@ -5,6 +5,8 @@
 
 #include "solver/contacts/contact_cache.hpp"
 #include "solver/contacts/touch_records.hpp"
+#include "solver/ranks/saved_rows.hpp"
+#include "solver/ranks/spread.hpp"
 
 namespace throng::detail {
 namespace {
@@ -13,6 +15,20 @@ static_assert(ContactCache::no_tile == 0xFFFF'FFFF && ContactCache::voided == 0x
 
 /// Whether all its bits are zero, which those of -0 are not.
 bool is_blank(const Vec3f& v) { return std::bit_cast<Vec3<std::uint32_t>>(v) == Vec3<std::uint32_t>{}; }
+
+/// Reads the tile that each row names. Returns for each tile the first row that names it, or `no_row`.
+std::vector<std::uint32_t> read_tiles_of_rows(ByteReader& in, BodyTable& bodies) {
+  std::vector<std::uint32_t> first_rows;
+  for (std::uint32_t row = 0; !in.for_rollback() && row < bodies.size(); ++row) {
+    const auto tile = in.next<std::uint32_t>();
+    if (bodies.holds(row)) bodies.cache_tile[row] = tile;
+    if (tile >= ContactCache::voided) continue;
+    ByteReader::require(tile < bodies.slot_count(), "a body's group is unknown");
+    if (tile >= first_rows.size()) first_rows.resize(std::size_t{tile} + 1, BodyTable::no_row);
+    first_rows[tile] = std::min(first_rows[tile], row);
+  }
+  return first_rows;
+}
 
 }  // namespace
 
@@ -47,38 +63,49 @@ void TileCache::load(ByteReader& in, float substep, const BodyTable& bodies) {
   index();
 }
 
-void ContactCache::save(ByteWriter& out, const BodyTable& bodies) const {
+void ContactCache::save(ByteWriter& out, const BodyTable& bodies, const Team& team) const {
   out(any_voided);
   std::size_t used = 0;  // Tiles beyond the last that is read are left over from larger crowds.
-  for (const std::uint32_t tile : bodies.cache_tile.first(bodies.size()).subspan(bodies.first_awake())) {
-    if (tile < voided) used = std::max(used, std::size_t{tile} + 1);
+  for (const std::uint32_t row : bodies.own_awake_rows().items()) {
+    if (bodies.cache_tile[row] < voided) used = std::max(used, std::size_t{bodies.cache_tile[row]} + 1);
   }
+  used = team.most(used);
   // A rollback point has the column among its pages. Of a resting body, only whether its impulses are void matters.
-  for (std::uint32_t row = 0; !out.for_rollback() && row < bodies.size(); ++row) {
-    out(row >= bodies.first_awake() || bodies.cache_tile[row] == voided ? bodies.cache_tile[row] : no_tile);
+  if (!out.for_rollback()) {
+    write_rows(out, bodies, [&](std::uint32_t row) {
+      out(row >= bodies.first_awake() || bodies.cache_tile[row] == voided ? bodies.cache_tile[row] : no_tile);
+    });
   }
   out.count(used);
   std::vector<std::uint32_t> reshaped(reshaped_.begin(), reshaped_.end());
   std::ranges::sort(reshaped);
-  for (const TileCache& tile : std::span(tiles).first(used)) {
-    tile.save(out);
-    tile.kept.save(out, reshaped);
+  const auto home_of = [&](std::size_t tile) { return team.is_alone() ? 0 : homes[tile]; };
+  for (std::size_t first = 0, end = 0; first < used; first = end) {
+    while (end < used && home_of(end) == home_of(first)) ++end;
+    out.in_turn_of(home_of(first), [&] {
+      for (const TileCache& tile : std::span(tiles).subspan(first, end - first)) {
+        tile.save(out);
+        tile.kept.save(out, reshaped);
+      }
+    });
   }
 }
 
-void ContactCache::load(ByteReader& in, BodyTable& bodies) {
+void ContactCache::load(ByteReader& in, BodyTable& bodies, const Spread* spread) {
   const bool one_substep = in.version() == 1;
   const float substep = one_substep ? in.next<float>() : 0;
   in(any_voided);
-  const std::span column(bodies.cache_tile.data(), in.for_rollback() ? 0 : bodies.size());
-  for (std::uint32_t& tile : column) in(tile);
+  const std::vector<std::uint32_t> first_rows = read_tiles_of_rows(in, bodies);
   tiles.resize(in.count(8, bodies.slot_count()));
-  for (const std::uint32_t tile : column) {
-    ByteReader::require(tile < tiles.size() || tile >= voided, "a body's group is unknown");
-  }
-  for (TileCache& tile : tiles) {
-    tile.load(in, one_substep ? substep : in.next<float>(), bodies);
-    if (in.version() > 1) tile.kept.load(in, bodies);
+  ByteReader::require(first_rows.size() <= tiles.size(), "a body's group is unknown");
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    tiles[i].load(in, one_substep ? substep : in.next<float>(), bodies);
+    if (in.version() > 1) tiles[i].kept.load(in, bodies);
+    if (spread == nullptr) continue;
+    const bool is_named = i < first_rows.size() && first_rows[i] != BodyTable::no_row;
+    const std::size_t home = is_named ? spread->partition().owner_of(first_rows[i]) : i % spread->team().size();
+    homes.push_back(static_cast<std::uint32_t>(home));
+    if (home != spread->team().rank()) tiles[i] = {};
   }
 }
 

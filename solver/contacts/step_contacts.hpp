@@ -41,15 +41,30 @@ class StepContacts {
     out.counted([&] {
       std::size_t count = 0;
       TouchBuffer buffer;  // Its own, since other threads may be reading the world.
-      for_each_touch(buffer, [&](const Touch& touch) {
+      const auto write = [&](const Touch& touch) {
         if (!still_exists(touch, bodies)) return;
         write_touch(out, touch);
         ++count;
-      });
+      };
+      out.in_turns([&] { buffer.stream(state, record, write); });
+      out.in_turns([&] { std::ranges::for_each(listed.all(), write); });
       return count;
     });
   }
-  void load(ByteReader& in, const BodyTable& bodies) { read_touch_list(in, bodies, listed.refill()); }
+
+  /// A touch goes to the rank that would have solved it.
+  void load(ByteReader& in, const BodyTable& bodies) {
+    Column<Touch>& touches = listed.refill();
+    const std::size_t count = in.count(touch_bytes);
+    const Share own = bodies.own_rows();
+    const bool owns_all = own.size() == own.count;
+    if (owns_all) touches.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Touch touch = read_touch(in, bodies);
+      const Tag owner = touch.a.dynamic() || !touch.b.dynamic() ? touch.a : touch.b;
+      if (owns_all || own.has(bodies.row_of_slot(owner.index()))) touches.push_back(touch);
+    }
+  }
 
   /// Takes the memory of another, but none of its contacts.
   void take_memory(StepContacts& other) noexcept {

@@ -53,14 +53,17 @@ inline void write_touch(ByteWriter& out, const Touch& touch) {
   write_children(out, touch.a, touch.b, touch.children());
 }
 
+inline Touch read_touch(ByteReader& in, const BodyTable& bodies) {
+  Touch touch{};
+  std::tie(touch.a, touch.b) = read_names(in, bodies);
+  in(touch.number, touch.arm, touch.normal, touch.force, touch.depth, touch.speed, touch.sliding);
+  return touch.on(read_children(in, touch.a, touch.b));
+}
+
 template <class Touches>
 void read_touch_list(ByteReader& in, const BodyTable& bodies, Touches& touches) {
   touches.resize(in.count(touch_bytes));
-  for (Touch& touch : touches) {
-    std::tie(touch.a, touch.b) = read_names(in, bodies);
-    in(touch.number, touch.arm, touch.normal, touch.force, touch.depth, touch.speed, touch.sliding);
-    touch = touch.on(read_children(in, touch.a, touch.b));
-  }
+  for (Touch& touch : touches) touch = read_touch(in, bodies);
 }
 
 }  // namespace throng::detail

@@ -62,9 +62,11 @@ std::span<const BodyId> MovedBodies::ids(const BodyTable& bodies) const {
 void MovedBodies::save(ByteWriter& out, const BodyTable& bodies) const {
   out.counted([&] {
     std::size_t count = 0;
-    for_each_slot(bodies, [&](std::uint32_t slot) {
-      out(slot);
-      ++count;
+    out.in_turns([&] {
+      for_each_slot(bodies, [&](std::uint32_t slot) {
+        out(slot);
+        ++count;
+      });
     });
     return count;
   });
@@ -72,10 +74,14 @@ void MovedBodies::save(ByteWriter& out, const BodyTable& bodies) const {
 
 void MovedBodies::load(ByteReader& in, const BodyTable& bodies) {
   if (in.version() < 2) return;
-  awake_.resize(in.count(4, bodies.size()));
-  for (Tag& tag : awake_) {
-    tag = tag_of_moved(in.index_below(bodies.slot_count()));
-    ByteReader::require(bodies.row_of_slot(tag.index()) != BodyTable::no_row, "a body that moved is unknown");
+  const Share own = bodies.own_rows();
+  const std::size_t count = in.count(4, bodies.size());
+  awake_.reserve(std::min<std::size_t>(count, own.size()));
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t slot = in.index_below(bodies.slot_count());
+    const std::uint32_t row = bodies.row_of_slot(slot);
+    ByteReader::require(row != BodyTable::no_row, "a body that moved is unknown");
+    if (own.has(row)) awake_.push_back(tag_of_moved(slot));
   }
 }
 
