@@ -1,11 +1,13 @@
 #include "solver/reports/reports.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <bit>
 #include <iterator>
 #include <numeric>
 
+#include "solver/reports/overlap_shares.hpp"
 #include "solver/reports/touched_materials.hpp"
+#include "solver/reports/visitors.hpp"
 
 namespace throng::detail {
 namespace {
@@ -39,6 +41,18 @@ Hit hit_of(std::span<const Touch> points, const ReportSources& sources) {
   for (const Touch& point : points)
     hit.impulse += contact_of(point, sources.bodies, centre, sources.contacts.record.dt).impulse;
   return hit;
+}
+
+/// Invites the bodies that `for_each_touch(visit)` names.
+template <class ForEachTouch>
+Visitors invite_touched(const ReportSources& sources, const ForEachTouch& for_each_touch) {
+  const auto list = [&](Visitors::Invite invite) {
+    for_each_touch([&](const Touch& touch) {
+      invite(touch.a.index());
+      if (touch.b.kind() != ShapeKind::plane) invite(touch.b.index());
+    });
+  };
+  return {sources.spread, sources.bodies, list};
 }
 
 }  // namespace
@@ -81,7 +95,12 @@ Contact ContactReport::reported(const Touch& touch, const ReportSources& sources
 
 std::span<const Contact> ContactReport::contacts(const ReportSources& sources) const {
   const std::scoped_lock lock(mutex_);
-  if (built_) return contacts_.first(contacts_.size());
+  if (!built_) sources.machine.team.together([&] { build(sources); });
+  built_ = true;
+  return contacts_.first(contacts_.size());
+}
+
+void ContactReport::build(const ReportSources& sources) const {
   const TouchLists tiles = sources.contacts.touches(touches_, sources.machine);
   const auto for_each_touch = [&](auto visit) {
     const auto if_it_exists = [&](const Touch& touch) {
@@ -90,24 +109,25 @@ std::span<const Contact> ContactReport::contacts(const ReportSources& sources) c
     for (const std::span<const Touch> touches : tiles) std::ranges::for_each(touches, if_it_exists);
     sources.islands.for_each_sleeping_touch(if_it_exists);
   };
+  const Visitors visitors = invite_touched(sources, for_each_touch);
 
-  // A counting sort by the first body, and then each body's contacts by the second.
-  const std::size_t slots = sources.bodies.slot_count();
-  starts_.assign(slots + 2, 0);
-  for_each_touch([&](const Touch& touch) { ++starts_[pair_of(touch, sources.bodies).a.index + 2]; });
+  // A counting sort by the first body, and then each bucket by pair. A rank has only a part of the bodies, and so
+  // takes that many fewer buckets.
+  const auto shift = static_cast<unsigned>(std::bit_width(sources.machine.team.size() - 1));
+  const std::size_t buckets = (sources.bodies.slot_count() >> shift) + 1;
+  starts_.assign(buckets + 2, 0);
+  for_each_touch([&](const Touch& touch) { ++starts_[(pair_of(touch, sources.bodies).a.index >> shift) + 2]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  contacts_.resize(starts_[slots + 1]);
+  contacts_.resize(starts_[buckets + 1]);
   for_each_touch([&](const Touch& touch) {
     const Contact contact = reported(touch, sources);
-    contacts_[starts_[contact.a.index + 1]++] = contact;
+    contacts_[starts_[(contact.a.index >> shift) + 1]++] = contact;
   });
-  sources.machine.for_each_tile(static_cast<std::uint32_t>(slots), [&](const Tile& tile, std::size_t /*worker*/) {
-    for (std::size_t slot = tile.first; slot < tile.first + tile.count; ++slot) {
-      sort_by_pair({contacts_.data() + starts_[slot], contacts_.data() + starts_[slot + 1]});
+  sources.machine.for_each_tile(static_cast<std::uint32_t>(buckets), [&](const Tile& tile, std::size_t /*worker*/) {
+    for (std::size_t bucket = tile.first; bucket < tile.first + tile.count; ++bucket) {
+      sort_by_pair({contacts_.data() + starts_[bucket], contacts_.data() + starts_[bucket + 1]});
     }
   });
-  built_ = true;
-  return contacts_.first(contacts_.size());
 }
 
 std::vector<Contact> ContactReport::contacts_of(std::uint32_t row, const ReportSources& sources) const {
@@ -132,32 +152,41 @@ std::size_t ContactReport::touching_pairs(const ReportSources& sources) const {
     if (!touch.same_pair(last) && still_exists(touch, sources.bodies)) ++pairs;
     last = touch;
   };
-  sources.contacts.for_each_touch(touches_, count);
-  sources.islands.for_each_sleeping_touch(count);
+  sources.machine.team.together([&] {
+    sources.contacts.for_each_touch(touches_, count);
+    sources.islands.for_each_sleeping_touch(count);
+    pairs = sources.machine.team.sum(pairs);
+  });
   return pairs;
 }
 
-OverlapStatistics ContactReport::overlap(const ReportSources& sources) const {
-  const std::scoped_lock lock(mutex_);
+std::deque<float> ContactReport::overlap_shares(const ReportSources& sources) const {
   const BodyTable& bodies = sources.bodies;
   const auto size_of = [&](Tag tag) {
     return tag.kind() == ShapeKind::plane ? size_of_scenery : bodies.size_of(bodies.row_of_slot(tag.index()));
   };
-  std::deque<float> shares;  // The deepest of each pair. A vector would hold them twice as it grew.
+  const auto for_each_touch = [&](const auto& visit) {
+    sources.contacts.for_each_touch(touches_, visit);
+    sources.islands.for_each_sleeping_touch(visit);
+  };
+  const Visitors visitors = invite_touched(sources, for_each_touch);
+  std::deque<float> shares;
   Touch last{};
-  const auto enter = [&](const Touch& touch) {
+  for_each_touch([&](const Touch& touch) {
     if (!still_exists(touch, bodies)) return;
     if (!touch.same_pair(last)) shares.push_back(0);
     shares.back() = std::max(shares.back(), touch.depth / (2 * std::min(size_of(touch.a), size_of(touch.b))));
     last = touch;
-  };
-  sources.contacts.for_each_touch(touches_, enter);
-  sources.islands.for_each_sleeping_touch(enter);
-  if (shares.empty()) return {};
-  std::ranges::sort(shares);
-  return {.mean = std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(shares.size()),
-          .p99 = shares[shares.size() * 99 / 100],
-          .max = shares.back()};
+  });
+  return shares;
+}
+
+OverlapStatistics ContactReport::overlap(const ReportSources& sources) const {
+  const std::scoped_lock lock(mutex_);
+  const Team& team = sources.machine.team;
+  OverlapStatistics statistics;
+  team.together([&] { statistics = statistics_of_shares(overlap_shares(sources), team); });
+  return statistics;
 }
 
 void EventLog::start(std::span<const Contact> contacts) {

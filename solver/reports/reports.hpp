@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -20,6 +21,7 @@ struct ReportSources {
   const Machine& machine;
   const PeriodicCell& cell;
   std::span<const Plane> planes;
+  Spread* spread;  ///< Null unless ranks share the world.
 };
 
 /// Safe to read from several threads at once.
@@ -32,9 +34,11 @@ class ContactReport {
   /// Call it before a body is placed elsewhere, so that its points stay where the step left them.
   void note_position(const BodyTable& bodies, std::uint32_t row);
 
+  /// Where ranks share the world, those of this rank's touches.
   std::span<const Contact> contacts(const ReportSources& sources) const;
   /// Those of them that name the body in this row.
   std::vector<Contact> contacts_of(std::uint32_t row, const ReportSources& sources) const;
+  // Of all ranks.
   std::size_t touching_pairs(const ReportSources& sources) const;
   OverlapStatistics overlap(const ReportSources& sources) const;
 
@@ -53,6 +57,9 @@ class ContactReport {
   void note(const Departure& departure, const BodyTable& bodies);
   [[nodiscard]] Vec3d centre_of(std::uint32_t slot, const BodyTable& bodies) const;
   [[nodiscard]] Contact reported(const Touch& touch, const ReportSources& sources) const;
+  void build(const ReportSources& sources) const;
+  /// The deepest of each pair. A vector would hold them twice as it grew.
+  [[nodiscard]] std::deque<float> overlap_shares(const ReportSources& sources) const;
 
   Column<Departure> departures_;
   Column<std::uint32_t> places_;  ///< By slot: where in `departures_` it last had one.

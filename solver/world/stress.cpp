@@ -10,6 +10,7 @@
 #include "core/tuning/contacts.hpp"
 #include "solver/bodies/periodic_cell.hpp"
 #include "solver/shapes/shape_summary.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng {
 namespace detail {
@@ -58,34 +59,43 @@ struct Bulk {
   }
 };
 
+std::vector<BodyStress> stresses_in(const WorldPart& own) {
+  const World& world = own.world();
+  const PeriodicCell cell(world.settings().periodic);
+  const BodyColumns bodies = world.bodies();
+  std::vector<BodyStress> sums(bodies.size());
+  std::vector<std::optional<Bulk>> bulks(bodies.size());
+  ContactPair last_pair;
+  const auto add = [&](const Contact& contact, BodyId id, double sign) {
+    const std::optional<std::size_t> row = own.row(id);
+    if (!row) return;
+    BodyStress& sum = sums[*row];
+    if (contact != last_pair) ++sum.contacts;
+    std::optional<Bulk>& bulk = bulks[*row];
+    if (!bulk) bulk.emplace(own.definition(id));
+    if (bulk->volume * world.last_dt() == 0) return;
+    const Vec3d arm = bulk->arm_to(cell.nearest(contact.point - bodies.positions[*row]),
+                                   cast<double>(bodies.orientations[*row]), contact.normal * sign);
+    const Vec3d force = contact.impulse * (sign / world.last_dt());
+    sum.stress = sum.stress + symmetric_product(force / bulk->volume, arm);
+  };
+  own.for_each_contact([&](const Contact& contact) {
+    add(contact, contact.a, 1);
+    if (!contact.plane) add(contact, contact.b, -1);
+    last_pair = contact;
+  });
+  return sums;
+}
+
 }  // namespace
 }  // namespace detail
 
 std::vector<BodyStress> body_stresses(const World& world) {
-  using detail::operator+;
   const detail::StandardFloatMode mode;
-  const detail::PeriodicCell cell(world.settings().periodic);
-  const BodyColumns bodies = world.bodies();
-  std::vector<BodyStress> sums(bodies.size());
-  std::vector<std::optional<detail::Bulk>> bulks(bodies.size());
-  ContactPair last_pair;
-  for (const Contact& contact : world.contacts()) {
-    const auto add = [&](BodyId id, double sign) {
-      const std::size_t row = world.row(id);
-      if (contact != last_pair) ++sums[row].contacts;
-      if (!bulks[row]) bulks[row].emplace(world.definition(id));
-      const detail::Bulk& bulk = *bulks[row];
-      if (bulk.volume * world.last_dt() == 0) return;
-      const Vec3d arm = bulk.arm_to(cell.nearest(contact.point - bodies.positions[row]),
-                                    detail::cast<double>(bodies.orientations[row]), contact.normal * sign);
-      const Vec3d force = contact.impulse * (sign / world.last_dt());
-      sums[row].stress = sums[row].stress + detail::symmetric_product(force / bulk.volume, arm);
-    };
-    add(contact.a, 1);
-    if (!contact.plane) add(contact.b, -1);
-    last_pair = contact;
-  }
-  return sums;
+  const detail::WorldPart own(world);
+  std::vector<BodyStress> stresses;
+  own.team().together([&] { stresses = stresses_in(own); });
+  return stresses;
 }
 
 }  // namespace throng
