@@ -146,7 +146,10 @@ struct Simulation : Population {
     for (const Feeder& feeder : processes.feeders) require_method_for(subject, wanted, feeder.feed().bodies.body.locks);
   }
 
-  [[nodiscard]] ReportSources report_sources() const { return {bodies, contacts, islands, machine, cell, planes}; }
+  [[nodiscard]] ReportSources report_sources() const {
+    check_whole();
+    return {bodies, contacts, islands, machine, cell, planes, spread};
+  }
 };
 
 }  // namespace throng::detail

@@ -9,10 +9,10 @@
 
 #include "core/float_mode.hpp"
 #include "core/tuning/contacts.hpp"
-#include "solver/shapes/compound.hpp"
 #include "solver/world/access.hpp"
 #include "solver/world/described_bodies.hpp"
 #include "solver/world/joints.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng {
 
@@ -202,15 +202,7 @@ std::vector<Vec3d> World::points(BodyId id) const {
   const StandardFloatMode mode;
   const BodyDefinition body = definition(id);
   if (!std::holds_alternative<PointSet>(body.shape)) Subject("body", id.index).fail("it is not a point set");
-
-  // The table's geometry is the deformed one.
-  const auto& balls = detail::as_compound(*simulation_->bodies.geometry[simulation_->bodies.find(id)]);
-  std::vector<Vec3d> points;
-  points.reserve(balls.placed.size());
-  for (const detail::PlacedPart& ball : balls.placed) {
-    points.push_back(body.position + rotate(body.orientation, detail::cast<double>(ball.position)));
-  }
-  return points;
+  return detail::WorldPart(*this).points(id);
 }
 
 bool World::asleep(BodyId id) const {
