@@ -11,10 +11,7 @@ namespace {
 
 class LineMaker {
  public:
-  explicit LineMaker(const Frame& frame)
-      : frame_(frame), cell_(frame.world.settings().periodic), is_dynamic_(frame.bodies.size()) {
-    for (const FrameBody& body : frame.bodies) is_dynamic_[body.row] = body.is_dynamic;
-  }
+  explicit LineMaker(const Frame& frame) : frame_(frame), cell_(frame.world.settings().periodic) {}
 
   [[nodiscard]] bool share_a_line(const Contact& first, const Contact& next) const {
     const bool at_wall = !is_dynamic(first.a) || first.plane || !is_dynamic(first.b);
@@ -40,8 +37,8 @@ class LineMaker {
   }
 
  private:
-  [[nodiscard]] bool is_dynamic(BodyId id) const { return is_dynamic_[frame_.world.row(id)]; }
-  [[nodiscard]] Vec3d centre_of(BodyId id) const { return frame_.columns.positions[frame_.world.row(id)]; }
+  [[nodiscard]] bool is_dynamic(BodyId id) const { return frame_.own.motion(id) == Motion::dynamic; }
+  [[nodiscard]] Vec3d centre_of(BodyId id) const { return frame_.own.position(id); }
 
   [[nodiscard]] Vec3d end_at(BodyId id, const Vec3d& touch) const {
     if (!is_dynamic(id)) return touch;
@@ -51,7 +48,6 @@ class LineMaker {
 
   const Frame& frame_;
   detail::PeriodicCell cell_;
-  std::vector<bool> is_dynamic_;  ///< By row.
 };
 
 }  // namespace
@@ -59,6 +55,7 @@ class LineMaker {
 std::vector<ForceLine> force_network(const Frame& frame) {
   const LineMaker maker(frame);
   const std::span<const Contact> contacts = frame.world.contacts();
+  const detail::Visitors visitors = frame.own.invite(contacts);
   std::vector<ForceLine> lines;
   for (auto first = contacts.begin(), last = first; first != contacts.end(); first = last) {
     last = std::find_if_not(first + 1, contacts.end(),

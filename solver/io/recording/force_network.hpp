@@ -18,7 +18,7 @@ struct ForceLine {
   float tangential = 0;               ///< N
 };
 
-/// In the order of `World::contacts`.
+/// Those of `World::contacts`, in its order. All ranks call it together.
 std::vector<ForceLine> force_network(const Frame& frame);
 
 }  // namespace throng::io::recording

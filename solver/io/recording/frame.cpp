@@ -45,15 +45,16 @@ FrameBody frame_body(const BodyDefinition& body, BodyId id, std::uint32_t row) {
           .size = detail::cast<float>(2 * half)};
 }
 
-Aabb bounds_of(const std::vector<FrameBody>& bodies, const World& world) {
-  const BodyColumns columns = world.bodies();
-  Aabb bounds = box_around_feeds(world);
+Aabb bounds_of(const std::vector<FrameBody>& bodies, const detail::WorldPart& own) {
+  const BodyColumns columns = own.world().bodies();
+  Aabb bounds = box_around_feeds(own.world());
   for (const FrameBody& body : bodies) {
     if (body.is_mesh_or_field()) continue;
     const bool is_round = body.shape == ShapeCode::sphere || body.shape == ShapeCode::particle;
     const double reach = is_round ? body.radius : detail::length(detail::cast<double>(body.size)) / 2;
     bounds.include(Aabb::cube(columns.positions[body.row], reach));
   }
+  bounds = own.team().reduce(bounds, [](const Aabb& a, const Aabb& b) { return a.joined(b); });
   if (bounds.empty()) bounds.include(Vec3d{});
   const double widest = detail::largest(bounds.half());
   return bounds.joined(Aabb::cube(bounds.centre(), widest > 0 ? widest / 100 : 1));
@@ -62,15 +63,15 @@ Aabb bounds_of(const std::vector<FrameBody>& bodies, const World& world) {
 }  // namespace
 
 Frame::Frame(const World& source, Moment moment, const RecorderOptions& wanted)
-    : world(source), when(moment), options(wanted), columns(source.bodies()) {
+    : world(source), own(source), when(moment), options(wanted), columns(source.bodies()) {
   bodies.reserve(columns.size());
   for (std::uint32_t row = 0; row < columns.size(); ++row) {
-    const BodyDefinition body = world.definition(columns.ids[row]);
+    const BodyDefinition body = own.definition(columns.ids[row]);
     if (!body.sensor) bodies.push_back(frame_body(body, columns.ids[row], row));  // It would look like a wall.
   }
   std::ranges::sort(bodies, {}, [](const FrameBody& body) { return body.id.index; });
   if (options.contacts) stresses = body_stresses(world);
-  bounds = with_periodic_ends(bounds_of(bodies, world), world.settings().periodic);
+  bounds = with_periodic_ends(bounds_of(bodies, own), world.settings().periodic);
 }
 
 }  // namespace throng::io::recording

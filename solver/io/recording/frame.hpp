@@ -9,6 +9,7 @@
 #include <throng/world.hpp>
 
 #include "core/aabb.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng::io::recording {
 
@@ -37,16 +38,18 @@ struct FrameBody {
   [[nodiscard]] bool is_mesh_or_field() const { return shape == ShapeCode::mesh || shape == ShapeCode::sdf; }
 };
 
+/// Ranks make one together, and each has its own bodies in it.
 struct Frame {
   Frame(const World& source, Moment moment, const RecorderOptions& wanted);
 
   const World& world;
+  detail::WorldPart own;
   Moment when;
   RecorderOptions options;
   BodyColumns columns;
   std::vector<FrameBody> bodies;     ///< All but sensors, in the order of their ids.
   std::vector<BodyStress> stresses;  ///< By row, with `options.contacts`.
-  /// Holds the feeds, and all bodies but meshes and fields. It is never flat, and has the ends of periodic axes.
+  /// Holds the feeds, and all ranks' bodies but meshes and fields. It is never flat, and has the ends of periodic axes.
   Aabb bounds;
 };
 

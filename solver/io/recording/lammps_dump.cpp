@@ -1,8 +1,9 @@
-// A recording as one text file in the form of LAMMPS's `dump custom`.
+// A recording as one text file in the form of LAMMPS's `dump custom`. Only the first rank touches it.
 #include <algorithm>
 #include <charconv>
 #include <fstream>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 
 #include "solver/geometry/input_file.hpp"
 #include "solver/io/exact_number.hpp"
+#include "solver/io/merged_lines.hpp"
 #include "solver/io/output_file.hpp"
 #include "solver/io/recording/series.hpp"
 
@@ -39,12 +41,16 @@ constexpr std::string_view contact_columns =
 std::string material_lines(const Frame& frame) {
   const std::span<const Material> materials = frame.world.materials();
   std::vector<bool> is_used(materials.size());
+  std::vector<std::uint16_t> used;
   for (const FrameBody& body : frame.bodies) {
-    if (!body.is_mesh_or_field()) is_used[frame.columns.materials[body.row].index] = true;
+    const std::uint16_t material = frame.columns.materials[body.row].index;
+    if (body.is_mesh_or_field() || is_used[material]) continue;
+    is_used[material] = true;
+    used.push_back(material);
   }
+  frame.own.team().pool(used);
   std::string lines;
-  for (std::size_t i = 0; i < materials.size(); ++i) {
-    if (!is_used[i]) continue;
+  for (const std::uint16_t i : std::set(used.begin(), used.end())) {
     const std::string name =
         nlohmann::json(materials[i].name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     lines += fmt::format("{} {}\n", i, name);
@@ -56,7 +62,7 @@ std::string head_of(const Frame& frame) {
   std::string text = fmt::format("{}\n", time_item);
   append_line(text, ' ', frame.when.time);
   text += fmt::format("{}\n{}\n{}\n{}\n", step_item, frame.when.step, count_item,
-                      std::ranges::count(frame.bodies, false, &FrameBody::is_mesh_or_field));
+                      frame.own.team().sum(std::ranges::count(frame.bodies, false, &FrameBody::is_mesh_or_field)));
   const Periodic& sides = frame.world.settings().periodic;
   const auto boundary = [](const std::optional<Ends>& ends) { return ends ? "pp" : "ss"; };
   text += fmt::format("ITEM: BOX BOUNDS {} {} {}\n", boundary(sides.x), boundary(sides.y), boundary(sides.z));
@@ -75,28 +81,33 @@ void extend_row(std::string& line, const BodyStress& body) {
   append_line(line, ' ', single(xx), single(yy), single(zz), single(xy), single(xz), single(yz), body.contacts);
 }
 
-/// Calls `take` with each body's line.
-template <class Take>
-void for_each_row(const Frame& frame, const Take& take) {
-  std::string line;
-  for (const FrameBody& body : frame.bodies) {
-    if (body.is_mesh_or_field()) continue;
+/// On the first rank, calls `take` with each body's line.
+void for_each_row(const Frame& frame, TakeLine take) {
+  const auto append_row = [&](std::size_t i, std::string& text) {
+    const FrameBody& body = frame.bodies[i];
+    if (body.is_mesh_or_field()) return;
     const Vec3d x = frame.columns.positions[body.row];
     const Quatf q = frame.columns.orientations[body.row];
     const Vec3d v = frame.columns.velocities[body.row];
     const Vec3f w = frame.columns.spins[body.row];
-    line.clear();
-    append_line(line, ' ', body.id.index, static_cast<int>(body.shape) + 1, x.x, x.y, x.z, body.radius, body.size.x,
+    append_line(text, ' ', body.id.index, static_cast<int>(body.shape) + 1, x.x, x.y, x.z, body.radius, body.size.x,
                 body.size.y, body.size.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z,
                 frame.columns.materials[body.row].index);
-    if (frame.options.contacts) extend_row(line, frame.stresses[body.row]);
-    take(line);
-  }
+    if (frame.options.contacts) extend_row(text, frame.stresses[body.row]);
+  };
+  const auto id_of = [&](std::size_t i) { return frame.bodies[i].id.index; };
+  merge_lines(frame.own.team(), {frame.bodies.size(), id_of, append_row}, [&](std::string_view row) {
+    if (!row.empty()) take(row);
+  });
 }
 
-void write_frame(const Frame& frame, OutputFile& output) {
-  output.write(head_of(frame));
-  for_each_row(frame, [&](const std::string& row) { output.write(row); });
+/// Only the first rank has an `output`.
+void write_frame(const Frame& frame, std::optional<OutputFile>& output) {
+  const auto write = [&](std::string_view text) {
+    if (output) output->write(text);
+  };
+  write(head_of(frame));
+  for_each_row(frame, write);
 }
 
 /// Goes through the frames of an existing dump.
@@ -125,7 +136,7 @@ class DumpReader {
   /// Whether the rows are those of `frame`, as far as they go.
   bool rows_match(const Frame& frame) {
     bool match = true;
-    for_each_row(frame, [&](const std::string& row) {
+    for_each_row(frame, [&](std::string_view row) {
       --rows_;
       match = match && (!read_line() || row == line_ + '\n');
     });
@@ -157,7 +168,8 @@ class DumpReader {
 
 class LammpsDump final : public Series {
  public:
-  explicit LammpsDump(fs::path file) : file_(std::move(file)) {
+  LammpsDump(fs::path file, const detail::Team& team) : file_(std::move(file)) {
+    if (!team.leads()) return;
     check_writable(file_);
     if (holds_data(file_) && !(input::begins_with(file_, time_item) && DumpReader(file_).read_head()))
       refuse_foreign(file_);
@@ -166,38 +178,46 @@ class LammpsDump final : public Series {
   void check_start(const Frame& frame) const override { static_cast<void>(bytes_before(frame)); }
 
  private:
-  /// The size of the whole frames that lead up to this one.
+  /// The size of the whole frames that lead up to this one. Only the first rank gets it.
   [[nodiscard]] std::uintmax_t bytes_before(const Frame& frame) const {
-    if (frame.when.step == 0 || !holds_data(file_)) return 0;
+    if (frame.when.step == 0) return 0;
+    const detail::Team& team = frame.own.team();
+    std::optional<DumpReader> old;
+    if (team.leads() && holds_data(file_)) old.emplace(file_);
     std::uintmax_t bytes = 0;
-    for (DumpReader old(file_); old.read_head(); bytes = old.bytes_read()) {
-      if (old.step() <= frame.when.step) check_same_options(file_, old.has_contacts(), frame);
-      if (old.step() == frame.when.step && !old.rows_match(frame)) refuse_other_run(file_, frame);
-      if (old.step() >= frame.when.step || !old.skip_rows()) break;
+    bool has_twin = false;
+    for (; old && old->read_head(); bytes = old->bytes_read()) {
+      if (old->step() <= frame.when.step) check_same_options(file_, old->has_contacts(), frame);
+      has_twin = old->step() == frame.when.step;
+      if (old->step() >= frame.when.step || !old->skip_rows()) break;
     }
+    if (!team.any(has_twin)) return bytes;
+    if (!old) for_each_row(frame, [](std::string_view /*row*/) {});
+    if (old && !old->rows_match(frame)) refuse_other_run(file_, frame);
     return bytes;
   }
 
   void write_first(const Frame& frame) override {
-    if (const std::uintmax_t kept = bytes_before(frame); kept > 0) {
+    const detail::Team& team = frame.own.team();
+    const std::uintmax_t kept = bytes_before(frame);
+    if (kept > 0) {
       std::error_code failed;
       fs::resize_file(file_, kept, failed);
       if (failed) throw write_failure(file_, failed.value());
-    } else if (!is_stream(file_)) {
-      OutputFile fresh(file_);
-      write_frame(frame, fresh);
-      fresh.commit(Outlasts::kill);
-      return;
     }
-    write_next(frame);
+    if (kept > 0 || !team.leads() || is_stream(file_)) return write_next(frame);
+    std::optional<OutputFile> fresh(std::in_place, file_);
+    write_frame(frame, fresh);
+    fresh->commit(Outlasts::kill);
   }
 
   void write_next(const Frame& frame) override {
-    const std::uintmax_t whole_frames = holds_data(file_) ? fs::file_size(file_) : 0;
+    const bool leads = frame.own.team().leads();
+    const std::uintmax_t whole_frames = leads && holds_data(file_) ? fs::file_size(file_) : 0;
     try {
-      if (!end_) end_.emplace(file_, Writes::at_end);
-      write_frame(frame, *end_);
-      end_->flush();
+      if (leads && !end_) end_.emplace(file_, Writes::at_end);
+      write_frame(frame, end_);
+      if (end_) end_->flush();
     } catch (...) {
       end_.reset();
       std::error_code ignored;
@@ -212,6 +232,8 @@ class LammpsDump final : public Series {
 
 }  // namespace
 
-std::unique_ptr<Series> lammps_dump(const fs::path& file) { return std::make_unique<LammpsDump>(file); }
+std::unique_ptr<Series> lammps_dump(const fs::path& file, const detail::Team& team) {
+  return std::make_unique<LammpsDump>(file, team);
+}
 
 }  // namespace throng::io::recording

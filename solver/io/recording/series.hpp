@@ -1,4 +1,4 @@
-// What the formats of a recording have in common.
+// What the formats of a recording have in common. All ranks make each call together.
 #pragma once
 
 #include <filesystem>
@@ -45,8 +45,8 @@ inline void check_same_options(const std::filesystem::path& file, bool has_conta
 }
 
 /// A .pvd file and its frames. Throws `InputError` if they cannot be written.
-std::unique_ptr<Series> vtk_series(const std::filesystem::path& file);
+std::unique_ptr<Series> vtk_series(const std::filesystem::path& file, const detail::Team& team);
 /// A .dump file. Throws `InputError` if it cannot be written.
-std::unique_ptr<Series> lammps_dump(const std::filesystem::path& file);
+std::unique_ptr<Series> lammps_dump(const std::filesystem::path& file, const detail::Team& team);
 
 }  // namespace throng::io::recording

@@ -1,5 +1,6 @@
 #include "solver/io/recording/surfaces.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 #include <utility>
@@ -37,17 +38,27 @@ Aabb window_on(const Field& field, const BodyDefinition& body, const Aabb& bodie
 }  // namespace
 
 PlacedSurfaces Surfaces::of(const Frame& frame) {
-  update_planes(frame.world);
+  if (frame.own.team().leads()) update_planes(frame.world);
   PlacedSurfaces placed{.moving = {}, .fixed = planes_};
   KnownShapes last_frames = std::exchange(known_, {});
+  std::vector<BodyId> fixed;
   for (const FrameBody& body : frame.bodies) {
-    if (body.has_surface) place_body(frame.world, body.id, last_frames, placed);
+    if (!body.has_surface) continue;
+    if (frame.own.motion(body.id) == Motion::fixed) {
+      fixed.push_back(body.id);
+    } else {
+      place_body(frame.own, body.id, last_frames, placed);
+    }
   }
+  frame.own.team().collect(fixed);
+  std::ranges::sort(fixed);
+  const detail::Visitors visitors = frame.own.invite(fixed);
+  for (const BodyId id : fixed) place_body(frame.own, id, last_frames, placed);
   return placed;
 }
 
-void Surfaces::place_body(const World& world, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed) {
-  const BodyDefinition body = world.definition(id);
+void Surfaces::place_body(const detail::WorldPart& own, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed) {
+  const BodyDefinition body = own.definition(id);
   Placed one{.surface = cube_,
              .id = recorded_id(id),
              .material = body.material.index,
@@ -70,7 +81,7 @@ void Surfaces::place_body(const World& world, BodyId id, KnownShapes& last_frame
     return;
   }
   // The points of a soft body leave their places, so each is a ball of its own.
-  for (const Vec3d& point : world.points(id)) {
+  for (const Vec3d& point : own.points(id)) {
     one.position = point;
     one.velocity = body.velocity + cross(body.spin, point - body.position);
     list.push_back(one);

@@ -36,6 +36,7 @@ class Surfaces {
   /// Planes, and fields that have no end, are drawn around the bodies and feeds of `first`.
   explicit Surfaces(const Frame& first) : first_bounds_(first.bounds) {}
 
+  /// All ranks call it. Each gets the moving surfaces of its own bodies, and the first gets all fixed ones.
   [[nodiscard]] PlacedSurfaces of(const Frame& frame);
 
  private:
@@ -45,7 +46,7 @@ class Surfaces {
   };
   using KnownShapes = std::unordered_map<const detail::Geometry*, Known>;
 
-  void place_body(const World& world, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed);
+  void place_body(const detail::WorldPart& own, BodyId id, KnownShapes& last_frames, PlacedSurfaces& placed);
   [[nodiscard]] std::shared_ptr<const Triangles> make_surface(const BodyDefinition& body) const;
   void update_planes(const World& world);
 

@@ -1,5 +1,5 @@
 // A recording as a .pvd list of frames. Their parts are the bodies as points, moving surfaces, scenery, and on
-// request the network of forces.
+// request the network of forces. Only the first rank reads and writes the list.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -10,6 +10,7 @@
 #include "solver/io/output_file.hpp"
 #include "solver/io/recording/force_network.hpp"
 #include "solver/io/recording/frame_folder.hpp"
+#include "solver/io/recording/part_file.hpp"
 #include "solver/io/recording/pvd_file.hpp"
 #include "solver/io/recording/series.hpp"
 #include "solver/io/recording/surfaces.hpp"
@@ -28,7 +29,8 @@ VtkTensor vtk_tensor(const Sym3<double>& tensor) {
   return {normal.x, normal.y, normal.z, shear.x, shear.y, shear.z};
 }
 
-void write_bodies(const fs::path& file, const Frame& frame) {
+std::string write_bodies(const PartFile& file) {
+  const Frame& frame = file.frame;
   const auto each = [&](auto value_of) {
     std::vector<decltype(value_of(FrameBody{}))> values;
     values.reserve(frame.bodies.size());
@@ -38,53 +40,50 @@ void write_bodies(const fs::path& file, const Frame& frame) {
   const auto column = [&](const auto& values) { return each([&](const FrameBody& body) { return values[body.row]; }); };
   const BodyColumns& columns = frame.columns;
   const auto write_with = [&](const auto&... more) {
-    write_vtp(file, frame.world, {column(columns.positions), {}},
-              std::array{
-                  VtkArray("id", each([](const FrameBody& body) { return recorded_id(body.id); })),
-                  VtkArray("shape", each([](const FrameBody& body) { return static_cast<std::int32_t>(body.shape); })),
-                  VtkArray("radius", each([](const FrameBody& body) { return body.radius; })),
-                  VtkArray("size", each([](const FrameBody& body) { return body.size; })),
-                  VtkArray("orientation", column(columns.orientations)),
-                  VtkArray("velocity", column(columns.velocities)),
-                  VtkArray("spin", column(columns.spins)),
-                  VtkArray("material", each([&](const FrameBody& body) {
-                             return std::int32_t{columns.materials[body.row].index};
-                           })),
-                  more...,
-              });
+    return file.write(
+        {column(columns.positions), {}},
+        std::array{
+            VtkArray("id", each([](const FrameBody& body) { return recorded_id(body.id); })),
+            VtkArray("shape", each([](const FrameBody& body) { return static_cast<std::int32_t>(body.shape); })),
+            VtkArray("radius", each([](const FrameBody& body) { return body.radius; })),
+            VtkArray("size", each([](const FrameBody& body) { return body.size; })),
+            VtkArray("orientation", column(columns.orientations)),
+            VtkArray("velocity", column(columns.velocities)),
+            VtkArray("spin", column(columns.spins)),
+            VtkArray("material",
+                     each([&](const FrameBody& body) { return std::int32_t{columns.materials[body.row].index}; })),
+            more...,
+        });
   };
-  if (frame.options.contacts) {
-    const auto stress = [&](const FrameBody& body) { return vtk_tensor(frame.stresses[body.row].stress); };
-    const auto count = [&](const FrameBody& body) {
-      return static_cast<std::int32_t>(frame.stresses[body.row].contacts);
-    };
-    write_with(VtkArray("stress", each(stress)), VtkArray("contacts", each(count)));
-  } else {
-    write_with();
-  }
+  if (!frame.options.contacts) return write_with();
+  const auto stress = [&](const FrameBody& body) { return vtk_tensor(frame.stresses[body.row].stress); };
+  const auto count = [&](const FrameBody& body) {
+    return static_cast<std::int32_t>(frame.stresses[body.row].contacts);
+  };
+  return write_with(VtkArray("stress", each(stress)), VtkArray("contacts", each(count)));
 }
 
 /// Each line has two points of its own, which hold its forces: ParaView's Tube filter scales only by the data of
 /// points.
-void write_forces(const fs::path& file, const Frame& frame) {
+std::string write_forces(const PartFile& file) {
   Triangles ends;
   std::vector<std::int32_t> ids;
   std::vector<float> normal;
   std::vector<float> tangential;
-  for (const ForceLine& line : force_network(frame)) {
+  for (const ForceLine& line : force_network(file.frame)) {
     ends.vertices.insert(ends.vertices.end(), line.ends.begin(), line.ends.end());
     ids.insert(ids.end(), line.ids.begin(), line.ids.end());
     normal.resize(ids.size(), line.normal);
     tangential.resize(ids.size(), line.tangential);
   }
   const std::vector<float> radii(ids.size());
-  write_vtp(file, frame.world, ends,
-            std::array{VtkArray("id", ids), VtkArray("radius", radii), VtkArray("normal_force", normal),
-                       VtkArray("tangential_force", tangential)},
-            line_cell);
+  return file.write(ends,
+                    std::array{VtkArray("id", ids), VtkArray("radius", radii), VtkArray("normal_force", normal),
+                               VtkArray("tangential_force", tangential)},
+                    line_cell);
 }
 
-void write_surfaces(const fs::path& file, const World& world, const std::vector<Placed>& surfaces) {
+std::string write_surfaces(const PartFile& file, const std::vector<Placed>& surfaces) {
   Triangles all;
   std::vector<std::int32_t> ids;
   std::vector<std::int32_t> materials;
@@ -101,14 +100,15 @@ void write_surfaces(const fs::path& file, const World& world, const std::vector<
   }
   // With a radius of 0, ParaView's Glyph filter draws no spheres on these vertices.
   const std::vector<float> radii(all.vertices.size());
-  write_vtp(file, world, all,
-            std::array{VtkArray("id", ids), VtkArray("radius", radii), VtkArray("velocity", velocities),
-                       VtkArray("material", materials)});
+  return file.write(all, std::array{VtkArray("id", ids), VtkArray("radius", radii), VtkArray("velocity", velocities),
+                                    VtkArray("material", materials)});
 }
 
 class VtkSeries final : public Series {
  public:
-  explicit VtkSeries(const fs::path& file) : file_(file), list_(file), folder_(file) { static_cast<void>(listed()); }
+  VtkSeries(const fs::path& file, const detail::Team& team) : file_(file), list_(file), folder_(file, team) {
+    if (team.leads()) static_cast<void>(listed());
+  }
 
   void check_start(const Frame& frame) const override { static_cast<void>(entries_before(frame)); }
 
@@ -116,7 +116,7 @@ class VtkSeries final : public Series {
   /// The surfaces that the last frame had in one part. Frames share a file for as long as they stay the same.
   struct Written {
     std::vector<Placed> surfaces;
-    std::optional<std::uint64_t> step;
+    std::string file;  ///< Empty before the first frame.
   };
 
   [[nodiscard]] std::vector<PvdFile::Entry> listed() const {
@@ -126,17 +126,19 @@ class VtkSeries final : public Series {
     return std::move(*entries);
   }
 
-  /// The entries of the frames that lead up to this one.
+  /// The entries of the frames that lead up to this one. Only the first rank gets them.
   [[nodiscard]] std::vector<PvdFile::Entry> entries_before(const Frame& frame) const {
     const auto [step, time] = frame.when;
     if (step == 0) return {};
+    const std::uint64_t state = frame.world.hash();
+    if (!frame.own.team().leads()) return {};
     std::vector<PvdFile::Entry> entries = listed();
     // A frame begins with its bodies, which have a file for each step.
     const auto next =
         std::ranges::find_if(entries, [&](const auto& entry) { return step_in(entry.file) >= frame.when.step; });
     if (next != entries.end() && step_in(next->file) == step) {
       const fs::path twin = file_.parent_path() / next->file;
-      if (is_our_vtp(twin) && !is_vtp_of(twin, frame.world.hash())) refuse_other_run(file_, frame);
+      if (is_our_vtp(twin) && !is_vtp_of(twin, state)) refuse_other_run(file_, frame);
     }
     entries.erase(next, entries.end());
     if (!entries.empty() && entries.back().time >= time) refuse_other_run(file_, frame);
@@ -146,39 +148,41 @@ class VtkSeries final : public Series {
 
   void write_first(const Frame& frame) override {
     const std::vector<PvdFile::Entry> kept = entries_before(frame);
-    folder_.make();
-    // The list lets go of old frames before they are removed, so that it never names a missing file.
-    list_.start(kept);
-    folder_.remove_from(frame.when.step);
+    frame.own.team().together([&] {
+      if (!frame.own.team().leads()) return;
+      folder_.make();
+      // The list lets go of old frames before they are removed, so that it never names a missing file.
+      list_.start(kept);
+      folder_.remove_from(frame.when.step);
+    });
     surfaces_.emplace(frame);
     moving_ = scenery_ = {};
     write_next(frame);
   }
 
   void write_next(const Frame& frame) override {
-    write_bodies(folder_.path_of(part_names[0], frame.when.step), frame);
+    const std::uint64_t state = frame.world.hash();
+    const auto part = [&](std::size_t i) { return PartFile{folder_, frame, state, part_names.at(i)}; };
+    std::vector<PvdFile::Entry> entries;
+    const auto list = [&](std::string file) {
+      const std::size_t i = entries.size();
+      entries.push_back({frame.when.time, static_cast<int>(i), std::string(part_names.at(i)), std::move(file)});
+    };
+    list(write_bodies(part(0)));
     PlacedSurfaces placed = surfaces_->of(frame);
-    std::vector entries{entry(frame, 0, frame.when.step), update(moving_, std::move(placed.moving), frame, 1),
-                        update(scenery_, std::move(placed.fixed), frame, 2)};
-    if (frame.options.contacts) {
-      write_forces(folder_.path_of(part_names[forces_part], frame.when.step), frame);
-      entries.push_back(entry(frame, forces_part, frame.when.step));
-    }
-    list_.append(entries);
+    list(update(moving_, std::move(placed.moving), part(1)));
+    list(update(scenery_, std::move(placed.fixed), part(2)));
+    if (frame.options.contacts) list(write_forces(part(forces_part)));
+    if (frame.own.team().leads()) list_.append(entries);
   }
 
-  /// Writes the part's surfaces if they have changed, and returns its entry in the list.
-  PvdFile::Entry update(Written& written, std::vector<Placed> surfaces, const Frame& frame, std::size_t part) {
-    if (!written.step || surfaces != written.surfaces) {
-      write_surfaces(folder_.path_of(part_names.at(part), frame.when.step), frame.world, surfaces);
-      written = {std::move(surfaces), frame.when.step};
+  /// Writes the part's surfaces if those of any rank have changed, and returns the name of their file.
+  static std::string update(Written& written, std::vector<Placed> surfaces, const PartFile& file) {
+    if (file.frame.own.team().any(written.file.empty() || surfaces != written.surfaces)) {
+      written.file = write_surfaces(file, surfaces);
+      written.surfaces = std::move(surfaces);
     }
-    return entry(frame, part, *written.step);
-  }
-
-  [[nodiscard]] PvdFile::Entry entry(const Frame& frame, std::size_t part, std::uint64_t file_step) const {
-    const std::string_view name = part_names.at(part);
-    return {frame.when.time, static_cast<int>(part), std::string(name), folder_.name_of(name, file_step)};
+    return written.file;
   }
 
   fs::path file_;
@@ -191,10 +195,10 @@ class VtkSeries final : public Series {
 
 }  // namespace
 
-std::unique_ptr<Series> vtk_series(const fs::path& file) {
-  check_writable(file);
+std::unique_ptr<Series> vtk_series(const fs::path& file, const detail::Team& team) {
+  if (team.leads()) check_writable(file);
   if (is_stream(file)) throw InputError(file.string(), "must be a regular file");
-  return std::make_unique<VtkSeries>(file);
+  return std::make_unique<VtkSeries>(file, team);
 }
 
 }  // namespace throng::io::recording

@@ -24,13 +24,30 @@ constexpr std::string_view vtp_mark = "<?xml version=\"1.0\"?>\n<!-- A frame of 
 
 std::string vtp_mark_of(std::uint64_t state) { return fmt::format("{}{} -->\n", vtp_mark, state); }
 
-void add_material_names(pugi::xml_node data, const World& world) {
+/// Returns the element of the dataset, which has the name of its `type`.
+pugi::xml_node add_dataset(pugi::xml_document& tree, const char* type) {
+  return add_element(tree.root(), "VTKFile",
+                     {{"type", type}, {"version", "1.0"}, {"byte_order", "LittleEndian"}, {"header_type", "UInt64"}})
+      .append_child(type);
+}
+
+pugi::xml_node add_point_data(pugi::xml_node parent, const char* tag) {
+  return add_element(parent, tag, {{"Scalars", "radius"}, {"Vectors", "velocity"}});
+}
+
+void declare_array(pugi::xml_node parent, const char* tag, const VtkArray& array) {
+  const std::string width = std::to_string(array.components);
+  add_element(parent, tag,
+              {{"format", "binary"}, {"Name", array.name}, {"type", array.type}, {"NumberOfComponents", width}});
+}
+
+void add_material_names(pugi::xml_node data, std::span<const Material> materials) {
   std::string codes;  // VTK spells a string as the codes of its bytes, and a zero.
-  for (const Material& material : world.materials()) {
+  for (const Material& material : materials) {
     for (const char letter : material.name) codes += std::to_string(static_cast<signed char>(letter)) + " ";
     codes += "0 ";
   }
-  const std::string count = std::to_string(world.materials().size());
+  const std::string count = std::to_string(materials.size());
   add_element(data.append_child("FieldData"), "Array",
               {{"type", "String"}, {"Name", "materials"}, {"format", "ascii"}, {"NumberOfTuples", count}})
       .text() = codes.c_str();
@@ -69,8 +86,8 @@ void write_with_arrays(OutputFile& output, const pugi::xml_node& tree, std::span
 
 }  // namespace
 
-void write_vtp(const std::filesystem::path& file, const World& world, const Triangles& geometry,
-               std::span<const VtkArray> point_arrays, VtkCell loose_cell) {
+void write_vtp(const std::filesystem::path& file, std::uint64_t state, std::span<const Material> materials,
+               const Triangles& geometry, std::span<const VtkArray> point_arrays, VtkCell loose_cell) {
   if (geometry.indices.size() > INT32_MAX / 3) throw Error(file.string() + ": has too many triangles for one frame");
   const bool loose = geometry.indices.empty();
   const VtkCell cell = loose ? loose_cell : triangle_cell;
@@ -82,22 +99,17 @@ void write_vtp(const std::filesystem::path& file, const World& world, const Tria
 
   std::vector<std::string_view> arrays;
   const auto add_array = [&](pugi::xml_node parent, const VtkArray& array) {
-    const std::string width = std::to_string(array.components);
-    add_element(parent, "DataArray",
-                {{"format", "binary"}, {"Name", array.name}, {"type", array.type}, {"NumberOfComponents", width}});
+    declare_array(parent, "DataArray", array);
     arrays.push_back(array.bytes);
   };
   pugi::xml_document tree;
-  pugi::xml_node root = add_element(
-      tree.root(), "VTKFile",
-      {{"type", "PolyData"}, {"version", "1.0"}, {"byte_order", "LittleEndian"}, {"header_type", "UInt64"}});
-  const pugi::xml_node data = root.append_child("PolyData");
-  add_material_names(data, world);
+  const pugi::xml_node data = add_dataset(tree, "PolyData");
+  add_material_names(data, materials);
   const std::string cell_count = std::string("NumberOf") + cell.tag;
   pugi::xml_node piece = add_element(data, "Piece",
                                      {{"NumberOfPoints", std::to_string(geometry.vertices.size())},
                                       {cell_count.c_str(), std::to_string(cell_ends.size())}});
-  const pugi::xml_node point_data = add_element(piece, "PointData", {{"Scalars", "radius"}, {"Vectors", "velocity"}});
+  const pugi::xml_node point_data = add_point_data(piece, "PointData");
   for (const VtkArray& array : point_arrays) add_array(point_data, array);
   add_array(piece.append_child("Points"), {"position", geometry.vertices});
   const pugi::xml_node cells = piece.append_child(cell.tag);
@@ -106,8 +118,23 @@ void write_vtp(const std::filesystem::path& file, const World& world, const Tria
   add_array(cells, {"offsets", cell_ends});
 
   OutputFile output(file);
-  output.write(vtp_mark_of(world.hash()));
+  output.write(vtp_mark_of(state));
   write_with_arrays(output, tree, arrays);
+  output.commit(Outlasts::kill);
+}
+
+void write_pvtp(const std::filesystem::path& file, std::uint64_t state, std::span<const VtkArray> point_arrays,
+                std::span<const std::string> pieces) {
+  pugi::xml_document tree;
+  pugi::xml_node data = add_dataset(tree, "PPolyData");
+  const pugi::xml_node point_data = add_point_data(data, "PPointData");
+  for (const VtkArray& array : point_arrays) declare_array(point_data, "PDataArray", array);
+  declare_array(data.append_child("PPoints"), "PDataArray", {"position", std::vector<Vec3d>()});
+  for (const std::string& piece : pieces) add_element(data, "Piece", {{"Source", piece}});
+
+  OutputFile output(file);
+  output.write(vtp_mark_of(state));
+  output.write(xml_text(tree, pugi::format_default));
   output.commit(Outlasts::kill);
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -45,14 +46,16 @@ struct VtkCell {
 
 inline constexpr VtkCell vertex_cell{"Verts", 1}, line_cell{"Lines", 2}, triangle_cell{"Polys", 3};
 
-/// Without triangles, the points make cells of the kind `loose_cell`, in their order. The file names the world's
-/// materials.
-void write_vtp(const std::filesystem::path& file, const World& world, const Triangles& geometry,
-               std::span<const VtkArray> point_arrays, VtkCell loose_cell = vertex_cell);
+/// Without triangles, the points make cells of the kind `loose_cell`, in their order. `state` is the world's hash.
+void write_vtp(const std::filesystem::path& file, std::uint64_t state, std::span<const Material> materials,
+               const Triangles& geometry, std::span<const VtkArray> point_arrays, VtkCell loose_cell);
+/// Lists such files of the same folder, which all have arrays like these, as the pieces of one dataset.
+void write_pvtp(const std::filesystem::path& file, std::uint64_t state, std::span<const VtkArray> point_arrays,
+                std::span<const std::string> pieces);
 
-/// Whether `write_vtp` wrote the file.
+/// Whether one of those two wrote the file.
 [[nodiscard]] bool is_our_vtp(const std::filesystem::path& file);
-/// Whether `write_vtp` wrote the file from a world whose hash was `state`.
+/// The same, from a world whose hash was `state`.
 [[nodiscard]] bool is_vtp_of(const std::filesystem::path& file, std::uint64_t state);
 
 }  // namespace throng::io::recording

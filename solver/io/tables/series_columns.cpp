@@ -58,7 +58,7 @@ std::string SeriesColumns::row(const World& world) const {
   const Totals totals = world.totals();
   std::string line;
   append_number(line, world.time());
-  append_cells(line, world.bodies().size(), totals.kinetic_energy, totals.potential_energy,
+  append_cells(line, world.body_count(), totals.kinetic_energy, totals.potential_energy,
                world.overlap_statistics().max);
   const double seconds = world.time() - start_;
   const auto append_mean = [&](const Vec3d& gain) {

@@ -15,7 +15,7 @@ class SeriesColumns {
 
   /// With its line end.
   [[nodiscard]] std::string header() const;
-  /// The same. It has the mean loads since the last `restart`.
+  /// The same. It has the mean loads since the last `restart`. All ranks call it together.
   [[nodiscard]] std::string row(const World& world) const;
   void restart(const World& world);
   /// s. When the mean loads count from.

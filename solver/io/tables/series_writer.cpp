@@ -1,4 +1,5 @@
-// The file of a series: which of its old rows a run keeps, and how it grows by whole rows.
+// The file of a series: which of its old rows a run keeps, and how it grows by whole rows. All ranks
+// measure, and only the first touches the file.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -15,6 +16,7 @@
 #include "solver/geometry/input_file.hpp"
 #include "solver/io/output_file.hpp"
 #include "solver/io/tables/series_columns.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng::io {
 namespace {
@@ -44,16 +46,16 @@ struct EarlierRows {
   bool reach_now = false;
 };
 
-EarlierRows find_earlier_rows(const std::filesystem::path& file, const SeriesColumns& columns, const World& world) {
+EarlierRows find_earlier_rows(const std::filesystem::path& file, const std::string& header,
+                              std::string_view present_row) {
   const auto refuse_other = [&](std::string_view what) {
     throw InputError(file.string(),
                      fmt::format("{}, so this run cannot go on in it; remove it, or choose another name", what));
   };
-  const std::string header = columns.header();
   if (!input::begins_with(file, header)) refuse_other("is not a series with this scene's columns");
   std::ifstream stream = input::open(file);
   stream.seekg(std::ssize(header));
-  const RowHead now = head_of_row(columns.row(world)).value();
+  const RowHead now = head_of_row(present_row).value();
   EarlierRows earlier{.bytes = header.size()};
   // A line without its end was cut off.
   for (std::string line; std::getline(stream, line) && !stream.eof(); earlier.bytes += line.size() + 1) {
@@ -71,18 +73,28 @@ EarlierRows find_earlier_rows(const std::filesystem::path& file, const SeriesCol
 class SeriesTable {
  public:
   SeriesTable(std::filesystem::path file, const World& world) : file_(std::move(file)), columns_(world) {
-    check_writable(file_);
-    if (world.steps_taken() == 0 || !holds_data(file_)) return;
-    const EarlierRows earlier = find_earlier_rows(file_, columns_, world);
-    whole_bytes_ = earlier.bytes;
-    has_row_at_start_ = earlier.reach_now;
+    const detail::Team team = detail::WorldPart(world).team();
+    team.together([&] {
+      if (team.leads()) check_writable(file_);
+      if (world.steps_taken() == 0 || !team.any(team.leads() && holds_data(file_))) return;
+      const std::string row = columns_.row(world);
+      const EarlierRows earlier = team.leads() ? find_earlier_rows(file_, columns_.header(), row) : EarlierRows{};
+      whole_bytes_ = earlier.bytes;
+      has_row_at_start_ = team.any(earlier.reach_now);
+    });
   }
 
   void write(const World& world) {
     if (world.time() < columns_.start()) throw InputError(file_.string(), "time must not go back from row to row");
-    if (!end_) open();
-    if (has_row_at_start_ && world.time() == columns_.start()) return;
-    append(columns_.row(world));
+    const bool is_new = !has_row_at_start_ || world.time() != columns_.start();
+    const detail::Team team = detail::WorldPart(world).team();
+    team.together([&] {
+      const std::string row = is_new ? columns_.row(world) : "";
+      if (!team.leads()) return;
+      if (!end_) open();
+      if (is_new) append(row);
+    });
+    if (!is_new) return;
     columns_.restart(world);
     has_row_at_start_ = true;
   }
