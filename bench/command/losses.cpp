@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "core/algebra.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/shapes/shape_tools.hpp"
 #include "solver/support/union_find.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng::bench {
 namespace {
@@ -35,21 +37,25 @@ Vec3d way_down(const WorldSettings& settings) {
 /// What could still catch a body that falls.
 class Ground {
  public:
-  explicit Ground(const World& world) : world_(&world), down_(way_down(world.settings())) {
+  explicit Ground(const detail::WorldPart& own) : world_(&own.world()), down_(way_down(world_->settings())) {
+    const World& world = own.world();
     for (const Outlet& outlet : world.outlets()) {
       if (outlet.during.until <= world.time()) continue;
       deepest_outlet_ = std::max(deepest_outlet_, extent_along({.shape = outlet.region}, down_));
     }
     for (const PlaneId id : world.planes()) planes_.push_back(world.plane(id));
     for (const BodyId id : world.bodies().ids) {
-      const BodyDefinition body = world.definition(id);
+      const BodyDefinition body = own.definition(id);
       if (body.motion == Motion::dynamic || body.sensor) continue;
       const double depth = dot(down_, body.position) + extent_along(body, down_);
       const auto alike = std::ranges::find(levels_, body.filter, &Level::filter);
       double& deepest = (alike != levels_.end() ? *alike : levels_.emplace_back(Level{body.filter, depth})).depth;
       deepest = std::max(deepest, depth);
     }
+    own.team().pool(levels_);
   }
+
+  [[nodiscard]] bool has_bodies() const { return !levels_.empty(); }
 
   [[nodiscard]] bool is_behind_plane(const BodyDefinition& body) const {
     return std::ranges::any_of(planes_, [&](const PlaneDefinition& plane) {
@@ -58,8 +64,8 @@ class Ground {
     });
   }
 
-  /// Whether the body is on its way down, below all that could stop or take it, and with nothing to pull it up again.
-  [[nodiscard]] bool falls_for_ever(BodyId id, const BodyDefinition& body) {
+  /// Whether the body is on its way down, below all that could stop or take it, and with no force to lift it again.
+  [[nodiscard]] bool lets_fall(BodyId id, const BodyDefinition& body) const {
     const Vec3d pull = world_->settings().gravity * body.gravity_scale + body.force / body.mass.value_or(1);
     if (dot(body.velocity, down_) <= 0 || dot(pull, down_) <= 0) return false;
     const auto is_floor = [&](const PlaneDefinition& plane) {
@@ -68,7 +74,7 @@ class Ground {
     const double top = dot(down_, body.position) - geometry::reach_of(body.shape);
     const auto is_below = [&](const Level& level) { return level.depth >= top && collide(body.filter, level.filter); };
     return top > deepest_outlet_ && std::ranges::none_of(planes_, is_floor) &&
-           std::ranges::none_of(levels_, is_below) && world_->thrusters(id).empty() && !hangs(id);
+           std::ranges::none_of(levels_, is_below) && world_->thrusters(id).empty();
   }
 
  private:
@@ -78,54 +84,113 @@ class Ground {
     double depth;
   };
 
-  /// Whether contacts and joints link the body to the world or to one that is not dynamic, as in a chain from a hook.
-  bool hangs(BodyId id) {
-    const auto scenery = static_cast<std::uint32_t>(world_->bodies().size());
-    const auto node = [&](BodyId body) {
-      return body == BodyId{} ? scenery : static_cast<std::uint32_t>(world_->row(body));
-    };
-    const JointColumns joints = world_->joints();
-    if (levels_.empty() && joints.size() == 0) return false;
-    if (!links_) {
-      links_.emplace().reset(scenery + 1);
-      for (const Contact& contact : world_->contacts()) {
-        if (!contact.plane) links_->join(node(contact.a), node(contact.b));
-      }
-      for (std::size_t row = 0; row < joints.size(); ++row) links_->join(node(joints.a[row]), node(joints.b[row]));
-      for (const BodyId body : world_->bodies().ids) {
-        if (world_->definition(body).motion != Motion::dynamic) links_->join(node(body), scenery);
-      }
-    }
-    return links_->find(node(id)) == links_->find(scenery);
-  }
-
   const World* world_;
   Vec3d down_;
   double deepest_outlet_ = -unlimited;  ///< m along `down_`, of those that are not closed for good
   std::vector<PlaneDefinition> planes_;
   std::vector<Level> levels_;
-  std::optional<detail::UnionFind> links_;
 };
+
+/// Finds the bodies that contacts and joints link to the world or to one that is not dynamic, as in a chain from a
+/// hook.
+class Hangers {
+ public:
+  explicit Hangers(const detail::WorldPart& own)
+      : own_(own), hook_(static_cast<std::uint32_t>(own.world().bodies().size())) {
+    links_.reset(hook_ + 1);
+    own.for_each_contact([&](const Contact& contact) {
+      if (!contact.plane) link(contact.a, contact.b);
+    });
+    const JointColumns joints = own.world().joints();
+    for (std::size_t row = 0; row < joints.size(); ++row) link(joints.a[row], joints.b[row]);
+    for (const BodyId id : own.world().bodies().ids) {
+      if (own.motion(id) != Motion::dynamic) link(id, {});
+    }
+    link_across_ranks();
+  }
+
+  /// By the rows of `World::bodies`.
+  [[nodiscard]] bool has(std::uint32_t row) { return links_.find(row) == links_.find(hook_); }
+
+ private:
+  /// None for a body of another rank.
+  [[nodiscard]] std::optional<std::uint32_t> node_of(BodyId id) const {
+    if (id == BodyId{}) return hook_;
+    const std::optional<std::size_t> row = own_.row(id);
+    return row ? std::optional(static_cast<std::uint32_t>(*row)) : std::nullopt;
+  }
+
+  void link(BodyId a, BodyId b) {
+    const std::optional<std::uint32_t> node_a = node_of(a);
+    const std::optional<std::uint32_t> node_b = node_of(b);
+    if (node_a && node_b) {
+      links_.join(*node_a, *node_b);
+    } else if (node_a) {
+      crossings_.emplace(b, *node_a);
+    } else if (node_b) {
+      crossings_.emplace(a, *node_b);
+    }
+  }
+
+  /// The ranks tell each other which of the bodies at their borders hang, until none has found any more.
+  void link_across_ranks() {
+    const std::span<const BodyId> ids = own_.world().bodies().ids;
+    std::vector<bool> is_told(hook_);
+    for (bool any_news = true; any_news;) {
+      std::vector<BodyId> news;
+      for (const auto& [other, row] : crossings_) {
+        if (is_told[row] || !has(row)) continue;
+        is_told[row] = true;
+        news.push_back(ids[row]);
+      }
+      own_.team().pool(news);
+      for (const BodyId id : news) {
+        for (auto [at, end] = crossings_.equal_range(id); at != end; ++at) links_.join(at->second, hook_);
+      }
+      any_news = !news.empty();
+    }
+  }
+
+  detail::WorldPart own_;
+  std::uint32_t hook_;  ///< The node after those of the rows, which stands for all that is not dynamic.
+  detail::UnionFind links_;
+  std::unordered_multimap<BodyId, std::uint32_t> crossings_;  ///< The rows that each body of another rank touches.
+};
+
+LostBodies count_own_lost(const detail::WorldPart& own, const WallWatch& walls) {
+  const Ground ground(own);
+  const std::span<const BodyId> ids = own.world().bodies().ids;
+  LostBodies lost;
+  std::vector<std::uint32_t> falling;
+  for (std::uint32_t row = 0; row < ids.size(); ++row) {
+    BodyDefinition body = own.definition(ids[row]);
+    if (body.motion != Motion::dynamic) continue;
+    if (body.sensor) body.filter.mask = 0;
+    if (ground.is_behind_plane(body)) {
+      ++lost.behind_planes;
+    } else if (walls.got_through(ids[row], row)) {
+      ++lost.through_walls;
+    } else if (ground.lets_fall(ids[row], body)) {
+      falling.push_back(row);
+    }
+  }
+  if ((ground.has_bodies() || own.world().joints().size() > 0) && own.team().any(!falling.empty())) {
+    Hangers hangers(own);
+    std::erase_if(falling, [&](std::uint32_t row) { return hangers.has(row); });
+  }
+  lost.falling = falling.size();
+  return lost;
+}
 
 }  // namespace
 
 LostBodies count_lost(const World& world, WallWatch& walls) {
   walls.finish(world);
-  Ground ground(world);
+  const detail::WorldPart own(world);
+  const detail::Team& team = own.team();
   LostBodies lost;
-  for (const BodyId id : world.bodies().ids) {
-    BodyDefinition body = world.definition(id);
-    if (body.motion != Motion::dynamic) continue;
-    if (body.sensor) body.filter.mask = 0;
-    if (ground.is_behind_plane(body)) {
-      ++lost.behind_planes;
-    } else if (walls.got_through(id)) {
-      ++lost.through_walls;
-    } else if (ground.falls_for_ever(id, body)) {
-      ++lost.falling;
-    }
-  }
-  return lost;
+  team.together([&] { lost = count_own_lost(own, walls); });
+  return {team.sum(lost.behind_planes), team.sum(lost.through_walls), team.sum(lost.falling)};
 }
 
 }  // namespace throng::bench

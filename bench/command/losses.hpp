@@ -18,7 +18,7 @@ struct LostBodies {
   [[nodiscard]] std::size_t total() const { return behind_planes + through_walls + falling; }
 };
 
-/// `walls` has followed the world's steps.
+/// `walls` has followed the world's steps. All ranks call it, and each gets the whole world's count.
 LostBodies count_lost(const World& world, WallWatch& walls);
 
 }  // namespace throng::bench

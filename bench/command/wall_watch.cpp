@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
+#include <optional>
 #include <utility>
 
 #include "core/algebra.hpp"
@@ -13,6 +15,7 @@ namespace throng::bench {
 namespace {
 
 using detail::cast;
+using detail::WorldPart;
 
 constexpr auto six_ways = std::to_array<Vec3d>({{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}});
 
@@ -41,15 +44,24 @@ bool is_mere_skin(const BodyDefinition& wall, const Vec3d& hit, const Vec3d& end
 WallWatch::WallWatch(const World& world)
     : walls_({.threads = 1, .isa = world.isa()}),
       periods_(detail::PeriodicCell(world.settings().periodic).periods()),
-      has_flows_(!world.flows().empty()) {
-  copy_walls(world, Motion::fixed);
-  if (walls_.bodies().size() > 0) end_legs(world, 0, false);
+      has_flows_(!world.flows().empty()),
+      is_shared_(world.settings().ranks != nullptr) {
+  const WorldPart own(world);
+  own.team().together([&] {
+    copy_walls(own, Motion::fixed);
+    if (walls_.bodies().size() > 0) end_legs(own, 0, false);
+  });
 }
 
-void WallWatch::copy_walls(const World& world, Motion motion) {
-  for (const BodyId id : world.bodies().ids) {
-    BodyDefinition body = world.definition(id);
-    if (body.motion != motion || body.sensor || world.behaviour(id).during != During{}) continue;
+void WallWatch::copy_walls(const WorldPart& own, Motion motion) {
+  std::vector<BodyId> ids;
+  std::ranges::copy_if(own.world().bodies().ids, std::back_inserter(ids),
+                       [&](BodyId id) { return own.motion(id) == motion; });
+  own.team().pool(ids);
+  const detail::Visitors visitors = own.invite(ids);
+  for (const BodyId id : ids) {
+    BodyDefinition body = own.definition(id);
+    if (body.sensor || own.world().behaviour(id).during != During{}) continue;
     body.material = {};
     walls_.add(body);
     originals_.push_back(id);
@@ -62,30 +74,58 @@ bool WallWatch::stops(BodyId wall, const Mover& mover) const {
          (!mover.world->contains(original) || mover.world->may_collide(mover.id, original));
 }
 
-WallWatch::Trail WallWatch::trail_of(const World& world, BodyId id) {
-  const BodyDefinition body = world.definition(id);
+WallWatch::Trail WallWatch::trail_of(const WorldPart& own, BodyId id, std::size_t row) {
+  const BodyDefinition body = own.definition(id);
   // A point set can bend round a wall.
   if (body.motion != Motion::dynamic || body.sensor || std::holds_alternative<PointSet>(body.shape)) return {.id = id};
   const auto* compound = std::get_if<Compound>(&body.shape);
   const Vec3f mark =
       compound != nullptr ? cast<float>(compound->parts()[0].position - geometry::centre_of(body.shape)) : Vec3f{};
   const double width = 2 * geometry::reach_of(body.shape);
-  return {place_of(mark, world.bodies(), world.row(id)), mark,
-          static_cast<float>(width > 0 ? width : resting_depth(body)), id};
+  return {place_of(mark, own.world().bodies(), row), mark, static_cast<float>(width > 0 ? width : resting_depth(body)),
+          id};
 }
 
-WallWatch::Trail& WallWatch::trail_for(const World& world, BodyId id) {
-  if (id.index >= trails_.size()) trails_.resize(id.index + 1);
-  Trail& trail = trails_[id.index];
-  if (trail.id != id) trail = trail_of(world, id);
+WallWatch::Trail& WallWatch::trail_for(const WorldPart& own, BodyId id, std::size_t row) {
+  const std::size_t place = place_of_trail(id, row);
+  if (place >= trails_.size()) trails_.resize(place + 1);
+  Trail& trail = trails_[place];
+  if (trail.id != id) trail = trail_of(own, id, row);
   return trail;
+}
+
+void WallWatch::move_trails(const WorldPart& own) {
+  if (!is_shared_) return;
+  const std::span<const BodyId> ids = own.world().bodies().ids;
+  std::vector<Trail> strays;
+  for (std::size_t row = 0; row < trails_.size(); ++row) {
+    const bool is_in_place = row < ids.size() && trails_[row].id == ids[row];
+    if (!is_in_place && own.world().contains(trails_[row].id)) strays.push_back(std::exchange(trails_[row], {}));
+  }
+  trails_.resize(ids.size());
+  if (!own.team().any(!strays.empty())) return;
+
+  const auto settle = [&](const Trail& trail) {
+    const std::optional<std::size_t> row = own.row(trail.id);
+    if (row) trails_[*row] = trail;
+    return row.has_value();
+  };
+  std::erase_if(strays, settle);
+  std::vector<BodyId> gone(strays.size());
+  std::ranges::transform(strays, gone.begin(), &Trail::id);
+  const std::vector<std::size_t> owners = own.owners_of(gone);
+  std::vector<std::vector<Trail>> lists(own.team().size());
+  for (std::size_t i = 0; i < strays.size(); ++i) lists[owners[i]].push_back(strays[i]);
+  for (const std::vector<Trail>& list : own.team().deal(std::move(lists))) std::ranges::for_each(list, settle);
 }
 
 void WallWatch::follow(const World& world) {
   if (walls_.bodies().size() == 0) return;
   // The bodies that a step moves have the last rows, unless it has added or removed some.
-  const std::size_t count = world.bodies().size();
-  end_legs(world, has_flows_ ? 0 : count - std::min(count, world.statistics().awake_bodies), false);
+  const std::size_t count = world.body_count();
+  const std::size_t first_row = has_flows_ ? 0 : count - std::min(count, world.statistics().awake_bodies);
+  const WorldPart own(world);
+  own.team().together([&] { end_legs(own, first_row, false); });
 }
 
 /// A wrap takes a period off the real way, which is at most a leg and a step's `travel`, doubled in case the body has
@@ -98,12 +138,13 @@ bool WallWatch::may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec
   });
 }
 
-void WallWatch::end_legs(const World& world, std::size_t first_row, bool however_short) {
-  const double dt = world.last_dt();
-  const BodyColumns bodies = world.bodies();
-  for (std::size_t row = first_row; row < bodies.size(); ++row) {
+void WallWatch::end_legs(const WorldPart& own, std::size_t first_row, bool however_short) {
+  move_trails(own);
+  const double dt = own.world().last_dt();
+  const BodyColumns bodies = own.world().bodies();
+  for (std::size_t row = first_row - std::min(first_row, own.first_row()); row < bodies.size(); ++row) {
     const BodyId id = bodies.ids[row];
-    Trail& trail = trail_for(world, id);
+    Trail& trail = trail_for(own, id, row);
     if (trail.leg == 0 || trail.got_through) continue;
     const Vec3d end = place_of(trail.mark, bodies, row);
     const Vec3d way = end - trail.start;
@@ -113,7 +154,7 @@ void WallWatch::end_legs(const World& world, std::size_t first_row, bool however
     }
     if (dot(way, way) <= (however_short ? 0 : double{trail.leg} * trail.leg)) continue;
     if (walls_.cast_ray({trail.start, way, detail::length(way)})) {
-      judge_leg({world, id}, trail, end);
+      judge_leg({own, id}, trail, end);
     } else {
       trail.start = end;
     }
@@ -159,17 +200,20 @@ bool WallWatch::is_in_wall(const Vec3d& point, const Mover& mover, double depth)
 }
 
 void WallWatch::finish(const World& world) {
-  if (walls_.bodies().size() > 0) end_legs(world, 0, true);
-  copy_walls(world, Motion::kinematic);
-  if (walls_.bodies().size() == 0) return;
-  const BodyColumns bodies = world.bodies();
-  for (std::size_t row = 0; row < bodies.size(); ++row) {
-    const BodyId id = bodies.ids[row];
-    const Trail trail = trail_of(world, id);
-    const Mover mover(world, id);
-    if (trail.leg == 0 || !is_in_wall(trail.start, mover, resting_depth(mover.body))) continue;
-    trail_for(world, id).got_through = true;
-  }
+  const WorldPart own(world);
+  own.team().together([&] {
+    if (walls_.bodies().size() > 0) end_legs(own, 0, true);
+    copy_walls(own, Motion::kinematic);
+    if (walls_.bodies().size() == 0) return;
+    const BodyColumns bodies = world.bodies();
+    for (std::size_t row = 0; row < bodies.size(); ++row) {
+      const BodyId id = bodies.ids[row];
+      const Trail trail = trail_of(own, id, row);
+      const Mover mover(own, id);
+      if (trail.leg == 0 || !is_in_wall(trail.start, mover, resting_depth(mover.body))) continue;
+      trail_for(own, id, row).got_through = true;
+    }
+  });
 }
 
 }  // namespace throng::bench

@@ -6,6 +6,8 @@
 
 #include <throng/world.hpp>
 
+#include "solver/world/world_part.hpp"
+
 namespace throng::bench {
 
 inline bool collide(const CollisionFilter& a, const CollisionFilter& b) {
@@ -20,6 +22,8 @@ inline double resting_depth(const BodyDefinition& body) {
 /// Each body leaves a trail of straight legs, each at least as long as the body is wide. One that a static body blocks,
 /// with no way round nearby, went through it. Rays are cast only when a leg is complete, so a pile at rest costs none.
 /// Walls that come or go during the run are left out.
+///
+/// Ranks that share a world make one together, and call `follow` and `finish` together. Each follows its own bodies.
 class WallWatch {
  public:
   explicit WallWatch(const World& world);
@@ -29,8 +33,10 @@ class WallWatch {
   /// Ends all legs, and looks for the bodies that lie inside a static or kinematic one.
   void finish(const World& world);
 
-  [[nodiscard]] bool got_through(BodyId id) const {
-    return id.index < trails_.size() && trails_[id.index].id == id && trails_[id.index].got_through;
+  /// Of the body with this id and this row of `World::bodies`, after `finish`.
+  [[nodiscard]] bool got_through(BodyId id, std::size_t row) const {
+    const std::size_t place = place_of_trail(id, row);
+    return place < trails_.size() && trails_[place].id == id && trails_[place].got_through;
   }
 
  private:
@@ -48,27 +54,33 @@ class WallWatch {
     BodyId id;
     BodyDefinition body;
 
-    Mover(const World& its_world, BodyId its_id) : world(&its_world), id(its_id), body(its_world.definition(its_id)) {}
+    Mover(const detail::WorldPart& own, BodyId its_id)
+        : world(&own.world()), id(its_id), body(own.definition(its_id)) {}
   };
 
   /// Copies the bodies of one kind of motion, but neither sensors nor those that come or go.
-  void copy_walls(const World& world, Motion motion);
+  void copy_walls(const detail::WorldPart& own, Motion motion);
   /// `wall` is one of `walls_`.
   [[nodiscard]] bool stops(BodyId wall, const Mover& mover) const;
-  static Trail trail_of(const World& world, BodyId id);
+  static Trail trail_of(const detail::WorldPart& own, BodyId id, std::size_t row);
+  [[nodiscard]] std::size_t place_of_trail(BodyId id, std::size_t row) const { return is_shared_ ? row : id.index; }
   /// Starts one for a body that is new, which may have the index of one that has gone.
-  Trail& trail_for(const World& world, BodyId id);
+  Trail& trail_for(const detail::WorldPart& own, BodyId id, std::size_t row);
+  /// Where ranks share the world, takes each trail to the rank and the row that its body now has.
+  void move_trails(const detail::WorldPart& own);
   [[nodiscard]] bool may_have_wrapped(const Trail& trail, const Vec3d& way, const Vec3d& travel) const;
-  void end_legs(const World& world, std::size_t first_row, bool however_short);
+  /// `first_row` is one of the whole world.
+  void end_legs(const detail::WorldPart& own, std::size_t first_row, bool however_short);
   void judge_leg(const Mover& mover, Trail& trail, const Vec3d& end) const;
   [[nodiscard]] bool blocks(const Vec3d& from, const Vec3d& to, const Mover& mover) const;
   [[nodiscard]] bool is_in_wall(const Vec3d& point, const Mover& mover, double depth = 0) const;
 
   World walls_;                    ///< Copies of the static bodies, so that no ray has to search the crowd.
   std::vector<BodyId> originals_;  ///< Their ids in the run, by the copies' indices.
-  std::vector<Trail> trails_;      ///< By `BodyId::index`.
+  std::vector<Trail> trails_;      ///< By `BodyId::index`, or by row if shared: a rank's indices are far apart.
   Vec3d periods_;                  ///< m. 0 along an axis that is not periodic.
   bool has_flows_;                 ///< Whether steps add and remove bodies.
+  bool is_shared_;
 };
 
 }  // namespace throng::bench
