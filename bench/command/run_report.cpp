@@ -10,6 +10,7 @@
 #include "bench/common/text.hpp"
 #include "solver/geometry/input_file.hpp"
 #include "solver/geometry/text_file.hpp"
+#include "solver/world/world_part.hpp"
 
 namespace throng::bench {
 namespace {
@@ -109,7 +110,8 @@ std::string joint_rows(const RunRecord& record, const World& world) {
 }
 
 std::string sensor_row(const RunRecord& record, const World& world) {
-  const auto is_sensor = [&](BodyId id) { return world.definition(id).sensor; };
+  const detail::WorldPart own(world);  // Where that is not the whole, there are no sensors.
+  const auto is_sensor = [&](BodyId id) { return own.definition(id).sensor; };
   if (record.entered + record.left == 0 && std::ranges::none_of(world.bodies().ids, is_sensor)) return "";
   return table_row("sensors: entered, left", grouped(record.entered), grouped(record.left));
 }
@@ -134,8 +136,10 @@ Json to_json(const Totals& totals) {
 double rms_speed(const World& world) {
   const Vec3Span<const double> velocities = world.bodies().velocities;
   double sum = 0;
-  for (std::size_t row = 0; row < velocities.size(); ++row) sum += dot(velocities[row], velocities[row]);
-  return velocities.size() == 0 ? 0 : std::sqrt(sum / static_cast<double>(velocities.size()));
+  detail::WorldPart(world).team().relay(sum, [&](double& so_far) {
+    for (std::size_t row = 0; row < velocities.size(); ++row) so_far += dot(velocities[row], velocities[row]);
+  });
+  return world.body_count() == 0 ? 0 : std::sqrt(sum / static_cast<double>(world.body_count()));
 }
 
 std::string hash_text(const World& world) { return fmt::format("{:016x}", world.hash()); }
