@@ -11,7 +11,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow  # type: ignore[import-not-found]
-from vtkmodules.vtkIOXML import vtkXMLPolyDataReader  # type: ignore[import-not-found]
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader, vtkXMLPPolyDataReader  # type: ignore[import-not-found]
 
 PolyData = Any
 DT = 1 / 60
@@ -28,7 +28,7 @@ def expect(condition: bool, claim: str) -> None:
 def read_part(file: Path) -> PolyData:
     complaints = vtkStringOutputWindow()
     vtkOutputWindow.SetInstance(complaints)
-    reader = vtkXMLPolyDataReader()
+    reader = vtkXMLPPolyDataReader() if file.suffix == ".pvtp" else vtkXMLPolyDataReader()
     reader.SetFileName(str(file))
     reader.Update()
     expect(not complaints.GetOutput(), f"VTK reads {file}: {complaints.GetOutput()}")
@@ -49,9 +49,12 @@ def values(part: PolyData, name: str) -> list[tuple[float, ...]]:
     return [array.GetTuple(point) for point in range(part.GetNumberOfPoints())]
 
 
-def check_state(bodies: PolyData, state: Path) -> None:
+def check_state(bodies: PolyData, state: Path, in_pieces: bool) -> None:
     with state.open(newline="") as table:
         rows = list(csv.DictReader(table))
+    if in_pieces:  # Each rank's piece is in the order of ids, and the whole is not.
+        places = {body: place for place, (body,) in enumerate(values(bodies, "id"))}
+        rows.sort(key=lambda row: places.get(float(row["id"]), -1))
 
     def columns(names: str) -> list[tuple[float, ...]]:
         return [tuple(float(row[name]) for name in names.split()) for row in rows]
@@ -109,7 +112,7 @@ def main(series: str, state: str, *steps: str) -> None:
     frames = read_frames(Path(series))
     expect([round(time / DT) for time in frames] == [int(step) for step in steps], f"the frames are of steps {steps}")
     last = frames[max(frames)]
-    check_state(last["bodies"], Path(state))
+    check_state(last["bodies"], Path(state), in_pieces=b".pvtp" in Path(series).read_bytes())
     check_surfaces(last)
     if "forces" in last:
         check_forces(last)

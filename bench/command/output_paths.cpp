@@ -28,7 +28,8 @@ bool same_file(const fs::path& a, const fs::path& b) {
 bool is_among_frames(const fs::path& file, const fs::path& recording) {
   const fs::path frames = landing_place(io::recording::frame_folder_of(recording));
   const fs::path place = landing_place(file);
-  return place == frames || (place.parent_path() == frames && place.extension() == ".vtp");
+  const bool is_vtk = place.extension() == ".vtp" || place.extension() == ".pvtp";
+  return place == frames || (place.parent_path() == frames && is_vtk);
 }
 
 }  // namespace
