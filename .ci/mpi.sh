@@ -73,7 +73,7 @@ expect_same_failure() {
       status=$?
     [[ $status == "$1" ]] || fail "On $ranks ranks, ${*:2} gives the status $status: $(cat "said$ranks")"
   done
-  grep -v "again, for the contacts" said2 | diff said0 - || fail "On ranks, ${*:2} gives other messages."
+  grep -v "again, to get back" said2 | diff said0 - || fail "On ranks, ${*:2} gives other messages."
 }
 echo '{"bodies": [{"radius": -1}]}' >bad.json
 expect_same_failure 2 bad.json

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Optimising the tests' own code takes longer than it saves, above all under a sanitizer.
-add_compile_options($<IF:$<CONFIG:Debug>,-O0,-O1>)
+add_compile_options(-O0)
 
 file(GLOB_RECURSE unclaimed_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 

@@ -62,8 +62,11 @@ class Run {
     defer_interruptions(team_);
     try_steps(steps, walls);
 
-    if (record_.error && is_torn()) {
-      ProgressBar::say(*record_.error + ". Ranks keep no copy of the state before it, so nothing more is written.");
+    // Going back to the last good step takes time, so it is done only for a file.
+    const bool wants_state = options_.checkpoint_file || options_.state_file || options_.contacts_file;
+    if (is_lost_ || (is_torn() && !wants_state)) {
+      ProgressBar::say(record_.error.value_or("") +
+                       ". Ranks keep no copy of the state before it, so nothing more is written.");
       return false;
     }
     record_.interrupted = interrupted(team_) && record_.steps < steps;
@@ -75,7 +78,7 @@ class Run {
                                    counted(steps, "step", "steps"),
                                    team_.is_alone() ? "; interrupt again to end at once" : ""));
     }
-    if (lacks_contacts_) retake_steps();
+    if (lacks_contacts_ || is_torn()) retake_steps();
     warn(warnings_of(record_, scene_.world));
     outputs_.end(scene_);
     record_.lost = count_lost(scene_.world, walls);
@@ -91,7 +94,7 @@ class Run {
     for (const std::string& warning : warnings) ProgressBar::say("warning: " + record_.warnings.emplace_back(warning));
   }
 
-  [[nodiscard]] bool is_torn() const { return is_lost_ || detail::WorldAccess::inside(scene_.world).is_torn; }
+  [[nodiscard]] bool is_torn() const { return detail::WorldAccess::inside(scene_.world).is_torn; }
 
   /// Calls `step`, which takes a run's first one. Contacts past the limit are then the scene's fault, and so bad input.
   /// Unless the user has set that limit, it is no more than each rank has, or the memory would run out first.
@@ -133,7 +136,8 @@ class Run {
   /// What ranks do in place of a `Replay`: they go on from the run's last checkpoint, or else from its start.
   void retake_steps() {
     const std::uint64_t last_good_step = scene_.world.steps_taken();
-    const std::uint64_t hash = scene_.world.hash();
+    const bool knows_hash = !is_torn();
+    const std::uint64_t hash = knows_hash ? scene_.world.hash() : 0;
     SceneOptions origin = options_;
     if (outputs_.has_saved()) {
       origin.scene = std::filesystem::absolute(options_.checkpoint_file.value_or(""));  // Never a built-in name.
@@ -142,11 +146,12 @@ class Run {
     }
     reopen(origin);
     if (const std::uint64_t taken = scene_.world.steps_taken(); taken < last_good_step) {
-      ProgressBar::say(fmt::format("taking {} again, for the contacts before the failure",
+      ProgressBar::say(fmt::format("taking {} again, to get back to before the failure",
                                    counted(last_good_step - taken, "step", "steps")));
     }
     while (scene_.world.steps_taken() < last_good_step) scene_.step();
-    if (scene_.world.hash() != hash) throw Error(origin.scene + ": has changed during the run, so nothing is written");
+    if (knows_hash && scene_.world.hash() != hash)
+      throw Error(origin.scene + ": has changed during the run, so nothing is written");
   }
 
   void step() {

@@ -14,8 +14,10 @@ inline constexpr double least_measured_share = 0.9;
 inline constexpr float pairs_per_body_cost = 2;
 /// A pair that may have four points costs about as much as so many round ones.
 inline constexpr float patch_pair_cost = 4;
-/// When many rows move, their columns go a few at a time, so that the buffers hold no more values than this.
+/// When many rows move, their columns go a few at a time, so that no message has more values than this.
 inline constexpr std::size_t cells_per_exchange = 1U << 19U;
+/// Likewise for their records.
+inline constexpr std::size_t records_per_exchange = 1U << 13U;
 /// So often, a rank gives back the pages of its former ghosts. Those that it still needs cost a fault each.
 inline constexpr std::uint64_t steps_between_sheddings = 16;
 /// Likewise between steps, where each borrowed body may cost a page of every column.

@@ -19,7 +19,7 @@ void Impacts::begin(Share bodies, const Machine& machine) {
   substeps_begun_ = 0;
   has_room_ = false;
   own_tiles_ = tiles_of(bodies);
-  machine.halo.fit_tiles(tiles_, own_tiles_);
+  tiles_.fit(own_tiles_);
 }
 
 /// A process on its own leaves these two clear from round to round. A rank clears just the bodies that it knows.

@@ -72,7 +72,7 @@ class Impacts {
   bool has_room_ = false;
   int substeps_begun_ = 0;
   std::uint32_t wave_ = 0;
-  std::vector<ImpactSearch> tiles_;
+  ByTile<ImpactSearch> tiles_;
   Column<std::size_t> watched_tiles_;
   Column<const Impact*> seen_;           ///< A hash table of the `distinct_`.
   Column<Impact*> distinct_;             ///< Of this wave, as they were found.

@@ -77,8 +77,8 @@ class SortBuckets {
   }
 
   /// 0 for an item before that bucket, 1 in it, and 2 after it.
-  [[nodiscard]] std::size_t side_of(const SortItem& item) const {
-    const std::size_t bucket = bucket_of(item);
+  [[nodiscard]] std::size_t side_of(const SortItem& item) const { return side_of(bucket_of(item)); }
+  [[nodiscard]] std::size_t side_of(std::size_t bucket) const {
     return (bucket >= middle_ ? 1U : 0U) + (bucket > middle_ ? 1U : 0U);
   }
 
@@ -111,7 +111,7 @@ inline std::pair<SortRange, SortRange> halves_of(SortRange range) {
 /// - `locate_from` a place, which measures a range's positions from that item's;
 /// - `part_around` a cut, which moves a range's items to the sides of their `SortBuckets`, and returns the middle one.
 template <class Items>
-void halve(Items& items, SortRange range) {
+void halve(const Items& items, SortRange range) {
   const std::uint32_t cut = range.first + first_half_of(range);
   // The bucket that the cut falls in is parted again while it is crowded, so that neither an outlier nor the ties of a
   // lattice spoil the cut.

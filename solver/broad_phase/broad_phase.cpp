@@ -140,7 +140,7 @@ void BroadPhase::sort_awake(Population& population, const Machine& machine) {
 bool BroadPhase::find_pairs(Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                             const Machine& machine) {
   const Share own = population.bodies.own_awake();
-  machine.halo.fit_tiles(scratch_->pairs, tiles_of(own));
+  scratch_->pairs.fit(tiles_of(own));
   std::vector<std::size_t> on_border;
   if (population.spread != nullptr) on_border = fetch_near_tiles(scratch_->awake, population, machine.team);
   scratch_->names.prepare(machine.workers());

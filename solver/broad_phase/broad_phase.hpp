@@ -29,7 +29,7 @@ class BroadPhase {
     BoundsTree awake, waiting;
     Column<std::uint32_t> waiting_neighbours;
     Column<float> growths;  ///< By tile: the sum over its leaves of present volume over least volume.
-    std::vector<TilePairs> pairs;
+    ByTile<TilePairs> pairs;
     PerWorker<PairSearch::Names> names;
     std::vector<std::size_t> all_tiles;
   };
@@ -58,10 +58,7 @@ class BroadPhase {
   [[nodiscard]] bool find_pairs(Population& population, const StepTerms& terms, std::uint64_t memory_limit,
                                 const Machine& machine);
 
-  [[nodiscard]] const TilePairs& pairs(std::size_t tile) const {
-    THRONG_ASSERT(tile < scratch_->pairs.size());
-    return scratch_->pairs[tile];
-  }
+  [[nodiscard]] const TilePairs& pairs(std::size_t tile) const { return scratch_->pairs[tile]; }
   [[nodiscard]] std::size_t pair_count() const { return pair_count_; }
   /// Roughly what work each tile of this rank's `bodies` will be.
   [[nodiscard]] std::vector<float> tile_costs(Share bodies) const;

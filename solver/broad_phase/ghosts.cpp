@@ -32,7 +32,7 @@ void fetch_tiles(std::vector<std::size_t> tiles, BoundsTree& tree, std::uint32_t
     bytes.reserve(indices.size() * (sizeof(TileBounds) + tile_size * (sizeof(Tag) + sizeof(Layers))));
     for_each_part(indices, [&](Parcel part) { bytes.insert(bytes.end(), part.begin(), part.end()); });
   };
-  route.fetch_packed(pack, [&](Route::Items indices, Parcel bytes) {
+  route.unpack(route.pass(pack), [&](Route::Items indices, Parcel bytes) {
     for_each_part(indices, [&](std::span<std::byte> part) {
       std::memcpy(part.data(), bytes.data(), part.size());
       bytes = bytes.subspan(part.size());

@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "solver/broad_phase/shared_cuts.hpp"
 #include "solver/ranks/spread.hpp"
 
 namespace throng::detail {
@@ -15,8 +14,8 @@ namespace {
 /// Items in one array, as `halve` wants them.
 class LocalItems {
  public:
-  LocalItems(const Vec3<Column<double>>& positions, SortItem* items, SortItem* spare)
-      : positions_(positions), items_(items), spare_(spare) {}
+  LocalItems(const SortSources& sources, SortItem* items, SortItem* spare)
+      : sources_(sources), items_(items), spare_(spare) {}
 
   [[nodiscard]] SortBounds bounds_of(SortRange range) const {
     SortBounds bounds;
@@ -27,8 +26,8 @@ class LocalItems {
   [[nodiscard]] const SortItem& at(std::uint32_t place) const { return items_[place]; }
 
   void locate_from(std::uint32_t place, SortRange range) const {
-    const Vec3d origin = get(positions_, items_[place].row);
-    for (SortItem& item : items_of(range)) item.locate(get(positions_, item.row) - origin);
+    const Vec3d origin = sources_.of(items_[place].row).position;
+    for (SortItem& item : items_of(range)) item.locate(sources_.of(item.row).position - origin);
   }
 
   [[nodiscard]] SortRange part_around(std::uint32_t cut, SortRange range, const SortAxis& axis) const {
@@ -53,7 +52,7 @@ class LocalItems {
  private:
   [[nodiscard]] std::span<SortItem> items_of(SortRange range) const { return {items_ + range.first, range.count}; }
 
-  const Vec3<Column<double>>& positions_;
+  const SortSources& sources_;
   SortItem* items_;
   SortItem* spare_;
 };
@@ -89,13 +88,13 @@ std::span<const std::uint32_t> SpatialSort::order_by(const BodyTable& bodies, st
     }
   });
   ranges_.assign(1, {0, count});
-  return divide(items, count, bodies.position, machine);
+  return divide(items, count, SortSources(bodies), machine);
 }
 
 /// `items` has room for twice the count.
-std::span<const std::uint32_t> SpatialSort::divide(SortItem* items, std::uint32_t count,
-                                                   const Vec3<Column<double>>& positions, const Machine& machine) {
-  const LocalItems local(positions, items, items + count);
+std::span<const std::uint32_t> SpatialSort::divide(SortItem* items, std::uint32_t count, const SortSources& sources,
+                                                   const Machine& machine) {
+  const LocalItems local(sources, items, items + count);
   // Level by level while there are too few ranges to share out, and then each range to the end.
   const auto is_large = [](SortRange range) { return range.count > 4 * tile_size; };
   while (std::ranges::any_of(ranges_, is_large)) {
@@ -129,25 +128,19 @@ std::span<const std::uint32_t> SpatialSort::order(const BodyTable& bodies, std::
 }
 
 void SpatialSort::sort_shared(Population& population, const Machine& machine) {
-  std::vector<Spread::Move> moves;
+  const BodyTable& bodies = population.bodies;
+  const Share own = bodies.own_awake();
+  std::vector<RowMove> moves;
+  moves.reserve(own.size());
   {
-    const auto [travellers, ranges] = make_shared_cuts(population, machine.team);
-    const auto count = static_cast<std::uint32_t>(travellers.size());
-    auto* const items = machine.scratch<SortItem>(2 * std::size_t{count});
-    Vec3<Column<double>> positions;
-    for (Column<double>* column : {&positions.x, &positions.y, &positions.z}) column->resize(count);
-    for (std::uint32_t i = 0; i < count; ++i) {
-      items[i] = {travellers[i].item.position, i};
-      set(positions, i, travellers[i].position);
-    }
-    ranges_.clear();
-    for (const SortRange range : ranges) ranges_.push_back(range);
-    std::uint32_t row = population.bodies.first_awake() + population.bodies.own_awake().first;
-    moves.reserve(count);
-    for (const std::uint32_t i : divide(items, count, positions, machine))
-      moves.push_back({travellers[i].item.row, row++});
+    auto* const items = machine.scratch<SortItem>(2 * std::size_t{own.size()});
+    SortSources sources(bodies);
+    make_shared_cuts(population, machine.team, items, sources, ranges_);
+    std::uint32_t to = bodies.first_awake() + own.first;
+    for (const std::uint32_t row : divide(items, own.size(), sources, machine))
+      moves.push_back({sources.row_of(row), to++});
   }
-  population.spread->permute(moves);
+  population.spread->permute(std::move(moves));
 }
 
 void SpatialSort::sort_awake(Population& population, const Machine& machine) {

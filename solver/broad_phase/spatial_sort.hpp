@@ -8,7 +8,7 @@
 #include <span>
 
 #include "solver/bodies/population.hpp"
-#include "solver/broad_phase/bisection.hpp"
+#include "solver/broad_phase/shared_cuts.hpp"
 #include "solver/support/machine.hpp"
 
 namespace throng::detail {
@@ -30,8 +30,8 @@ class SpatialSort {
   template <class RowOf>
   std::span<const std::uint32_t> order_by(const BodyTable& bodies, std::uint32_t count, RowOf row_of,
                                           const Machine& machine);
-  /// Cuts the `ranges_` down to leaves, and fills `order_`. The items' rows are those of `positions`.
-  std::span<const std::uint32_t> divide(SortItem* items, std::uint32_t count, const Vec3<Column<double>>& positions,
+  /// Cuts the `ranges_` down to leaves, and fills `order_`.
+  std::span<const std::uint32_t> divide(SortItem* items, std::uint32_t count, const SortSources& sources,
                                         const Machine& machine);
   void sort_shared(Population& population, const Machine& machine);
 

@@ -47,8 +47,8 @@ struct SolverState {
   Column<Decay<Pack>> decays;        ///< Empty if nothing is damped.
   /// The motions again, as rows for contacts to gather. After the solve, where the bodies end.
   Column<Prediction<float>> predictions;
-  std::vector<ContactTable> tiles;  ///< There may be more than the bodies need.
-  std::vector<KeptTable> kept;      ///< For each of them, until it goes to the contact cache.
+  ByTile<ContactTable> tiles;
+  ByTile<KeptTable> kept;  ///< For each of them, until it goes to the contact cache.
   Column<ImpactImpulse> impact_impulses;
 
   // Only the averaged method writes these.
@@ -67,8 +67,8 @@ struct SolverState {
     halo.fit(motions, blocks, bodies.in_units_of(block_size));
     halo.fit(decays, damped ? blocks : 0, bodies.in_units_of(block_size));
     halo.fit(predictions, blocks * block_size, bodies);
-    halo.fit_tiles(tiles, tiles_of(bodies));
-    halo.fit_tiles(kept, tiles_of(bodies));
+    tiles.fit(tiles_of(bodies));
+    kept.fit(tiles_of(bodies));
     impact_impulses.clear();
     corners.clear();
     deferred.clear();
@@ -77,6 +77,9 @@ struct SolverState {
     motions[blocks - 1] = {};
     set(motions[blocks - 1].start_velocity, 0, -frame_velocity);
   }
+
+  /// None once it has been cleared.
+  [[nodiscard]] Share own_tiles() const { return body_count == 0 ? Share() : tiles_of(own); }
 
   /// The one body that stands for all planes and resting bodies.
   [[nodiscard]] std::uint32_t ground() const { return static_cast<std::uint32_t>(blocks_for(body_count) * block_size); }
@@ -129,8 +132,8 @@ struct SolverState {
   }
 
   [[nodiscard]] bool expects_blows(const Team& team) const {
-    return team.any(std::any_of(tiles.data(), tiles.data() + tiles_for(body_count),
-                                [](const ContactTable& tile) { return !tile.struck().empty(); }));
+    const auto is_struck = [&](std::uint32_t tile) { return !tiles[tile].struck().empty(); };
+    return team.any(std::ranges::any_of(own_tiles().items(), is_struck));
   }
 
   [[nodiscard]] bool is_deferred(std::uint32_t body) const { return body < deferred.size() && deferred[body]; }

@@ -126,15 +126,16 @@ class TouchBuffer {
   /// The same, where `read_tile(reader, tile, touches)` chooses what to append.
   template <class ReadTile>
   TouchLists read_with(const SolverState& state, const StepRecord& step, const Machine& machine, ReadTile read_tile) {
-    const std::size_t tiles = tiles_for(state.body_count);
-    if (tiles_.size() < tiles) tiles_.resize(tiles);
+    const Share tiles = state.own_tiles();
+    tiles_.fit(tiles);
     const TouchReader reader(state, step, impacts_);
-    machine.for_each_tile(state.body_count, [&](const Tile& tile, std::size_t /*worker*/) {
-      tiles_[tile.index].clear();
-      read_tile(reader, tile.index, tiles_[tile.index]);
+    machine.executor.for_each(tiles.size(), [&](std::size_t i, std::size_t /*worker*/) {
+      const std::size_t tile = tiles.first + i;
+      tiles_[tile].clear();
+      read_tile(reader, tile, tiles_[tile]);
     });
     lists_.clear();
-    for (const Column<Touch>& touches : std::span(tiles_).first(tiles)) lists_.push_back(touches.first(touches.size()));
+    for (const std::uint32_t tile : tiles.items()) lists_.push_back(tiles_[tile].first(tiles_[tile].size()));
     return lists_.first(lists_.size());
   }
 
@@ -142,7 +143,7 @@ class TouchBuffer {
   template <class Visit>
   void stream(const SolverState& state, const StepRecord& step, Visit visit) {
     const TouchReader reader(state, step, impacts_);
-    for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+    for (const std::uint32_t tile : state.own_tiles().items()) {
       one_tile_.clear();
       reader.read_tile(tile, one_tile_);
       for (const Touch& touch : one_tile_) visit(touch);
@@ -154,7 +155,7 @@ class TouchBuffer {
   template <class IsWanted, class Visit>
   void stream_where(const SolverState& state, const StepRecord& step, IsWanted is_wanted, Visit visit) {
     const TouchReader reader(state, step, impacts_);
-    for (std::size_t tile = 0; tile < tiles_for(state.body_count); ++tile) {
+    for (const std::uint32_t tile : state.own_tiles().items()) {
       for_each_pair_lane(state.tiles[tile], [&](int /*layout*/, const auto& list, std::size_t i) {
         const auto [block, lane] = Place(i);
         const PairNotes& notes = list.notes[block];
@@ -169,7 +170,7 @@ class TouchBuffer {
   }
 
  private:
-  std::vector<Column<Touch>> tiles_;
+  ByTile<Column<Touch>> tiles_;
   Column<std::span<const Touch>> lists_;
   Column<Touch> one_tile_;
   ImpactIndex impacts_;

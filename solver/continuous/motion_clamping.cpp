@@ -164,7 +164,7 @@ void fetch_clamped(std::span<const Clamp> clamps, Population& population, Solver
 void MotionClamping::clamp_deflected(Population& population, BroadPhase& broad_phase, SolverState& state,
                                      const StepTerms& terms, const Machine& machine) {
   BodyTable& bodies = population.bodies;
-  machine.halo.fit_tiles(tiles_, tiles_of(state.own));
+  tiles_.fit(tiles_of(state.own));
   machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     TileClamps& own = tiles_[tile.index];
     const std::uint32_t first = bodies.first_awake() + tile.first;

@@ -38,7 +38,7 @@ class MotionClamping {
   /// In the order in which they are applied.
   void list_clamps(const Team& team);
 
-  std::vector<TileClamps> tiles_;
+  ByTile<TileClamps> tiles_;
   Column<std::size_t> active_tiles_;  ///< Those that have a deflected body.
   Column<Clamp> clamps_;
 };

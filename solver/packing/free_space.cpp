@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/aabb.hpp"
-#include "solver/ranks/own_part.hpp"
+#include "solver/ranks/rank_alone.hpp"
 #include "solver/shapes/field_data.hpp"
 #include "solver/shapes/shape_summary.hpp"
 #include "solver/support/team.hpp"
@@ -59,7 +59,7 @@ std::vector<Item> listed_by_owners(const World& world, List list) {
   const Team team(world.settings().ranks);
   std::vector<Item> items;
   team.together([&] {
-    const OwnPart own(world);
+    const RankAlone own(world);
     list(items);
   });
   team.pool(items);

@@ -53,7 +53,7 @@ class FreeSpace {
     std::uint32_t mask;  ///< Only what it lets a body hit is in the way.
     double least_radius;
     std::size_t cover_boxes = detail::tuning::cover_boxes;
-    /// If given, it narrows that down, but not for `sweep`. Each rank asks it of its `OwnPart`.
+    /// If given, it narrows that down, but not for `sweep`. Each rank asks it of its `RankAlone`.
     std::function<bool(const Overlap&)> is_obstacle{};
   };
 

@@ -60,7 +60,7 @@ struct TilePaths {
 void Catcher::watch(std::span<const Drain> drains, const Population& population, const SolverState& state,
                     const StepTerms& terms, const Machine& machine) {
   if (std::ranges::none_of(drains, &Drain::is_open)) return;
-  machine.halo.fit_tiles(tiles_, tiles_of(state.own));
+  tiles_.fit(tiles_of(state.own));
   machine.for_each_tile(state.own, [&](const Tile& tile, std::size_t /*worker*/) {
     const TilePaths paths{population, state, *machine.kernels, tile, terms.frame_velocity * terms.dt};
     tiles_[tile.index].clear();

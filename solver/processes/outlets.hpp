@@ -33,7 +33,7 @@ class Catcher {
   std::span<const Catch> sorted();
 
  private:
-  std::vector<Column<Catch>> tiles_;
+  ByTile<Column<Catch>> tiles_;
   std::vector<Catch> caught_;
 };
 

@@ -55,7 +55,7 @@ void for_each_leg(const PeriodicCell& cell, const QuerySearch& search, Cast path
   const RayInterval among_bodies = interval_in(crowd, path, [&](auto axis) { return periods.*axis == 0; });
 
   // The last bits of a hit follow from where its leg began, so that must not follow the last bits of the bounds.
-  double from = search.spans_tiles() ? in_whole_crossings(cell, path, among_bodies.entry) : among_bodies.entry;
+  double from = in_whole_crossings(cell, path, among_bodies.entry);
   path.origin += cell.wrapped(path.at(from)) - path.at(from);
   for (int cells = 0; cells < tuning::most_cast_cells && !crowd.empty(); ++cells) {
     if (from > min(among_bodies.exit, reach)) break;

@@ -46,9 +46,6 @@ class QuerySearch {
 
   void end(const Traversal& way) { tested_awake_ += way.awake_nodes; }
 
-  /// Whether the bodies may be on several ranks, if ranks were to share them. `bounds` then rounds by their number.
-  [[nodiscard]] bool spans_tiles() const { return bodies_.size() > tile_size; }
-
   /// Holds all bodies.
   [[nodiscard]] Aabb<double> bounds() const {
     Aabb<double> box = awake_.bounds().joined(elsewhere_);

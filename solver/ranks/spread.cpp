@@ -1,94 +1,22 @@
 #include "solver/ranks/spread.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 #include "core/tuning/ranks.hpp"
 #include "soa/bounds.hpp"
 
 namespace throng::detail {
-namespace {
 
-/// Calls `visit(size)` with the size of a column's items as a constant, which makes copying one a single move.
-template <class Visit>
-void with_item_size(const RawColumn& column, Visit visit) {
-  if (column.item_size == 2) return visit(std::integral_constant<std::size_t, 2>{});
-  if (column.item_size == 4) return visit(std::integral_constant<std::size_t, 4>{});
-  visit(std::integral_constant<std::size_t, 8>{});
-}
-
-template <class Visit>
-void for_each_listed(std::span<const std::vector<std::uint32_t>> lists, Visit visit) {
-  for (const std::vector<std::uint32_t>& list : lists) std::ranges::for_each(list, visit);
-}
-
-}  // namespace
-
-Spread::Spread(const Team& team, Population& population, BodyRecords& records)
-    : team_(team), bodies_(population.bodies), shapes_(population.shapes), records_(records), partition_(team.size()) {
+Spread::Spread(const Machine& machine, Population& population, BodyRecords& records)
+    : machine_(machine),
+      team_(machine.team),
+      population_(population),
+      bodies_(population.bodies),
+      records_(records),
+      partition_(team_.size()) {
   records.become_sparse();
-  bodies_.hold_only(partition_.rows_of(team.rank()), team.leads());
-}
-
-/// A shape's address is of one process, so its number travels instead.
-void Spread::fetch_columns(const Route& route, std::uint32_t first, std::size_t columns_at_once) {
-  std::vector<RawColumn> all = bodies_.raw_columns();
-  std::erase_if(all, [&](const RawColumn& column) {
-    return column.data == reinterpret_cast<const std::byte*>(bodies_.geometry.data());
-  });
-  for (std::span<const RawColumn> left = all; !left.empty();) {
-    const std::span<const RawColumn> columns = left.first(std::min(columns_at_once, left.size()));
-    left = left.subspan(columns.size());
-    const auto for_each_cell = [&](Route::Items rows, auto visit) {
-      std::size_t at = 0;
-      for (const RawColumn& column : columns) {
-        with_item_size(column, [&](auto size) {
-          for (const std::uint32_t row : rows)
-            visit(column.data + (first + row) * size, std::exchange(at, at + size), size);
-        });
-      }
-    };
-    const auto pack = [&](Route::Items rows, Bytes& bytes) {
-      const auto add_size = [](std::size_t sum, const RawColumn& column) { return sum + column.item_size; };
-      bytes.resize(rows.size() * std::accumulate(columns.begin(), columns.end(), std::size_t{0}, add_size));
-      for_each_cell(rows,
-                    [&](const std::byte* cell, std::size_t at, auto size) { std::memcpy(&bytes[at], cell, size); });
-    };
-    route.fetch_packed(pack, [&](Route::Items rows, Parcel bytes) {
-      for_each_cell(rows, [&](std::byte* cell, std::size_t at, auto size) { std::memcpy(cell, &bytes[at], size); });
-    });
-  }
-  if (bodies_.has_forms()) {
-    route.fetch(
-        [&](std::uint32_t row) { return shapes_.number_of(bodies_.geometry[first + row]); },
-        [&](std::uint32_t row, std::uint64_t number) { bodies_.geometry[first + row] = shapes_.numbered(number); });
-  }
-  for_each_listed(route.places(), [&](std::uint32_t row) { bodies_.relink(first + row); });
-}
-
-/// Call it before the columns move.
-void Spread::fetch_records(const Route& route) {
-  struct Carried {
-    std::uint32_t slot;
-    std::uint64_t shape;
-    BodyRecord record;
-  };
-  std::vector<std::vector<Carried>> lists(team_.size());
-  for (std::size_t rank = 0; rank < lists.size(); ++rank) {
-    if (rank == team_.rank()) continue;
-    lists[rank].reserve(route.sent()[rank].size());
-    for (const std::uint32_t row : route.sent()[rank]) {
-      const BodyRecord& record = records_[bodies_.id[row].index];
-      lists[rank].push_back({bodies_.id[row].index, shapes_.number_of(record.geometry()), record});
-    }
-  }
-  for (const std::vector<Carried>& list : team_.deal(std::move(lists))) {
-    for (const auto& [slot, shape, record] : list) {
-      BodyRecord& own = records_[slot] = record;
-      if (own.geometry() != nullptr) own.shape = shapes_.numbered(shape);
-    }
-  }
+  bodies_.hold_only(partition_.rows_of(team_.rank()), team_.leads());
 }
 
 std::vector<std::uint32_t> Spread::rows_of(std::span<const std::uint32_t> slots) {
@@ -128,7 +56,7 @@ void Spread::borrow_rows(std::span<const std::uint32_t> rows) {
     bodies_.holds(row) ? receive(row) : route.ask(partition_.owner_of(row), row, row);
   }
   route.agree();
-  fetch_records(route);
+  fetch_records(route, Senders::keep_theirs, population_, records_);
   borrow_along(route, 0);
 }
 
@@ -157,8 +85,10 @@ void Spread::borrow_to_retire(Column<std::uint32_t>& rows) {
 }
 
 void Spread::borrow_along(const Route& route, std::uint32_t first) {
-  fetch_columns(route, first, SIZE_MAX);
-  for_each_listed(route.places(), [&](std::uint32_t row) { receive(first + row); });
+  fetch_rows(route, first, {}, population_, machine_);
+  for (const std::vector<std::uint32_t>& rows : route.places()) {
+    for (const std::uint32_t row : rows) receive(first + row);
+  }
 }
 
 void Spread::dismiss() {
@@ -172,22 +102,21 @@ void Spread::dismiss() {
 }
 
 /// `moves` lead into the rows that this rank has in the `next` partition.
-void Spread::migrate(std::span<const Move> moves, const Partition& next) {
+void Spread::migrate(std::vector<RowMove> moves, const Partition& next) {
   dismiss();
   Route route(team_);
-  for (const auto [from, to] : moves) route.ask(partition_.owner_of(from), from, to);
+  const Share own = bodies_.own_awake_rows();
+  std::erase_if(moves, [&](const RowMove& move) {
+    if (!own.has(move.from)) route.ask(partition_.owner_of(move.from), move.from, move.to);
+    return !own.has(move.from);
+  });
   route.agree();
-  fetch_records(route);
-  for (std::size_t rank = 0; rank < team_.size(); ++rank) {
-    if (rank == team_.rank()) continue;
-    departures_ += route.sent()[rank].size();
-    for (const std::uint32_t row : route.sent()[rank]) {
-      records_.forget(bodies_.id[row].index);
-      bodies_.unlink(bodies_.id[row].index);
-    }
+  fetch_records(route, Senders::forget_theirs, population_, records_);
+  for (const std::vector<std::uint32_t>& rows : route.sent()) {
+    departures_ += rows.size();
+    for (const std::uint32_t row : rows) bodies_.unlink(bodies_.id[row].index);
   }
-  const std::size_t most = team_.most(moves.size());
-  fetch_columns(route, 0, std::max<std::size_t>(tuning::cells_per_exchange / (most + 1), 1));
+  fetch_rows(route, 0, moves, population_, machine_);
   partition_ = next;
   bodies_.hold_only(partition_.rows_of(team_.rank()), team_.leads());
 }
@@ -195,11 +124,11 @@ void Spread::migrate(std::span<const Move> moves, const Partition& next) {
 void Spread::repartition(const Partition& partition) {
   if (partition == partition_) return;
   const std::uint32_t first = bodies_.resting_count();
-  std::vector<Move> moves;
+  std::vector<RowMove> moves;
   for (const std::uint32_t i : partition.rows_of(team_.rank()).within(first, bodies_.size()).items()) {
     if (!bodies_.holds(first + i)) moves.push_back({first + i, first + i});
   }
-  migrate(moves, partition);
+  migrate(std::move(moves), partition);
 }
 
 void Spread::align() {
@@ -249,11 +178,11 @@ void RowSwaps::swap(std::uint32_t a, std::uint32_t b) {
 
 void RowSwaps::finish() {
   if (sources_.empty()) return;
-  std::vector<Spread::Move> moves;
+  std::vector<RowMove> moves;
   for (const auto& [to, from] : sources_) {
     if (from != to && population_.bodies.holds(to)) moves.push_back({from, to});
   }
-  population_.spread->permute(moves);
+  population_.spread->permute(std::move(moves));
 }
 
 }  // namespace throng::detail

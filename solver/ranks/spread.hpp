@@ -16,7 +16,7 @@
 #include "solver/bodies/body_records.hpp"
 #include "solver/bodies/population.hpp"
 #include "solver/ranks/partition.hpp"
-#include "solver/support/route.hpp"
+#include "solver/ranks/row_traffic.hpp"
 
 namespace throng::detail {
 
@@ -26,7 +26,7 @@ THRONG_BEGIN_PRIVATE_EXPORT
 class Spread {
  public:
   /// The population must have no bodies yet.
-  Spread(const Team& team, Population& population, BodyRecords& records);
+  Spread(const Machine& machine, Population& population, BodyRecords& records);
 
   [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
@@ -57,11 +57,8 @@ class Spread {
   /// Forgets the visitors, but for those that are now in rows that it holds. Ranks may call it on their own.
   void dismiss();
 
-  struct Move {
-    std::uint32_t from, to;
-  };
   /// Each rank lists the moves into its own rows. Together they must be a permutation of awake rows.
-  void permute(std::span<const Move> moves) { migrate(moves, partition_); }
+  void permute(std::vector<RowMove> moves) { migrate(std::move(moves), partition_); }
   /// Hands rows to their new owners.
   void repartition(const Partition& partition);
   /// Makes each rank's share of the rows in focus whole tiles, and likewise of those after them.
@@ -77,13 +74,12 @@ class Spread {
   void shed();
 
  private:
-  void migrate(std::span<const Move> moves, const Partition& next);
-  void fetch_columns(const Route& route, std::uint32_t first, std::size_t columns_at_once);
-  void fetch_records(const Route& route);
+  void migrate(std::vector<RowMove> moves, const Partition& next);
 
+  const Machine& machine_;
   Team team_;
+  Population& population_;
   BodyTable& bodies_;
-  const ShapeStore& shapes_;
   BodyRecords& records_;
   Partition partition_;
   std::vector<std::uint32_t> visitors_;        ///< Their slots.

@@ -16,7 +16,7 @@ bool has_member(const ContactTable& tile, std::uint32_t slot) {
 }
 
 std::span<const ContactTable> used_tiles(const SolverState& state) {
-  return std::span(state.tiles).first(tiles_for(state.body_count));
+  return std::span(state.tiles.all()).first(tiles_for(state.body_count));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "solver/reports/visitors.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include "solver/ranks/spread.hpp"
@@ -14,8 +13,7 @@ Visitors::Visitors(Spread* spread, const BodyTable& bodies, FunctionRef<Invite> 
   list([&](std::uint32_t slot) {
     if (bodies.row_of_slot(slot) == BodyTable::elsewhere) slots.push_back(slot);
   });
-  std::ranges::sort(slots);
-  slots.erase(std::ranges::unique(slots).begin(), slots.end());
+  sort_and_thin(slots);
   spread->borrow_slots(slots);
   if (!slots.empty()) host_ = spread;
 }

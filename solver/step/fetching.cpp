@@ -51,7 +51,8 @@ void fetch_for_step(Simulation& world) {
   SolverState& state = world.contacts.state;
   fetch_items(&world, 1);
   if (!world.is_small()) return;
-  fetch_columns(world.planes, world.plane_names, state.tiles, state.kept, world.contact_cache, bodies.raw_columns());
+  fetch_columns(world.planes, world.plane_names, state.tiles.all(), state.kept.all(), world.contact_cache,
+                bodies.raw_columns());
   if (bodies.awake_count() == 0) return;
 
   fetch_columns(world.surfaces, world.moved, state.motions, state.predictions, state.squeezes, state.slight_overlaps);
@@ -61,7 +62,7 @@ void fetch_for_step(Simulation& world) {
   if (world.has_frames) fetch_columns(bodies.frames);
 
   for (TileCache& cache : world.contact_cache.tiles) fetch_columns(cache);
-  for (ContactTable& contacts : state.tiles) fetch_columns(contacts);
+  for (ContactTable& contacts : state.tiles.all()) fetch_columns(contacts);
 }
 
 }  // namespace throng::detail

@@ -36,7 +36,7 @@ struct Simulation : Population {
   explicit Simulation(const WorldSettings& initial)
       : settings(initial), machine(initial.isa, initial.threads, initial.jobs, initial.ranks) {
     cell = PeriodicCell(initial.periodic);
-    if (initial.ranks != nullptr) spread = (own_spread = std::make_unique<Spread>(machine.team, *this, records)).get();
+    if (initial.ranks != nullptr) spread = (own_spread = std::make_unique<Spread>(machine, *this, records)).get();
   }
 
   // What the user gave, beside the bodies and planes.

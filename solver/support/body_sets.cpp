@@ -9,7 +9,7 @@ void BodySets::begin(Share bodies, const Machine& machine) {
   team_ = machine.team;
   machine.halo.fit(parents_, bodies.count, bodies);
   machine.halo.for_each_known(bodies, [parents = parents_.data()](std::uint32_t body) { parents[body] = body; });
-  machine.halo.fit_tiles(crossings_, tiles_of(bodies));
+  crossings_.fit(tiles_of(bodies));
 }
 
 /// A ghost links its set here with its set at home. There are few such links, so every rank follows them all.

@@ -114,7 +114,7 @@ class BodySets : private UnionFind {
 
   Share bodies_;
   Team team_;
-  std::vector<Column<Link>> crossings_;  ///< By tile: its links to other tiles.
+  ByTile<Column<Link>> crossings_;  ///< By tile: its links to other tiles.
   Column<std::uint32_t> set_of_;
   std::uint32_t count_ = 0;
   // All ranks give a shared set the same *name*.

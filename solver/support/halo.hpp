@@ -67,16 +67,6 @@ class Halo {
     if (sheds) column.release_all_but(0, own.first, own.end);
   }
 
-  /// Makes a list of tables, one for each tile or more. Those of other ranks' tiles are left empty.
-  template <class Table>
-  void fit_tiles(std::vector<Table>& tables, Share own) const {
-    if (tables.size() < own.count) tables.resize(own.count);
-    if (!exists_) return;
-    for (std::uint32_t tile = 0; tile < tables.size(); ++tile) {
-      if (!own.has(tile)) tables[tile] = {};
-    }
-  }
-
  private:
   bool exists_ = false;
   Share own_;

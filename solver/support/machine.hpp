@@ -11,6 +11,7 @@
 #include "soa/bounds.hpp"
 #include "soa/column.hpp"
 #include "soa/share.hpp"
+#include "solver/support/by_tile.hpp"
 #include "solver/support/executor.hpp"
 #include "solver/support/halo.hpp"
 #include "solver/support/team.hpp"

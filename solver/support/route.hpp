@@ -27,33 +27,60 @@ class Route {
   Route() = default;
   explicit Route(const Team& team) : team_(team), sent_(team.size()), places_(team.size()) {}
 
-  /// Asks a rank, which may be this one, for its `item`, to be put in `place`.
+  /// Asks another rank for its `item`, to be put in `place`.
   void ask(std::size_t rank, std::uint32_t item, std::uint32_t place) {
     sent_[rank].push_back(item);
     places_[rank].push_back(place);
   }
   /// All ranks call it once they have asked.
-  void agree() { sent_ = team_.deal(std::move(sent_)); }
+  void agree() {
+    // Each list ends with the length of the asker's longest, which tells all ranks of the longest anywhere.
+    const auto longest = static_cast<std::uint32_t>(
+        std::ranges::max_element(sent_, {}, [](Items items) { return items.size(); })->size());
+    for (std::vector<std::uint32_t>& items : sent_) items.push_back(longest);
+    sent_ = team_.deal(std::move(sent_));
+    for (std::vector<std::uint32_t>& items : sent_) {
+      most_fetched_ = std::max<std::size_t>(most_fetched_, items.back());
+      items.pop_back();
+    }
+  }
+
+  /// The most items that any rank has asked of any other.
+  [[nodiscard]] std::size_t most_fetched() const { return most_fetched_; }
+  /// With `count` items between each two ranks at most, from their `first` on.
+  [[nodiscard]] Route part(std::size_t first, std::size_t count) const {
+    const auto cut = [&](Items items) {
+      items = items.subspan(std::min(first, items.size()));
+      return std::vector(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(count, items.size())));
+    };
+    Route part(team_);
+    std::ranges::transform(sent_, part.sent_.begin(), cut);
+    std::ranges::transform(places_, part.places_.begin(), cut);
+    part.most_fetched_ = count;
+    return part;
+  }
 
   /// By rank: the items that it has asked of this one.
   [[nodiscard]] std::span<const std::vector<std::uint32_t>> sent() const { return sent_; }
   /// By rank: where its items go.
   [[nodiscard]] std::span<const std::vector<std::uint32_t>> places() const { return places_; }
 
-  /// Calls `pack(items, bytes)` for each rank that has asked for any, and after that `unpack(places, bytes)` for each
-  /// that has been asked.
-  template <class Pack, class Unpack>
-  void fetch_packed(Pack pack, Unpack unpack) const {
+  /// Calls `pack(items, bytes)` for each rank that has asked for any, and returns what the ranks have packed for this.
+  template <class Pack>
+  [[nodiscard]] std::vector<Bytes> pass(Pack pack) const {
     std::vector<Bytes> outboxes(sent_.size());
-    std::vector<Parcel> parcels(sent_.size());
+    if (most_fetched_ == 0) return outboxes;
     for (std::size_t rank = 0; rank < sent_.size(); ++rank) {
       if (!sent_[rank].empty()) pack(Items(sent_[rank]), outboxes[rank]);
-      if (rank != team_.rank()) parcels[rank] = outboxes[rank];
     }
-    std::vector<Bytes> inboxes = team_.exchange(parcels);
-    inboxes[team_.rank()].swap(outboxes[team_.rank()]);
-    for (std::size_t rank = 0; rank < sent_.size(); ++rank) {
-      if (!places_[rank].empty()) unpack(Items(places_[rank]), Parcel(inboxes[rank]));
+    return team_.exchange(std::vector<Parcel>(outboxes.begin(), outboxes.end()));
+  }
+
+  /// Calls `take(places, bytes)` for each rank that has been asked.
+  template <class Take>
+  void unpack(const std::vector<Bytes>& inboxes, Take take) const {
+    for (std::size_t rank = 0; rank < places_.size(); ++rank) {
+      if (!places_[rank].empty()) take(Items(places_[rank]), Parcel(inboxes[rank]));
     }
   }
 
@@ -69,7 +96,7 @@ class Route {
         std::memcpy(&bytes[i * sizeof(Value)], &value, sizeof(Value));
       }
     };
-    fetch_packed(pack, [&](Items places, Parcel bytes) {
+    unpack(pass(pack), [&](Items places, Parcel bytes) {
       for (std::size_t i = 0; i < places.size(); ++i) {
         Value value;
         std::memcpy(&value, &bytes[i * sizeof(Value)], sizeof(Value));
@@ -88,6 +115,7 @@ class Route {
  private:
   Team team_;
   std::vector<std::vector<std::uint32_t>> sent_, places_;
+  std::size_t most_fetched_ = 0;
 };
 
 }  // namespace throng::detail

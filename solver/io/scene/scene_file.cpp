@@ -19,7 +19,7 @@
 #include "solver/io/scene/friction_keys.hpp"
 #include "solver/io/scene/rank_copies.hpp"
 #include "solver/io/scene/scene_keys.hpp"
-#include "solver/ranks/own_part.hpp"
+#include "solver/ranks/rank_alone.hpp"
 
 namespace throng::io {
 namespace {
@@ -206,7 +206,7 @@ void read_state_but_drives(const std::filesystem::path& file, const std::vector<
   std::vector<BodyId> driven;
   std::vector<Vec3d> velocities;
   std::vector<Vec3d> spins;
-  for (const detail::OwnPart own(world); const BodyId id : world.bodies().ids) {
+  for (const detail::RankAlone own(world); const BodyId id : world.bodies().ids) {
     const BodyState state = world.state(id);
     const bool is_stated = id.index < listed.size() && has_stated_motion(listed[id.index]);
     if (!is_stated && state.velocity == Vec3d{} && state.spin == Vec3d{}) continue;

@@ -13,7 +13,7 @@
 #include "solver/io/scene/body_directory.hpp"
 #include "solver/io/scene/rank_copies.hpp"
 #include "solver/io/tables/table_reader.hpp"
-#include "solver/ranks/own_part.hpp"
+#include "solver/ranks/rank_alone.hpp"
 #include "solver/step/simulation.hpp"
 #include "solver/world/access.hpp"
 
@@ -110,7 +110,7 @@ class NewStates {
 
   void apply() {
     on_all_ranks_.apply(*world_);
-    const detail::OwnPart own(*world_);
+    const detail::RankAlone own(*world_);
     own_.apply(*world_);
   }
 
@@ -153,7 +153,7 @@ void read_state(const std::filesystem::path& file, World& world) {
     std::size_t good_rows = 0;
     std::exception_ptr error;
     try {
-      const detail::OwnPart own(world);
+      const detail::RankAlone own(world);
       gather_states(file, states, good_rows);
     } catch (const InputError&) {
       error = std::current_exception();

@@ -62,7 +62,10 @@ void add_crowd(World& world, const Bed& bed, bench::Random& random) {
                      site(i / bed.side() % bed.side(), bed.pitch().z) - bed.half().z};
     body.velocity = bed.has(loose) ? Vec3d{i % 13 == 0 ? 3.0 : 0.0, 0, 0} : random.in_cube(-3, 3) - Vec3d{0, 2, 0};
     if (bed.has(layers) && random.below(10) == 0) body.filter = {.layers = 2, .mask = 1};
-    if (bed.has(scenery) && random.below(100) == 0) body = {.position = body.position, .motion = Motion::fixed};
+    if (bed.has(scenery) && random.below(100) == 0) {
+      body.velocity = {};
+      body.motion = Motion::fixed;
+    }
     ++i;
   }
   random.shuffle(crowd);

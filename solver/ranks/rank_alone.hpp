@@ -14,12 +14,12 @@ THRONG_BEGIN_PRIVATE_EXPORT
 
 /// While it lives, a rank is on its own with its part of a shared world: queries find only the bodies that it owns, and
 /// it can read those, and set the states of the awake ones, with no exchange. It must neither add, remove nor step.
-class OwnPart {
+class RankAlone {
  public:
-  explicit OwnPart(const World& world);
-  OwnPart(const OwnPart&) = delete;
-  OwnPart& operator=(const OwnPart&) = delete;
-  ~OwnPart();
+  explicit RankAlone(const World& world);
+  RankAlone(const RankAlone&) = delete;
+  RankAlone& operator=(const RankAlone&) = delete;
+  ~RankAlone();
 
  private:
   const World& world_;
