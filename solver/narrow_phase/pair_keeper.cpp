@@ -71,7 +71,8 @@ void PairKeeper::recall_block(const Job& job, std::size_t block, Manifold<Pack>&
   std::uint32_t touching = 0;
   std::uint32_t firsts = 0;
   for (int i = 0; i < block_size; ++i) {
-    const std::size_t index = first + std::min(static_cast<std::size_t>(i), count - 1);
+    // A spare lane writes a pose too, so it must be that of the pair which `PairList::pad` has put in it.
+    const std::size_t index = first + (static_cast<std::size_t>(i) < count ? static_cast<std::size_t>(i) : 0);
     const Lane& lane = lanes_[index];
     kept.poses[i] = lane.pose;
     kept.manifolds[i] = lane.manifold;

@@ -40,6 +40,7 @@ class RollbackPoint {
 
 /// Bad arguments throw `InputError` and change nothing, even if only one entry of a span is bad.
 /// Any number of threads may call the const functions at once; every other call needs the world to itself.
+/// Where ranks share it, all make each call together, from one thread each. docs/clusters.md lists what they refuse.
 class World {
  public:
   explicit World(const WorldSettings& settings = {});
@@ -94,6 +95,7 @@ class World {
   // Reading bodies
 
   [[nodiscard]] bool contains(BodyId id) const;
+  /// On all ranks together. Planes do not count.
   [[nodiscard]] std::size_t body_count() const;
   /// Where ranks share the world, those of this rank.
   [[nodiscard]] BodyColumns bodies() const;
@@ -215,6 +217,7 @@ class World {
 
   /// The points that touched in the last step, and those of sleeping bodies, sorted by pair.
   /// The list is built on the first call after a step or a removal, and names no body that has been removed.
+  /// Where ranks share the world, each contact is in the list of one.
   [[nodiscard]] std::span<const Contact> contacts() const;
   /// Those of them that one body has. It costs what it returns, whatever else is in the world.
   [[nodiscard]] std::vector<Contact> contacts(BodyId id) const;
@@ -230,7 +233,7 @@ class World {
   [[nodiscard]] Events events() const;
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] StepStatistics statistics() const;
-  /// A digest of every body's id and state. It is the same on every instruction set and thread count.
+  /// A digest of every body's id and state. It is the same on every instruction set and number of threads or ranks.
   [[nodiscard]] std::uint64_t hash() const;
 
   // Checkpoints. docs/checkpoints.md has the guarantees and the format.

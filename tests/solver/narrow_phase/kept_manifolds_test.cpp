@@ -1,4 +1,6 @@
 // Costly pairs keep their manifolds while they barely move. Whatever changes under them must still be felt.
+#include "solver/step/simulation.hpp"
+#include "solver/world/access.hpp"
 #include "tests/support/props.hpp"
 
 namespace throng::test {
@@ -43,6 +45,24 @@ TEST(KeptManifolds, ABodyThatCreepsUpToAnotherStopsWhereTheyTouch) {
       }
       EXPECT_NEAR(lowest, 0.25, 0.02 * speed) << top.shape.index() << " at " << speed;
       EXPECT_GT(lab.velocity(id).y, -1e-3 * speed) << top.shape.index() << " at " << speed;
+    }
+  }
+}
+
+TEST(KeptManifolds, EachPairKeepsItsOwnPoseHoweverFullItsBlockIs) {
+  for (const std::size_t pairs : {1U, 2U, 15U, 16U, 19U}) {
+    Lab lab = Lab::space();
+    for (std::size_t i = 0; i < pairs; ++i) {
+      const auto place = static_cast<double>(i);
+      lab.add({.shape = tetrahedron(), .position = {10 * place, 0, 0}});
+      lab.add({.shape = tetrahedron(-1), .position = {10 * place + 0.01 * place, -0.5, 0}});
+    }
+    lab.run(1);
+    const detail::KeptTable& kept = detail::WorldAccess::inside(lab).contact_cache.tiles.at(0).kept;
+    ASSERT_EQ(kept.pairs.all().size(), pairs);
+    for (const detail::KeptPair& pair : kept.pairs.all()) {
+      const std::uint32_t place = detail::Tag(static_cast<std::uint32_t>(pair.key)).index() / 2;
+      EXPECT_NEAR(kept.pose_of(pair).offset.x, -0.01 * place, 1e-4) << place << " of " << pairs;
     }
   }
 }
