@@ -8,6 +8,7 @@ outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 cp -r tests/packaging "$outside/project"
 awk '/^```cpp$/ {inside = 1; next} inside && /^```$/ {exit} inside' README.md >"$outside/project/readme.cpp"
+awk '/^```c\+\+$/ {inside = 1; next} inside && /^```$/ {exit} inside' docs/clusters.md >"$outside/project/shared_hash.cpp"
 cmake --install build/release --prefix "$outside/prefix" >/dev/null
 fetch=(-DTHRONG_URL="file://$root" -DTHRONG_COMMIT="$(git rev-parse HEAD)")
 cd "$outside"
@@ -45,7 +46,7 @@ CXX=mpicxx link_with_pkg_config throng-mpi shared_hash
 
 expected_awake=$(prefix/bin/throng run project/scene.json --steps 120 --no-sleep --json | hash_in_report)
 local_mpirun 2
-[[ $("${mpirun[@]}" installed/shared_hash project/scene.json 120) == "$expected_awake" ]] ||
+[[ $("${mpirun[@]}" installed/shared_hash project/scene.json) == "$expected_awake" ]] ||
   fail "The installed throng::mpi changes the bits."
 [[ -x prefix/bin/throng-mpi ]] || fail "throng-mpi is not installed."
 [[ $(ldd prefix/bin/throng) != *libmpi* ]] || fail "throng links MPI."

@@ -20,12 +20,12 @@ using ColumnMemory = std::unique_ptr<void, FreeColumnMemory>;
 
 /// Throws `std::bad_alloc`.
 ColumnMemory allocate_column(std::size_t bytes);
+/// The same for an array of which only parts will be used. It is all zeros, and takes no memory until it is written.
+ColumnMemory allocate_sparse(std::size_t bytes);
 
 /// Lets the system have the pages of memory that is about to be freed. All tiles outgrow their columns at about the
 /// same time, so the heap would find no use for them.
 void release_pages(void* memory, std::size_t bytes) noexcept;
-/// Makes it all zeros, and touches only the pages at its two ends.
-void wipe_pages(void* memory, std::size_t bytes) noexcept;
 
 /// It never gives memory back, so a column that is refilled in every step soon stops allocating.
 template <class T>
@@ -86,17 +86,9 @@ class Column {
 
   // A *sparse* column has values only before `head`, and from `first` up to `end`. The other pages take no memory.
 
-  /// New items are zeros.
+  /// If it moves, all other items become zeros.
   void resize_sparse(std::size_t count, std::size_t head, std::size_t first, std::size_t end) {
-    if (count > capacity_) {
-      ColumnMemory memory = allocate_column(2 * count * item_size);
-      wipe_pages(memory.get(), 2 * count * item_size);
-      for (const auto& [from, until] : {std::pair(std::size_t{0}, head), std::pair(first, end)}) {
-        if (from < size_)
-          std::copy(data() + from, data() + std::min(until, size_), static_cast<T*>(memory.get()) + from);
-      }
-      adopt(std::move(memory), 2 * count);
-    }
+    if (count > capacity_) grow_sparse(count + count / 2, head, first, end);
     size_ = count;
   }
 
@@ -125,6 +117,15 @@ class Column {
   [[gnu::noinline]] void reallocate(std::size_t capacity) {
     ColumnMemory memory = allocate_column(capacity * item_size);
     if (size_ > 0) std::memcpy(memory.get(), memory_.get(), size_ * item_size);
+    adopt(std::move(memory), capacity);
+  }
+
+  [[gnu::noinline]] void grow_sparse(std::size_t capacity, std::size_t head, std::size_t first, std::size_t end) {
+    ColumnMemory memory = allocate_sparse(capacity * item_size);
+    for (const auto& [from, until] : {std::pair(std::size_t{0}, head), std::pair(first, end)}) {
+      if (from < size_)
+        std::memcpy(static_cast<T*>(memory.get()) + from, data() + from, (std::min(until, size_) - from) * item_size);
+    }
     adopt(std::move(memory), capacity);
   }
 

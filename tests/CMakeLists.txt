@@ -47,8 +47,7 @@ throng_add_tests(world
   FOLDERS solver/support solver/broad_phase solver/sleep solver/reports solver/averaged solver/step solver/world
   LIBRARIES test_support ${threads_library}
 )
-throng_add_tests(ranks FOLDERS solver/ranks LIBRARIES throng_scenes ${threads_library})
-target_sources(ranks_tests PRIVATE ../bench/command/losses.cpp ../bench/command/wall_watch.cpp)
+throng_add_tests(ranks FOLDERS solver/ranks LIBRARIES throng_command_line ${threads_library})
 throng_add_tests(joints FOLDERS solver/joints LIBRARIES test_support throng_scenes)
 throng_add_tests(thrusters FOLDERS solver/thrusters LIBRARIES throng_scenes)
 throng_add_tests(processes FOLDERS solver/processes LIBRARIES test_support)

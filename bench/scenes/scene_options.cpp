@@ -49,7 +49,7 @@ io::Scene open_scene(const SceneOptions& options) {
   settings.sleep = options.sleep.value_or(settings.sleep);
   settings.contact_memory_limit = options.contact_memory_limit.value_or(settings.contact_memory_limit);
   scene.world.set_settings(settings);
-  if (options.sleep) scene.source.turned_off.erase("sleep");
+  if (options.sleep) scene.source.settings.erase("sleep");
   if (options.substeps) scene.source.settings.emplace("substeps");
   if (options.max_substeps) scene.source.settings.emplace("max_substeps");
   return scene;

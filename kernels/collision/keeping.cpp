@@ -92,9 +92,10 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
                          (length(past.turn_b) + length(coming.turn_b)) * frame_b.reach;
 
     const Floats size = min(a.size, b.size);
-    const Bools still = length(past.shift) + swing < size * tuning::kept_motion &&
-                        abs(now.travel - then.travel) < size * tuning::kept_travel_change;
     const auto& [normal, gap] = then.axis;
+    const Floats leeway = min(size * tuning::kept_motion, select(dot(normal, normal) > 0.0F, Floats(never), -gap));
+    const Bools still =
+        length(past.shift) + swing < leeway && abs(now.travel - then.travel) < size * tuning::kept_travel_change;
     const Bools apart =
         gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing > a.margin + b.margin;
 

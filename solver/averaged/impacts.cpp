@@ -222,10 +222,8 @@ void Impacts::follow_up(SolverState& state) {
       bounces = {bounces.count + 1, wave_};
       if (state.own.has(body)) tiles_[body / tile_size].disturb(body);
     }
-    const auto moves_here = [&](std::uint32_t name, std::uint32_t body) {
-      return Tag(name).dynamic() && state.own.has(body);
-    };
-    if (!moves_here(impact->pair.name_a, impact->pair.a) && !moves_here(impact->pair.name_b, impact->pair.b)) continue;
+    const auto moves_here = [&](std::uint32_t body) { return state.own.has(body) && state.movable(body); };
+    if (!moves_here(impact->pair.a) && !moves_here(impact->pair.b)) continue;
     for (int i = 0; i < impact->count; ++i) {
       const Impact::Point& point = impact->points[i];
       if (point.impulse == Vec3f{}) continue;

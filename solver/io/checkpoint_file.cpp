@@ -86,7 +86,7 @@ Scene load_checkpoint(const std::filesystem::path& file, const WorldSettings& de
       CheckpointFile source(file);
       const detail::SectionReader reader(source, team);
       if (detail::read_checkpoint(reader, detail::WorldAccess::inside(scene.world)))
-        scene.source.turned_off.insert("sleep");
+        scene.source.settings.insert("sleep");
       reader.read(detail::Section::scene, [&](detail::ByteReader& in) { read_scene_section(in, scene); });
     });
   } catch (const InputError& error) {

@@ -59,11 +59,17 @@ class Halo {
     if (exists_) route_.fetch(array);
   }
 
-  /// Makes an array of `count` items whose values are about to be set, for the `own` ones and for ghosts.
+  /// Makes an array of `count` items whose values are about to be set, though a rank sets only some.
+  template <class Item>
+  void fit(Column<Item>& column, std::size_t count) const {
+    column.clear();
+    exists_ ? column.resize_sparse(count, 0, 0, 0) : column.resize(count);
+  }
+
+  /// The same where those are the `own` ones and the ghosts.
   template <class Item>
   void fit(Column<Item>& column, std::size_t count, Share own) const {
-    column.clear();
-    column.resize(count);
+    fit(column, count);
     if (sheds) column.release_all_but(0, own.first, own.end);
   }
 

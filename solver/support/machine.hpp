@@ -76,8 +76,7 @@ struct Machine {
   /// Room for `count` items, in memory that the stages take turns with. The next call may move or overwrite it.
   template <class T>
   [[nodiscard]] T* scratch(std::size_t count) const {
-    scratch_memory.clear();
-    scratch_memory.resize(count * sizeof(T));
+    halo.fit(scratch_memory, count * sizeof(T));
     return reinterpret_cast<T*>(scratch_memory.data());
   }
 

@@ -56,6 +56,7 @@ class World {
   [[nodiscard]] int threads() const;  ///< The number of threads in use, never 0.
 
   /// Advances by `dt` seconds; 0 changes nothing. Throws `StepError` if it cannot, and the world is as it was.
+  /// A world that ranks share may be lost instead, and later steps then throw `Error`.
   void step(double dt);
   /// Since the world was made. Those of no length do not count, and a checkpoint keeps the number.
   [[nodiscard]] std::uint64_t steps_taken() const;

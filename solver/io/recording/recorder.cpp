@@ -7,6 +7,13 @@
 #include "solver/world/world_part.hpp"
 
 namespace throng::io {
+namespace {
+
+void check_ranks(const World& world, const RecorderOptions& options) {
+  if (options.ranks != world.settings().ranks) throw InputError("recorder", "ranks must be those of the world");
+}
+
+}  // namespace
 
 void recording::Series::record(const World& world, Moment when, const RecorderOptions& options) {
   if (!std::isfinite(when.time)) throw InputError("frame", "time must be finite");
@@ -39,10 +46,12 @@ Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;
 
 void Recorder::record(const World& world, std::uint64_t step, double time) {
+  check_ranks(world, options_);
   series_->record(world, {step, time}, options_);
 }
 
 void Recorder::check_start(const World& world, std::uint64_t step, double time) const {
+  check_ranks(world, options_);
   if (step == 0) return;
   detail::WorldPart(world).team().together(
       [&] { series_->check_start(recording::Frame(world, {step, time}, options_)); });

@@ -58,13 +58,13 @@ std::vector<std::string> ignored_settings(const Scene& scene) {
   const WorldSettings& settings = scene.world.settings();
   std::vector<std::string> sentences;
   for (const std::string& name : scene.source.settings) {
-    if (const Lack lack = lack_for(name, settings)) {
+    if (name == "sleep") {
+      sentences.emplace_back("sleep is off, since it is not available in a world that ranks share");
+    } else if (const Lack lack = lack_for(name, settings)) {
       sentences.push_back(
           fmt::format("{} is ignored by this run's method, {}: it takes {}", name, to_string(settings.method), *lack));
     }
   }
-  for (const std::string& name : scene.source.turned_off)
-    sentences.push_back(fmt::format("{} is off, since it is not available in a world that ranks share", name));
   return sentences;
 }
 

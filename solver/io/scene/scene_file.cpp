@@ -61,7 +61,7 @@ void read_settings(JsonObject& scene, World& world, SceneSource& source) {
   scene.read("max_substeps", settings.max_substeps);
   scene.read("overlap_tolerance", settings.overlap_tolerance);
   read_method(scene, settings, source);
-  if (scene.read("sleep", settings.sleep)) source.turned_off.erase("sleep");
+  if (scene.read("sleep", settings.sleep)) source.settings.erase("sleep");
   scene.read("restitution_threshold", settings.restitution_threshold);
   scene.read("condition", settings.condition, condition_named);
   scene.read("contact_memory_limit", settings.contact_memory_limit);
@@ -281,7 +281,7 @@ void read_scene_file(const std::filesystem::path& file, Scene& scene) {
 Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults) {
   WorldSettings settings = defaults;
   SceneSource source{.files = {file}};
-  if (settings.ranks != nullptr && std::exchange(settings.sleep, false)) source.turned_off.emplace("sleep");
+  if (settings.ranks != nullptr && std::exchange(settings.sleep, false)) source.settings.emplace("sleep");
   std::optional<Scene> scene;
   detail::Team(settings.ranks).together([&] {
     scene = Scene{.world = World(settings), .source = source};

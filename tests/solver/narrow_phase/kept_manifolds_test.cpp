@@ -49,6 +49,23 @@ TEST(KeptManifolds, ABodyThatCreepsUpToAnotherStopsWhereTheyTouch) {
   }
 }
 
+TEST(KeptManifolds, ABodyCreepsAcrossTheSeamBetweenTwoTops) {
+  for (BodyDefinition top : table_tops()) {
+    for (const double speed : {0.005, 0.02, 0.1}) {
+      Lab lab = under_gravity(frictionless());
+      lab.add(top);
+      top.position.x += 4;
+      lab.add(top);
+      top.position.x -= 4;
+      const BodyId id = lab.add({.shape = Hull(cuboid({0.5, 0.5, 0.5})), .position = {1.5 - speed, 0.5, 0}});
+      lab.run(20);
+      lab.set_velocities({{id}}, {{{speed, 0, 0}}});
+      lab.run_for(2);
+      EXPECT_NEAR(lab.velocity(id).x, speed, 0.05 * speed) << top.shape.index();
+    }
+  }
+}
+
 TEST(KeptManifolds, EachPairKeepsItsOwnPoseHoweverFullItsBlockIs) {
   for (const std::size_t pairs : {1U, 2U, 15U, 16U, 19U}) {
     Lab lab = Lab::space();

@@ -113,7 +113,7 @@ TEST_F(SharedCheckpoint, IsSpreadEvenlyAndLosesNothing) {
     const io::Scene scene = load("alone", &ranks);
     EXPECT_EQ(scene.world.hash(), hash);
     EXPECT_LE(scene.world.bodies().size(), 1025U);
-    EXPECT_TRUE(scene.source.turned_off.empty());
+    EXPECT_TRUE(scene.source.settings.empty());
     io::save_checkpoint(folder / "shared", scene);
   });
   EXPECT_TRUE(content_of("shared") == content_of("alone"));
@@ -149,10 +149,10 @@ TEST_F(SharedCheckpoint, LoadsWithSleepOffIfNoBodyIsAsleep) {
   io::Scene alone = make_saved_layer(nullptr, true);
   alone.step();
   io::save_checkpoint(folder / "run", alone);
-  EXPECT_TRUE(load("run").source.turned_off.empty());
+  EXPECT_TRUE(load("run").source.settings.empty());
   on_ranks(2, [&](Ranks& ranks) {
     const io::Scene scene = load("run", &ranks);
-    EXPECT_THAT(scene.source.turned_off, testing::ElementsAre("sleep"));
+    EXPECT_THAT(scene.source.settings, testing::ElementsAre("sleep"));
     io::save_checkpoint(folder / "shared", scene);
   });
   WorldSettings settings = alone.world.settings();

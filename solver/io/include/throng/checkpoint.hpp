@@ -15,7 +15,7 @@ void save_checkpoint(const std::filesystem::path& file, const Scene& scene);
 
 /// Of `defaults` it takes `threads`, `isa`, `jobs` and `ranks`, which no file holds. The file may also hold the bytes
 /// of `World::save`. Throws `InputError` if it is cut, damaged or of a later version of the format, or has what ranks
-/// cannot do. On ranks, sleep is turned off if no body is asleep, and `SceneSource::turned_off` says so.
+/// cannot do. On ranks, sleep is turned off if no body is asleep, and `ignored_settings` says so.
 [[nodiscard]] Scene load_checkpoint(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 /// Whether this is a regular file that begins as a checkpoint does, whatever its name.

@@ -18,8 +18,9 @@ namespace throng::io {
 struct SceneSource {
   std::vector<std::filesystem::path> files{};          ///< The scene file, its bodies table and its meshes.
   std::optional<std::filesystem::path> state_table{};  ///< The file under `state_csv`.
-  std::set<std::string> settings{};    ///< Those stated that some method ignores, as "classic.iterations".
-  std::set<std::string> turned_off{};  ///< Settings that were on by default, and that ranks cannot have.
+  /// Those that may have no effect: any stated that some method ignores, as "classic.iterations", and "sleep" if it
+  /// was on and ranks have turned it off.
+  std::set<std::string> settings{};
 };
 
 /// A world, and the step that it is meant to take.
@@ -56,7 +57,6 @@ struct Scene {
 [[nodiscard]] Scene load_scene(const std::filesystem::path& file, const WorldSettings& defaults = {});
 
 /// A sentence for each stated setting that has no effect under the world's present ones, and on what would give it one.
-/// Also one for each that is `turned_off`.
 [[nodiscard]] std::vector<std::string> ignored_settings(const Scene& scene);
 
 /// Gives bodies of `world` the states that a table such as `write_state`'s has for their ids. What the table leaves out
