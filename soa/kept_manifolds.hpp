@@ -20,7 +20,7 @@ struct KeptPose {
   Vec3<T> offset, offset_remainder;  ///< From b's centre to a's, and what rounding that to floats lost.
   T travel;                          ///< How far a was expected to move, relative to b.
   T unused;
-  /// With no normal, its gap is minus the motion at which an open manifold would close.
+  /// With no normal, its gap is minus that of the nearest open manifold.
   SeparatingAxis<T> axis;
 };
 

@@ -93,11 +93,14 @@ void bring_up_to_date(Manifold<Floats>& manifold, const PairMove& past, const Pa
 
     const Floats size = min(a.size, b.size);
     const auto& [normal, gap] = then.axis;
-    const Floats leeway = min(size * tuning::kept_motion, select(dot(normal, normal) > 0.0F, Floats(never), -gap));
-    const Bools still =
-        length(past.shift) + swing < leeway && abs(now.travel - then.travel) < size * tuning::kept_travel_change;
-    const Bools apart =
-        gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing > a.margin + b.margin;
+    const Floats motion = length(past.shift) + swing;
+    const Floats gap_left = gap + dot(normal, past.shift) + min(dot(normal, coming.shift), Floats(0)) - swing;
+    const Bools apart = gap_left > a.margin + b.margin;
+    // A seam is told from a wall only in the round in which the body gets there, so what closes is found anew.
+    const Bools has_axis = dot(normal, normal) > 0.0F;
+    const Bools closes = (gap > 0.0F && gap_left <= 0.0F) || (!has_axis && motion + now.travel >= -gap);
+    const Bools still = !closes && motion < size * tuning::kept_motion &&
+                        abs(now.travel - then.travel) < size * tuning::kept_travel_change;
 
     store(manifolds.count, lane, 0.0F);
     if (any(still && !apart)) {

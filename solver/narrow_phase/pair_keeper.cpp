@@ -138,9 +138,8 @@ void PairKeeper::keep_patches(const Job& job, const StalePairs& stale, std::span
     while (stale.pairs.a(index) != patch.a || stale.pairs.b(index) != patch.b) ++index;
     add_manifold(job.to, job.to.pairs.entries[stale.places[index]], manifold_of(patch));
     job.to.set_children(patch.children());
-    // A seam is told from an edge only in the round in which the body gets there. Until then it looks like a wall.
     float& gap = job.to.poses[stale.places[index]].axis.gap;
-    if (patch.least_gap > 0) gap = std::max(gap, -patch.least_gap);
+    if (patch.nearest_gap() > 0) gap = std::max(gap, -patch.nearest_gap());
   }
 }
 

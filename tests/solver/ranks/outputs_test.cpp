@@ -184,10 +184,10 @@ TEST_F(SharedOutputs, FailOnAllRanksAndLeaveOldFilesWhole) {
 
     io::Recorder vtk(folder / "run.pvd", {.ranks = &ranks});
     vtk.record(world, 1, 1);
-    io::Recorder(folder / "run.dump").record(world, 1, 1);
+    io::Recorder(folder / "run.dump", {.ranks = &ranks}).record(world, 1, 1);
     world.remove(BodyId{7});
-    fails("another run", [&] { io::Recorder(folder / "run.dump").record(world, 1, 1); });
-    fails("another run", [&] { io::Recorder(folder / "run.pvd").check_start(world, 1, 1); });
+    fails("another run", [&] { io::Recorder(folder / "run.dump", {.ranks = &ranks}).record(world, 1, 1); });
+    fails("another run", [&] { io::Recorder(folder / "run.pvd", {.ranks = &ranks}).check_start(world, 1, 1); });
     if (ranks.rank() == 1) fs::create_directory(folder / "run.pvd.frames/bodies_000002_rank1.vtp");
     fails("rank1.vtp: is a folder", [&] { vtk.record(world, 2, 2); });
   });
