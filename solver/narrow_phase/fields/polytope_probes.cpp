@@ -64,6 +64,33 @@ std::span<const NearPoint> PolytopeProbes::find(const FieldKernels& kernels, con
   return near_.first(near_.size());
 }
 
+NearPoint PolytopeProbes::past_flush_edge(const NearPoint& point, const Vec3f& travel, const Vec3f& fallen) const {
+  const auto& [distance, wall] = point.apart;
+  const float highest = body_.size * tuning::internal_edge_height;
+  const float closing = -dot(travel, wall) - highest * tuning::sunk_doubt;
+  const bool has_edges = target_.component->curve != FieldComponent::Curve::flat;
+  if (!has_edges || point.rank != PointRank::lowest || 2 * closing < max(distance, 0.0F)) return point;
+
+  const Vec3f on_wall = point.arm - wall * distance;
+  for (int face = 0; face < body_.hull->face_count; ++face) {
+    const Vec3f up = -axes_.to_world(body_.hull->planes[face].normal);
+    const float height = dot(on_wall, up) + body_.hull->planes[face].offset;
+    const Vec3f uphill = up - wall * dot(up, wall);
+    const float tolerance = highest + abs(dot(fallen, up));
+    if (abs(height) > tolerance || -dot(travel, up) > closing || length(uphill) < tuning::level_slope) continue;
+    // A true wall goes on upward. Over an edge, the nearest surface is the floor.
+    const float climb = body_.size * tuning::flush_height;
+    const Vec3f above = centre_ + on_wall + uphill * ((climb - height) / dot(uphill, uphill));
+    FieldSample<float> floor{};
+    kernels_->distances(*target_.field, target_.base, 1, {&above.x, &above.y, &above.z}, &floor.distance,
+                        {&floor.normal.x, &floor.normal.y, &floor.normal.z});
+    const float gap = floor.distance - climb;
+    if (abs(gap) < tolerance && dot(floor.normal, up) > tuning::same_normal_cosine)
+      return {point.arm, {gap, up}, point.rank};
+  }
+  return point;
+}
+
 void PolytopeProbes::add(const Vec3f& core_point, const FieldSample<float>& found, PointRank rank) {
   if (!exists(found) || found.distance > range_) return;
   const float allowance = body_.size * tuning::gap_resolution;

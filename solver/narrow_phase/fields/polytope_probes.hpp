@@ -45,6 +45,11 @@ class PolytopeProbes {
   /// The least distance that the last call found, or a bound on it.
   [[nodiscard]] float clearance() const { return clearance_; }
 
+  /// One of the last call's points, or if `travel` takes it to an edge that lies flush with a face of the body, a point
+  /// of the floor beyond. A body rests a little sunk, so the field that it slides onto looks like a wall.
+  /// The last call's pose has `fallen` since the start of the step, which the floor under the body will prevent.
+  [[nodiscard]] NearPoint past_flush_edge(const NearPoint& point, const Vec3f& travel, const Vec3f& fallen) const;
+
   auto columns() { return std::tie(vertices_, points_, searches_, near_); }
 
  private:

@@ -34,6 +34,7 @@ void PolytopeSweep::run(ShapeKind kind, const NarrowPhaseInput& input, const Fie
   take_shape(kind, shape.half, kind == ShapeKind::hull ? input.geometry[pair.body] : nullptr);
   motion_ = {frame.path_of(collider), frame.to_local(shape.spin)};
   orientation_ = frame.to_local(shape.orientation);
+  fall_ = frame.to_local(input.fall);
   margin_ = collider.margin;
   speed_ = top_speed(step_, motion_.path);
   const Vec3f spin = motion_.spin - step_.spin;
@@ -57,8 +58,10 @@ void PolytopeSweep::probe_at(const FieldComponent& component, const Motion& moti
 }
 
 void PolytopeSweep::keep(const Motion& motion, float gap, bool ahead) {
-  for (const NearPoint& point : near_) {
-    if (point.apart.distance >= gap) continue;
+  for (const NearPoint& found : near_) {
+    if (found.apart.distance >= gap) continue;
+    const NearPoint point =
+        probes_.past_flush_edge(found, now_.velocity * step_.dt - fall_, fall_ * (now_.time / step_.dt));
     contacts_->push_back({contact_at(step_, now_, point.arm, point.apart, motion_.path.velocity, motion.spin, ahead),
                           place_, point.rank});
   }

@@ -52,6 +52,7 @@ class PolytopeSweep {
   Polytope body_{};
   Motion motion_{};
   Quatf orientation_;
+  Vec3f fall_;
   float margin_ = 0;
   float speed_ = 0;  ///< The greatest speed of the centre.
   float swing_ = 0;  ///< What spin may add to the speed of a vertex.

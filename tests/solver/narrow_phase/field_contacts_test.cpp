@@ -138,6 +138,33 @@ TEST(FieldContacts, EveryShapeSlidesAsOnAPlaneAlsoOverASeam) {
   }
 }
 
+TEST(FieldContacts, ABoxOrHullSlidesFromAnotherBodyOntoAFlushField) {
+  for (const Shape& shape : {Shape(Box{brick}), Shape(Hull(cuboid(brick)))}) {
+    for (const auto& [speed, yaw] :
+         {std::pair(0.6, 0.0), {0.6, 20.0}, {2.0, 0.0}, {2.0, 45.0}, {10.0, 0.0}, {10.0, 20.0}}) {
+      Lab lab = field_lab(Field::box({3, 1, 3}).moved({3, -1, 0}), frictionless());
+      lab.add({.shape = Box{{3, 1, 3}}, .position = {-3, -1, 0}, .motion = Motion::fixed});
+      const BodyId id = lab.add({.shape = shape, .position = {-1, 0.4, 0}, .orientation = turn({0, 1, 0}, yaw)});
+      lab.run(20);
+      lab.set_velocities({{id}}, {{{speed, 0, 0}}});
+      lab.run_for(2 / speed);
+      EXPECT_TRUE(near(lab.velocity(id), {speed, 0, 0}, 5e-3))
+          << shape.index() << " at " << speed << ", turned by " << yaw;
+    }
+  }
+}
+
+TEST(FieldContacts, ALowStepStopsABoxThatSlidesFromAnotherBody) {
+  for (const double height : {0.01, 0.1}) {
+    Lab lab = field_lab(Field::box({3, 1, 3}).moved({3, height - 1, 0}), frictionless());
+    lab.add({.shape = Box{{3, 1, 3}}, .position = {-3, -1, 0}, .motion = Motion::fixed});
+    const BodyId id =
+        lab.add({.shape = Box{brick}, .position = {-brick.x - 0.05, brick.y, 0}, .velocity = {0.1, 0, 0}});
+    lab.run_for(1);
+    EXPECT_LT(lab.position(id).x, 1e-3 - brick.x) << height;
+  }
+}
+
 TEST(FieldContacts, TheMaterialsSetFrictionAndBounce) {
   Lab lab = Lab::space();
   lab.set(&WorldSettings::gravity, {0, -g, 0});
