@@ -114,8 +114,11 @@ class ByteWriter {
     std::uint64_t* const foreseen = sink_ == nullptr ? nullptr : &sink_->next_count();
     count(foreseen == nullptr ? 0 : *foreseen);
     const std::uint64_t items = write();
-    if (foreseen == nullptr) return overwrite(at, items);
-    *foreseen = items;
+    if (foreseen == nullptr) {
+      overwrite(at, items);
+    } else {
+      *foreseen = items;
+    }
   }
 
   /// The same for a count of bytes.

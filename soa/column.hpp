@@ -96,7 +96,7 @@ class Column {
   void release_all_but(std::size_t head, std::size_t first, std::size_t end) {
     for (const auto& [from, until] : {std::pair(head, first), std::pair(std::max(head, end), capacity_)}) {
       if (from < std::min(until, capacity_))
-        release_pages(data() + from, (std::min(until, capacity_) - from) * item_size);
+        release_pages(byte_of(memory_, from), (std::min(until, capacity_) - from) * item_size);
     }
   }
 
@@ -108,6 +108,10 @@ class Column {
 
  private:
   static constexpr std::size_t item_size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): items may be pointers.
+
+  static std::byte* byte_of(const ColumnMemory& memory, std::size_t item) {
+    return static_cast<std::byte*>(memory.get()) + item * item_size;
+  }
 
   [[gnu::noinline]] void grow(std::size_t count) {
     // Room beyond the request, so that a size that wavers does not allocate again. Pages cost nothing until used.
@@ -124,7 +128,7 @@ class Column {
     ColumnMemory memory = allocate_sparse(capacity * item_size);
     for (const auto& [from, until] : {std::pair(std::size_t{0}, head), std::pair(first, end)}) {
       if (from < size_)
-        std::memcpy(static_cast<T*>(memory.get()) + from, data() + from, (std::min(until, size_) - from) * item_size);
+        std::memcpy(byte_of(memory, from), byte_of(memory_, from), (std::min(until, size_) - from) * item_size);
     }
     adopt(std::move(memory), capacity);
   }

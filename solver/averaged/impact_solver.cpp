@@ -286,7 +286,10 @@ void ImpactSolver::solve(std::span<Impact* const> impacts, SolverState& state, s
                          float substep, const AveragedKernels& kernels) {
   unsigned kinds = 0;
   for_each_group(impacts, [&](std::span<Impact* const> group) { kinds |= 1U << kind_of(group); });
-  if (std::has_single_bit(kinds)) return solve_alike(impacts, state, place_of_body, substep, kernels);
+  if (std::has_single_bit(kinds)) {
+    solve_alike(impacts, state, place_of_body, substep, kernels);
+    return;
+  }
   for_each_bit(kinds, [&](int kind) {
     alike_.clear();
     for_each_group(impacts, [&](std::span<Impact* const> group) {

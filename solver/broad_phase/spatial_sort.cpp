@@ -144,7 +144,10 @@ void SpatialSort::sort_shared(Population& population, const Machine& machine) {
 }
 
 void SpatialSort::sort_awake(Population& population, const Machine& machine) {
-  if (population.spread != nullptr) return sort_shared(population, machine);
+  if (population.spread != nullptr) {
+    sort_shared(population, machine);
+    return;
+  }
   BodyTable& bodies = population.bodies;
   const std::uint32_t first = bodies.first_awake();
   const std::span<const std::uint32_t> rows = order(bodies, first, bodies.awake_count(), machine);

@@ -58,7 +58,10 @@ void read_methods(const SectionReader& reader, Simulation& world) {
   bool has_soft_bodies = false;
   reader.read(Section::methods, [&](ByteReader& in) {
     read_pace(in, world);
-    if (world.spread == nullptr) return world.methods.load(in, world.bodies);
+    if (world.spread == nullptr) {
+      world.methods.load(in, world.bodies);
+      return;
+    }
     // No other method has a state. To load a soft body would need its row.
     has_soft_bodies = in.count(1) > 0;
     if (has_soft_bodies) in.skip(in.remaining());
@@ -116,7 +119,8 @@ void write_checkpoint(const Simulation& world, FunctionRef<ByteWriter&> write_sc
     SectionWriter writer = write_unsealed(world, bytes);
     writer.write(Section::scene, write_scene);
     writer.seal();
-    return output(bytes);
+    output(bytes);
+    return;
   }
   world.check_whole();
   const ShapeList shapes(world);

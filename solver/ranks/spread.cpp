@@ -157,7 +157,8 @@ void Spread::balance() {
 
 void Spread::take_in(std::size_t count) {
   balance();
-  if ((taken_in_ += count) > tuning::new_rows_between_sheddings) shed();
+  taken_in_ += count;
+  if (taken_in_ > tuning::new_rows_between_sheddings) shed();
 }
 
 void Spread::shed() {
@@ -167,7 +168,10 @@ void Spread::shed() {
 }
 
 void RowSwaps::swap(std::uint32_t a, std::uint32_t b) {
-  if (population_.spread == nullptr) return population_.bodies.swap_rows(a, b);
+  if (population_.spread == nullptr) {
+    population_.bodies.swap_rows(a, b);
+    return;
+  }
   const std::uint32_t in_a = look_up(sources_, a);
   const std::uint32_t in_b = look_up(sources_, b);
   sources_[a] = in_b;

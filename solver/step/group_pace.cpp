@@ -48,7 +48,7 @@ float longest_round(float strain, const Paces& paces, Pace pace) {
 
 GroupPace next_pace(const GroupRound& group, const Piece& round, const Paces& paces, Pace pace, bool ends_step) {
   const auto count = static_cast<float>(std::max(group.pressed, 1U));
-  const bool small = group.pressed < tuning::least_crowd;
+  const bool small = !group.is_crowd();
   const Strains& by_motion = group.ignores_bullets() ? group.sudden_in_crowd : group.sudden;
   const float sudden = group.bodies > 1 || group.may_touch ? strain_of(by_motion, count, tuning::worst_round) : 0;
   const float longest = shorter(group.shaking_round, group.carries_small() ? 0 : group.falling_time);

@@ -112,8 +112,9 @@ struct GroupRound {
     calm_swings = std::min(calm_swings, other.calm_swings);
   }
 
+  [[nodiscard]] bool is_crowd() const { return pressed >= tuning::least_crowd; }
   /// Whether a few bodies that fly through it are left to continuous collision.
-  [[nodiscard]] bool ignores_bullets() const { return pressed >= tuning::least_crowd && !driven; }
+  [[nodiscard]] bool ignores_bullets() const { return is_crowd() && !driven; }
   [[nodiscard]] bool carries_small() const { return can_carry(bodies, small); }
   static bool can_carry(std::size_t crowd, std::size_t others) { return others <= crowd / tuning::bodies_per_carried; }
 };

@@ -216,10 +216,12 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
   const auto is_bullet = [&](std::uint32_t body) {
     return body < round.state.body_count && strains_[body].round > tuning::greatest_crowd_deflection;
   };
+  const auto jointed_share = [&](std::uint32_t body) {
+    return round.links != nullptr && round.links->is_jointed(body) ? tuning::jointed_sinking : 0;
+  };
   round.machine.halo.refresh(strains_);
-  const auto is_crowd = [](const GroupRound& group) { return group.pressed >= tuning::least_crowd; };
   std::span<const bool> confined;
-  if (round.machine.team.any(std::ranges::any_of(rounds_.all(), is_crowd)))
+  if (round.machine.team.any(std::ranges::any_of(rounds_.all(), &GroupRound::is_crowd)))
     confined = confinement_.by_body(round, groups_);
 
   overlaps_.reset(chosen_);
@@ -228,16 +230,15 @@ void Needs::sum_up_overlaps(const Piece& round, Pace pace) {
     const bool has_bullets = group.ignores_bullets() && group.sudden.worst > tuning::greatest_crowd_deflection;
     const float greatest =
         std::max(tuning::group_leverage * group.impulses, tuning::body_leverage * group.greatest_impulse);
-    group.confined = is_crowd(group) && !confined.empty() && confined[first];
+    group.confined = group.is_crowd() && !confined.empty() && confined[first];
+    const float confined_share = group.confined ? blow_share : 0;
     Strains overlap = overlaps_.part(place, first / tile_size);
     for (std::uint32_t body = first; body < end; ++body) {
       Squeeze& squeeze = round.state.squeezes[body];
       // A bullet is yet to be clamped, so it will not end where the solver has put it.
       if (has_bullets && (is_bullet(body) || (squeeze.overlap > 0 && is_bullet(squeeze.partner)))) squeeze = {};
       const float load = squeeze.impulse * static_cast<float>(round.substeps);
-      const bool jointed = round.links != nullptr && round.links->is_jointed(body);
-      const float share = std::max(group.confined ? blow_share : 0, jointed ? tuning::jointed_sinking : 0);
-      const float counted = std::max(squeeze.overlap, squeeze.blow * share);
+      const float counted = std::max(squeeze.overlap, squeeze.blow * std::max(confined_share, jointed_share(body)));
       overlap.add(counted * per_tolerance * (load > greatest ? greatest / load : 1));
     }
     overlaps_[place] = overlap;
@@ -253,7 +254,7 @@ void Needs::discount_jams(const Piece& round) {
   const BodyTable& bodies = round.population.bodies;
   virials_.reset(chosen_);
   for (const auto [first, end, place] : judged_) {
-    if (rounds_[place].pressed < tuning::least_crowd) continue;
+    if (!rounds_[place].is_crowd()) continue;
     Virial virial = virials_.part(place, first / tile_size);
     for (std::uint32_t body = first; body < end; ++body) {
       const std::uint32_t row = bodies.first_awake() + body;

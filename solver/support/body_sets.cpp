@@ -7,8 +7,8 @@ namespace throng::detail {
 void BodySets::begin(Share bodies, const Machine& machine) {
   bodies_ = bodies;
   team_ = machine.team;
-  machine.halo.fit(parents_, bodies.count, bodies);
-  machine.halo.for_each_known(bodies, [parents = parents_.data()](std::uint32_t body) { parents[body] = body; });
+  machine.halo.fit(parents(), bodies.count, bodies);
+  machine.halo.for_each_known(bodies, [parent_of = parents().data()](std::uint32_t body) { parent_of[body] = body; });
   crossings_.fit(tiles_of(bodies));
 }
 

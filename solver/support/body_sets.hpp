@@ -25,7 +25,7 @@ class BodySets : private UnionFind {
     machine.for_each_tile(bodies, [&](const Tile& tile, std::size_t /*worker*/) {
       Column<Link>& crossings = crossings_[tile.index];
       crossings.clear();
-      std::uint32_t* const parents = parents_.data() + tile.first;
+      std::uint32_t* const parents = UnionFind::parents().data() + tile.first;
       const std::size_t count = tile.count;
       const std::size_t first = tile.first;
       // First each link gives both its ends the lesser of their parents. That takes no loop and no branch to guess, and

@@ -133,7 +133,10 @@ void Team::wait_for_parts() const {
 }
 
 void Team::together(FunctionRef<> work) const {
-  if (is_alone()) return work();
+  if (is_alone()) {
+    work();
+    return;
+  }
   const int depth = ++ranks_->depth;
   const std::optional<Alarm> alarm = try_together(*ranks_, work);
   --ranks_->depth;

@@ -29,6 +29,9 @@ class UnionFind {
   }
 
  protected:
+  [[nodiscard]] Column<std::uint32_t>& parents() { return parents_; }
+
+ private:
   Column<std::uint32_t> parents_;
 };
 

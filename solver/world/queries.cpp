@@ -27,7 +27,10 @@ using Answer = FunctionRef<std::size_t, std::size_t, QuerySearch&>;
 /// See `QueryIndex::Call`.
 void search_own(const Simulation& world, std::size_t count, Answer answer) {
   QueryIndex::Call call{world, world.broad_phase.resting(), world.settings, *world.machine.kernels, count, answer};
-  if (world.spread == nullptr) return world.query_index.run(call);
+  if (world.spread == nullptr) {
+    world.query_index.run(call);
+    return;
+  }
   world.check_whole();
   const Team& team = world.machine.team;
   team.together([&] {

@@ -111,7 +111,10 @@ void World::step(double dt) {
   std::vector<double> cuts;
   if (may_cut) simulation.processes.list_cuts(time(), dt, leeway, materials(), cuts);
 
-  if (simulation.spread != nullptr) return step_together(simulation, dt, {cuts, operate});
+  if (simulation.spread != nullptr) {
+    step_together(simulation, dt, {cuts, operate});
+    return;
+  }
   // What happens at a cut changes more than the step itself can put back.
   const RollbackPoint before = cuts.empty() ? RollbackPoint() : rollback_point();
   try {

@@ -97,7 +97,7 @@ std::vector<Contact> WorldPart::contacts_from_others(std::span<const Contact> ow
   std::vector<Contact> received;
   for (const std::vector<Contact>& list : team().deal(std::move(lists)))
     received.insert(received.end(), list.begin(), list.end());
-  std::ranges::stable_sort(received, std::less<ContactPair>());
+  std::ranges::stable_sort(received, {}, [](const Contact& contact) -> const ContactPair& { return contact; });
   return received;
 }
 

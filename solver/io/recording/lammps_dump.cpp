@@ -205,7 +205,10 @@ class LammpsDump final : public Series {
       fs::resize_file(file_, kept, failed);
       if (failed) throw write_failure(file_, failed.value());
     }
-    if (kept > 0 || !team.leads() || is_stream(file_)) return write_next(frame);
+    if (kept > 0 || !team.leads() || is_stream(file_)) {
+      write_next(frame);
+      return;
+    }
     std::optional<OutputFile> fresh(std::in_place, file_);
     write_frame(frame, fresh);
     fresh->commit(Outlasts::kill);

@@ -285,9 +285,12 @@ Scene load_scene(const std::filesystem::path& file, const WorldSettings& default
   std::optional<Scene> scene;
   detail::Team(settings.ranks).together([&] {
     scene = Scene{.world = World(settings), .source = source};
-    if (!is_among(file.extension().string(), table_endings)) return read_scene_file(file, *scene);
-    ShapeReader plain_shapes(file.parent_path(), scene->source, scene->world, settings.threads, {});
-    read_bodies_table(file, plain_shapes, scene->world);
+    if (is_among(file.extension().string(), table_endings)) {
+      ShapeReader plain_shapes(file.parent_path(), scene->source, scene->world, settings.threads, {});
+      read_bodies_table(file, plain_shapes, scene->world);
+    } else {
+      read_scene_file(file, *scene);
+    }
   });
   return std::move(scene).value();
 }

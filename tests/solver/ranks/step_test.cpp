@@ -21,7 +21,7 @@ namespace {
 /// What a random bed has beside spheres on a floor. Each takes the step down another path.
 enum Extra : std::uint16_t {
   shapes = 1U << 0U,
-  scenery = 1U << 1U,
+  with_scenery = 1U << 1U,
   bounce = 1U << 2U,
   bullets = 1U << 3U,     ///< Continuous collision, and groups that are deferred.
   hard_cases = 1U << 4U,  ///< Tiny and heavy bodies, which take other paces.
@@ -62,7 +62,7 @@ void add_crowd(World& world, const Bed& bed, bench::Random& random) {
                      site(i / bed.side() % bed.side(), bed.pitch().z) - bed.half().z};
     body.velocity = bed.has(loose) ? Vec3d{i % 13 == 0 ? 3.0 : 0.0, 0, 0} : random.in_cube(-3, 3) - Vec3d{0, 2, 0};
     if (bed.has(layers) && random.below(10) == 0) body.filter = {.layers = 2, .mask = 1};
-    if (bed.has(scenery) && random.below(100) == 0) {
+    if (bed.has(with_scenery) && random.below(100) == 0) {
       body.velocity = {};
       body.motion = Motion::fixed;
     }
@@ -119,7 +119,7 @@ World make_bed(const Bed& bed, Ranks* ranks) {
   add_crowd(world, bed, random);
   add_troubles(world, bed, random);
   if (bed.has(walls)) add_walls(world, bed);
-  if (bed.has(scenery)) {
+  if (bed.has(with_scenery)) {
     world.add(
         {.shape = bench::basin(20, 1), .position = {0, 0.3, 0}, .spin = {0, 0.5, 0}, .motion = Motion::kinematic});
     world.add({.shape = Field::torus(half.x / 2, 0.3), .motion = Motion::fixed});
@@ -164,7 +164,7 @@ void expect_same_steps(const Bed& bed, std::size_t rank_count) {
   });
 }
 
-TEST(SharedSteps, ABedOfEveryShapeOnScenery) { expect_same_steps({shapes | scenery | layers, 1}, 2); }
+TEST(SharedSteps, ABedOfEveryShapeOnScenery) { expect_same_steps({shapes | with_scenery | layers, 1}, 2); }
 TEST(SharedSteps, ABouncingBedUnderBullets) { expect_same_steps({bounce | bullets, 2}, 3); }
 TEST(SharedSteps, GroupsOfManyPaces) { expect_same_steps({hard_cases | bullets, 3}, 3); }
 TEST(SharedSteps, WallsThatPressAndShake) { expect_same_steps({walls | bounce, 4}, 2); }
