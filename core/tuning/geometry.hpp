@@ -80,6 +80,9 @@ inline constexpr double dense_packing = 0.61;
 inline constexpr double dense_wall_layer = 0.3;
 /// Throws in which each ball of a dense packing must find a place that is clear of the world.
 inline constexpr int strewing_rounds = 200;
+/// Balls that share a box when ranks find each other's neighbours. Fewer would mean more boxes, and more would mean
+/// more ghosts.
+inline constexpr std::size_t border_run = 512;
 /// Turns after which balls that push each other apart are checked for progress.
 inline constexpr int relaxing_turns = 50;
 /// They have jammed if those turns leave more than this share of their squared overlaps.

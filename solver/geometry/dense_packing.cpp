@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "core/tuning/geometry.hpp"
+#include "solver/geometry/ball_border.hpp"
 #include "solver/geometry/packing.hpp"
 #include "solver/packing/ball_grid.hpp"
 
@@ -14,37 +17,57 @@ namespace {
 
 using namespace detail;
 
-/// Free places, at which the balls may still overlap each other. Those that find none are left out.
-std::vector<Ball> strew(const FreeSpace& space, std::span<const double> radii, RandomStream& random) {
-  std::vector<Ball> landed;
-  std::vector<std::uint32_t> waiting(radii.size());
-  std::iota(waiting.begin(), waiting.end(), 0U);
-  std::vector<bool> has_landed(radii.size());
-  for (int round = 0; round < tuning::strewing_rounds && !waiting.empty(); ++round) {
-    std::vector<Ball> thrown;
-    for (const std::uint32_t body : waiting) {
-      const double progress =
-          (static_cast<double>(thrown.size()) + random.fraction()) / static_cast<double>(waiting.size());
-      thrown.push_back({space.cover().random_place(progress, random), radii[body], body});
-    }
-    space.keep_free(thrown);
-    for (const Ball& ball : thrown) has_landed[landed.emplace_back(ball).body] = true;
-    std::erase_if(waiting, [&](std::uint32_t body) { return has_landed[body]; });
+/// Free places, at which the balls may still overlap each other. Those that find none are left out. The others come in
+/// the order of the cover, so that each rank's lie together.
+Balls strew(const FreeSpace& space, Balls waiting, RandomStream& random) {
+  Stretch<std::pair<double, Ball>> landed{waiting.team};
+  for (int round = 0; round < tuning::strewing_rounds; ++round) {
+    const auto count = static_cast<double>(waiting.count());
+    if (count == 0) break;
+    Balls missed{waiting.team};
+    double thrown = 0;
+    waiting.for_each_batch([&](std::vector<Ball>& batch, bool is_own) {
+      std::vector<double> progress;
+      for (Ball& ball : batch) {
+        progress.push_back((thrown++ + random.fraction()) / count);
+        ball.centre = space.cover().random_place(progress.back(), random);
+      }
+      std::vector<Ball> free = batch;
+      space.keep_free(free);
+      for (std::size_t i = 0, next = 0; i < batch.size(); ++i) {
+        if (next < free.size() && free[next].body == batch[i].body) {
+          if (landed.holds(progress[i])) landed.own.emplace_back(progress[i], batch[i]);
+          ++next;
+        } else if (is_own) {
+          missed.own.push_back(batch[i]);
+        }
+      }
+    });
+    waiting = std::move(missed);
   }
-  return landed;
+  std::ranges::stable_sort(landed.own, {}, &std::pair<double, Ball>::first);
+  waiting.own.resize(landed.own.size());
+  std::ranges::copy(std::views::values(landed.own), waiting.own.begin());
+  return waiting;
 }
 
+/// Each rank moves its own balls. It meets their pairs in the order of one process, so its sums round alike.
 class Relaxation {
  public:
-  Relaxation(const FreeSpace& space, std::vector<Ball> balls) : space_(&space), balls_(std::move(balls)) { restart(); }
+  Relaxation(const FreeSpace& space, Balls balls)
+      : space_(&space), team_(balls.team), balls_(std::move(balls.own)), own_(balls_.size()) {
+    restart();
+  }
 
   /// Returns false if they have jammed.
   bool relax() {
     double best = unlimited;
     for (int turn = 1;; ++turn) {
-      const double energy = push();
-      if (std::ranges::count(overlapping_, true) == 0) return true;
+      push();
+      if (!team_.any(count_overlapping() > 0)) return true;
       if (turn % tuning::relaxing_turns == 0) {
+        double energy = 0;
+        team_.relay(energy, [&](double& sum) { sum = std::accumulate(energies_.begin(), energies_.end(), sum); });
         if (energy > best * tuning::relaxing_progress) return false;
         best = energy;
       }
@@ -54,54 +77,79 @@ class Relaxation {
 
   /// Drops some of those that overlap.
   void thin_out(RandomStream& random) {
-    auto candidates = static_cast<std::size_t>(std::ranges::count(overlapping_, true));
+    const std::vector<std::size_t> counts = team_.each(count_overlapping());
+    std::size_t candidates = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
     auto surplus = 1 + static_cast<std::size_t>(tuning::thinning_share * static_cast<double>(candidates));
-    std::vector<Ball> kept;
-    for (std::size_t i = 0; i < balls_.size(); ++i) {
-      if (overlapping_[i] && random.below(candidates--) < surplus) {
-        --surplus;
-      } else {
-        kept.push_back(balls_[i]);
+    std::vector<bool> is_dropped;
+    for (std::size_t rank = 0; rank < counts.size(); ++rank) {
+      for (std::size_t i = 0; i < counts[rank]; ++i) {
+        const bool drops = random.below(candidates--) < surplus;
+        if (drops) --surplus;
+        if (rank == team_.rank()) is_dropped.push_back(drops);
       }
     }
-    balls_ = std::move(kept);
+    balls_.resize(own_);
+    keep_if(balls_, [&, next = is_dropped.begin()](std::size_t i) mutable { return !overlapping_[i] || !*next++; });
+    own_ = balls_.size();
     restart();
   }
 
-  std::vector<Ball> take_balls() { return std::move(balls_); }
+  Balls take_balls() {
+    balls_.resize(own_);
+    return {team_, std::move(balls_)};
+  }
 
  private:
   struct Pair {
     std::uint32_t a, b, image;
   };
 
+  [[nodiscard]] std::size_t count_overlapping() const {
+    return static_cast<std::size_t>(std::ranges::count(overlapping_ | std::views::take(own_), true));
+  }
+
   void restart() {
-    velocities_.assign(balls_.size(), {});
-    if (!balls_.empty()) list_neighbours();
+    velocities_.assign(own_, {});
+    list_neighbours();
   }
 
   /// The lists hold until some ball has moved by its skin.
   void list_neighbours() {
-    listed_ = balls_;
-    for (std::uint32_t i = 0; i < balls_.size(); ++i) {
+    Balls listed{team_, std::move(listed_)};
+    listed.own.resize(own_);
+    for (std::size_t i = 0; i < own_; ++i) {
       balls_[i].centre = space_->cell().wrapped(balls_[i].centre);
-      listed_[i] = {balls_[i].centre, balls_[i].radius * (tuning::relaxing_swell + tuning::relaxing_skin), i};
+      listed.own[i] = {balls_[i].centre, balls_[i].radius * (tuning::relaxing_swell + tuning::relaxing_skin)};
     }
-    BallGrid grid(*space_, std::ranges::max(listed_, {}, &Ball::radius).radius, listed_.size());
+    near_obstacle_ = listed.answers([&](const std::vector<Ball>& batch) { return space_->find_blocked(batch); });
+    border_ = BallBorder(listed, space_->cell());
+    const double greatest_radius = greatest_radius_of(listed);
+    listed_ = std::move(listed.own);
+    const std::size_t earlier_ghosts = border_.fetch_ghosts(listed_, own_);
+
+    BallGrid grid(*space_, greatest_radius, listed_.size());
     pairs_.clear();
-    for (const Ball& ball : listed_) {
-      grid.for_each_touching(
-          ball, [&](const Ball& other, std::uint32_t image) { pairs_.push_back({ball.body, other.body, image}); });
-      grid.add(ball);
-    }
-    near_obstacle_ = space_->find_blocked(listed_);
+    const auto add = [&](std::size_t first, std::size_t end) {
+      for (auto i = static_cast<std::uint32_t>(first); i < end; ++i) {
+        listed_[i].body = i;
+        grid.for_each_touching(listed_[i], [&](const Ball& other, std::uint32_t image) {
+          if (i < own_ || other.body < own_) pairs_.push_back({i, other.body, image});
+        });
+        grid.add(listed_[i]);
+      }
+    };
+    add(own_, own_ + earlier_ghosts);
+    add(0, own_);
+    add(own_ + earlier_ghosts, listed_.size());
   }
 
-  /// Speeds the balls up by their overlaps, and returns the sum of the squares of those.
-  double push() {
+  /// Speeds the balls up by their overlaps, and sums the squares of those.
+  void push() {
+    border_.fetch_ghosts(balls_, own_);
+    velocities_.resize(balls_.size());
+    energies_.assign(own_, 0);
     overlapping_.assign(balls_.size(), false);
     for (Vec3d& velocity : velocities_) velocity = velocity * tuning::relaxing_momentum;
-    double energy = 0;
     for (const auto [a, b, image] : pairs_) {
       const Vec3d apart = balls_[a].centre - balls_[b].centre + space_->cell().shifts()[image];
       const double radii = balls_[a].radius + balls_[b].radius;
@@ -114,23 +162,22 @@ class Relaxation {
       const Vec3d push = apart * (tuning::relaxing_rate * (swollen - distance) / std::max(distance, 1e-9 * radii));
       velocities_[a] += push * share;
       velocities_[b] -= push * (1 - share);
-      energy += (swollen - distance) * (swollen - distance);
+      if (a < own_) energies_[a] += (swollen - distance) * (swollen - distance);
       if (distance < radii) overlapping_[a] = overlapping_[b] = true;
     }
     Vec3<std::vector<float>> outwards;
-    const std::vector<float> depths = space_->depths_of(balls_, &outwards);
-    for (std::size_t i = 0; i < balls_.size(); ++i) {
+    const std::vector<float> depths = space_->depths_of(std::span(balls_).first(own_), &outwards);
+    for (std::size_t i = 0; i < own_; ++i) {
       const double overlap = std::max(balls_[i].radius * tuning::relaxing_swell - depths[i], 0.0);
       velocities_[i] -= Vec3d{outwards.x[i], outwards.y[i], outwards.z[i]} * (tuning::relaxing_rate * overlap);
-      energy += overlap * overlap;
+      energies_[i] += overlap * overlap;
       if (depths[i] < balls_[i].radius) overlapping_[i] = true;
     }
-    return energy;
   }
 
   void move() {
     std::vector<std::uint32_t> at_obstacles;
-    for (std::uint32_t i = 0; i < balls_.size(); ++i) {
+    for (std::uint32_t i = 0; i < own_; ++i) {
       const double longest = tuning::relaxing_stride * balls_[i].radius;
       Vec3d& velocity = velocities_[i];
       if (dot(velocity, velocity) > longest * longest) velocity = velocity * (longest / length(velocity));
@@ -138,30 +185,26 @@ class Relaxation {
     }
     slide(std::move(at_obstacles));
     bool is_stale = false;
-    for (std::size_t i = 0; i < balls_.size(); ++i) {
+    for (std::size_t i = 0; i < own_; ++i) {
       const Vec3d travel = (balls_[i].centre += velocities_[i]) - listed_[i].centre;
       const double leeway = (tuning::relaxing_skin - tuning::relaxing_stride) * balls_[i].radius;
       is_stale = is_stale || dot(travel, travel) > leeway * leeway;
     }
-    if (is_stale) list_neighbours();
+    if (team_.any(is_stale)) list_neighbours();
   }
 
   /// What is in the world is hard. A ball that would hit it moves along it instead, or in a corner not at all.
   void slide(std::vector<std::uint32_t> moving) {
     for (int wall = 0; wall < 3; ++wall) {
       std::erase_if(moving, [&](std::uint32_t i) { return velocities_[i] == Vec3d{}; });
-      std::vector<Ball> balls;
-      std::vector<Vec3d> moves;
-      for (const std::uint32_t i : moving) {
-        balls.push_back(balls_[i]);
-        moves.push_back(velocities_[i]);
-      }
-      const std::vector<std::optional<CastHit>> hits = space_->sweep(balls, moves);
+      Stretch<Move> moves{team_};
+      for (const std::uint32_t i : moving) moves.own.push_back({balls_[i].centre, velocities_[i], balls_[i].radius});
+      const auto hits = moves.answers([&](const std::vector<Move>& batch) { return space_->sweep(batch); });
       std::vector<std::uint32_t> stopped;
       for (std::size_t k = 0; k < moving.size(); ++k) {
         if (!hits[k]) continue;
         velocities_[stopped.emplace_back(moving[k])] -=
-            hits[k]->normal * (tuning::sliding_lift * dot(hits[k]->normal, moves[k]));
+            hits[k]->normal * (tuning::sliding_lift * dot(hits[k]->normal, moves.own[k].way));
       }
       moving = std::move(stopped);
     }
@@ -169,7 +212,11 @@ class Relaxation {
   }
 
   const FreeSpace* space_;
-  std::vector<Ball> balls_;
+  Team team_;
+  std::vector<Ball> balls_;  ///< This rank's own, and then ghosts.
+  std::size_t own_;
+  BallBorder border_;
+  std::vector<double> energies_;
   std::vector<Ball> listed_;  ///< Where they were when the pairs were listed, with their skins.
   std::vector<Vec3d> velocities_;
   std::vector<Pair> pairs_;
@@ -179,14 +226,14 @@ class Relaxation {
 
 }  // namespace
 
-std::vector<Ball> pack_densely(const FreeSpace& space, std::span<const double> radii, Surplus surplus,
-                               RandomStream& random) {
-  if (space.cover().cells.empty()) return {};
-  std::vector<Ball> strewn = strew(space, radii, random);
-  if (surplus == Surplus::fails && strewn.size() < radii.size()) return {};
+Balls pack_densely(const FreeSpace& space, Balls balls, Surplus surplus, RandomStream& random) {
+  if (space.cover().cells.empty()) return {space.team()};
+  const std::size_t count = balls.count();
+  Balls strewn = strew(space, std::move(balls), random);
+  if (strewn.count() < (surplus == Surplus::fails ? count : 1)) return {space.team()};
   Relaxation relaxation(space, std::move(strewn));
   while (!relaxation.relax()) {
-    if (surplus == Surplus::fails) return {};
+    if (surplus == Surplus::fails) return {space.team()};
     relaxation.thin_out(random);
   }
   return relaxation.take_balls();

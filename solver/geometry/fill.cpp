@@ -36,25 +36,26 @@ class Filler {
         request_(&request),
         sizes_(request, world.materials(), detail::PeriodicCell(world.settings().periodic)),
         space_(world, request.region, {request.body.filter.mask, sizes_.least_radius()}),
-        random_(request.seed) {}
+        random_(request.seed),
+        balls_{space_.team()} {}
 
   void place(std::size_t count) {
     if (count > Fill::max_count) refuse_fill(fmt::format("count must be at most {}", Fill::max_count));
     if (count >= tuning::fill_slow_count) refuse_hopeless(count);
-    if (place_at_random(count) || place_densely()) return;
-    std::vector<Ball> sites;
+    if (Balls drawn = draw_sizes(count); place_at_random(drawn) || place_densely(std::move(drawn))) return;
+    Balls sites{space_.team()};
     if (sizes_.greatest_radius() > 0 && !request_->dense)
       sites = loosest_lattice(space_, sizes_.greatest_radius(), count);
-    if (sites.size() < count) {
+    if (sites.count() < count) {
       if (request_->dense) {
         refuse_for_room(fmt::format(
             "count is {}, but so many bodies jam in the region; without a count, a dense fill adds as many as fit",
             count));
       }
       refuse_for_room(fmt::format("count is {}, but only {} bodies found room in the region", count,
-                                  std::max(sites.size(), balls_.size())));
+                                  std::max(sites.count(), balls_.count())));
     }
-    place_on(std::move(sites), count);
+    place_on(sites, count);
   }
 
   void place_all_that_fit() {
@@ -65,15 +66,15 @@ class Filler {
   /// Adds all bodies or none. It goes in batches, since a definition is far larger than a ball.
   std::vector<BodyId> add_bodies() {
     std::vector<BodyId> ids;
-    ids.reserve(balls_.size());
+    ids.reserve(balls_.count());
     std::vector<BodyDefinition> batch;
     try {
-      for (const Ball& ball : balls_) {
-        batch.push_back(sizes_.body(quantiles_[ball.body], space_.middle() + ball.centre, random_));
-        if (batch.size() < tuning::fill_batch && &ball != &balls_.back()) continue;
-        for (const BodyId id : world_->add(batch)) ids.push_back(id);
+      balls_.for_each_batch([&](const std::vector<Ball>& balls, bool /*is_own*/) {
         batch.clear();
-      }
+        for (const Ball& ball : balls)
+          batch.push_back(sizes_.body(ball.quantile, space_.middle() + ball.centre, random_));
+        for (const BodyId id : world_->add(batch)) ids.push_back(id);
+      });
     } catch (const InputError&) {
       world_->remove(ids);
       throw;
@@ -94,8 +95,8 @@ class Filler {
       if (at_least > Fill::max_count) refuse_as_too_many();
       check_memory(static_cast<std::size_t>(at_least));
     }
-    std::vector<Ball> sites = lattice(space_, sizes_.greatest_radius());
-    const std::size_t count = sites.size();
+    const Balls sites = lattice(space_, sizes_.greatest_radius());
+    const std::size_t count = sites.count();
     if (count > Fill::max_count) refuse_as_too_many();
     if (count == 0) refuse_for_room("region has no room for a body");
     // A lattice leaves room for the greatest size at every site, so with varied sizes random placement may fit more.
@@ -103,17 +104,16 @@ class Filler {
     const auto at_random =
         static_cast<std::size_t>(static_cast<double>(count) * tuning::fill_random_packing / lattice_packing);
     check_memory(std::min(std::max(count, at_random), Fill::max_count));
-    if (at_random > count && place_at_random(std::min(at_random, Fill::max_count))) return;
-    place_on(std::move(sites), count);
+    if (at_random > count && place_at_random(draw_sizes(std::min(at_random, Fill::max_count)))) return;
+    place_on(sites, count);
   }
 
   void place_until_jammed() {
     const double count = std::ceil(tuning::dense_packing * room_to_pack() / volume_of_ball(mean_radius()));
     if (count > Fill::max_count) refuse_as_too_many();
     check_memory(static_cast<std::size_t>(count));
-    draw_sizes(static_cast<std::size_t>(count));
-    balls_ = pack_densely(space_, radii(), Surplus::is_dropped, random_);
-    if (balls_.empty()) refuse_for_room("region has no room for a body");
+    balls_ = pack_densely(space_, draw_sizes(static_cast<std::size_t>(count)), Surplus::is_dropped, random_);
+    if (balls_.count() == 0) refuse_for_room("region has no room for a body");
   }
 
   /// Of a ball with the mean volume.
@@ -147,51 +147,48 @@ class Filler {
   }
 
   /// A table's shares hold even for a few bodies, since its quantiles are spread evenly.
-  double draw_size() {
-    return quantiles_.emplace_back(request_->sizes.empty() ? random_.fraction()
-                                                           : sizes_.nth_quantile(quantiles_.size()));
+  Ball draw_size(std::size_t body) {
+    const double quantile = request_->sizes.empty() ? random_.fraction() : sizes_.nth_quantile(body);
+    return {{}, sizes_.radius(quantile), static_cast<std::uint32_t>(body), quantile};
   }
 
-  void draw_sizes(std::size_t count) {
-    quantiles_.clear();
-    quantiles_.reserve(count);
-    while (quantiles_.size() < count) draw_size();
+  Balls draw_sizes(std::size_t count) {
+    Balls drawn{space_.team()};
+    drawn.own.reserve(count / drawn.team.size() + 1);
+    for (std::size_t body = 0; body < count; ++body) drawn.add(draw_size(body), body, count);
+    return drawn;
   }
 
-  [[nodiscard]] std::vector<double> radii() const {
-    std::vector<double> radii(quantiles_.size());
-    std::ranges::transform(quantiles_, radii.begin(), [&](double quantile) { return sizes_.radius(quantile); });
-    return radii;
+  bool place_at_random(const Balls& drawn) {
+    balls_ = scatter(space_, drawn, random_);
+    return balls_.count() == drawn.count();
   }
 
-  bool place_at_random(std::size_t count) {
-    draw_sizes(count);
-    balls_ = scatter(space_, radii(), random_);
-    return balls_.size() == count;
-  }
-
-  /// Packs the sizes that were drawn last. It wastes no time on a packing that must jam, or that a lattice does better.
-  bool place_densely() {
+  /// It wastes no time on a packing that must jam, or that a lattice does better.
+  bool place_densely(Balls drawn) {
     if (sizes_.least_radius() == 0) return false;
-    const double volume = static_cast<double>(quantiles_.size()) * volume_of_ball(mean_radius());
+    const double volume = static_cast<double>(drawn.count()) * volume_of_ball(mean_radius());
     if (volume > room_to_pack() * (request_->dense ? 1 : tuning::dense_packing)) return false;
     detail::RandomStream random = random_;  // A failure must not change the lattice that follows.
-    std::vector<Ball> packed = pack_densely(space_, radii(), Surplus::fails, random);
-    if (packed.empty()) return false;
+    Balls packed = pack_densely(space_, std::move(drawn), Surplus::fails, random);
+    if (packed.count() == 0) return false;
     balls_ = std::move(packed);
     return true;
   }
 
   /// Takes `count` of the sites by selection sampling, and shifts each body within the room that it has there.
-  void place_on(std::vector<Ball> sites, std::size_t count) {
-    balls_.clear();
-    quantiles_.clear();
-    for (std::size_t i = 0; i < sites.size(); ++i) {
-      if (random_.below(sites.size() - i) >= count - balls_.size()) continue;
-      const double radius = sizes_.radius(draw_size());
-      const Vec3d shift = random_.in_cube(-1, 1) * ((sites[i].radius - radius) * std::numbers::inv_sqrt3);
-      balls_.push_back({sites[i].centre + shift, radius, static_cast<std::uint32_t>(balls_.size())});
-    }
+  void place_on(const Balls& sites, std::size_t count) {
+    balls_.own.clear();
+    std::size_t sites_left = sites.count();
+    std::size_t placed = 0;
+    sites.for_each_batch([&](const std::vector<Ball>& batch, bool /*is_own*/) {
+      for (const Ball& site : batch) {
+        if (random_.below(sites_left--) >= count - placed) continue;
+        Ball ball = draw_size(placed);
+        ball.centre = site.centre + random_.in_cube(-1, 1) * ((site.radius - ball.radius) * std::numbers::inv_sqrt3);
+        balls_.add(ball, placed++, count);
+      }
+    });
   }
 
   World* world_;
@@ -199,8 +196,7 @@ class Filler {
   SizeDistribution sizes_;
   FreeSpace space_;
   detail::RandomStream random_;
-  std::vector<double> quantiles_;  ///< By `Ball::body`.
-  std::vector<Ball> balls_;
+  Balls balls_;
 };
 
 }  // namespace
@@ -208,7 +204,6 @@ class Filler {
 std::vector<BodyId> fill(World& world, const Fill& request) {
   const detail::StandardFloatMode mode;
   std::vector<BodyId> ids;
-  // Each place depends on all before it, so every rank finds them all.
   detail::Team(world.settings().ranks).together([&] {
     Filler filler(world, request);
     if (request.count) {

@@ -76,41 +76,38 @@ double lattice_estimate(const FreeSpace& space, double radius) {
   return lattice_sites(space, radius) * free_share(space, radius);
 }
 
-std::vector<Ball> lattice(const FreeSpace& space, double radius) {
-  if (lattice_sites(space, radius) == 0) return {};
+Balls lattice(const FreeSpace& space, double radius) {
+  if (lattice_sites(space, radius) == 0) return {space.team()};
   // Seen from above, two layers together have a row at every radius. Centring those wastes the least room.
   const Vec3d pitch{radius, pitch_of(radius).y, radius};
   const Vec3d origin = times(rows_in(space.half(), radius, pitch) - Vec3d{1, 1, 1}, pitch) * -0.5;
-  std::vector<Ball> free;
+  Balls free{space.team()};
+  const Cover& cover = space.cover();
   std::vector<Ball> batch;
-  const auto test_batch = [&] {
+  for (std::size_t i = 0; i < cover.cells.size(); ++i) {
+    add_sites(cover.at(cover.cells[i]), cover.at(cover.cells[i] + Vec3d{1, 1, 1}), origin, radius, batch);
+    if (batch.size() < tuning::fill_batch && i + 1 < cover.cells.size()) continue;
     std::erase_if(batch, [&](const Ball& ball) { return straddles_seam(ball, space.cell()); });
     space.keep_free(batch);
-    free.insert(free.end(), batch.begin(), batch.end());
+    for (const Ball& ball : batch) free.add(ball, i, cover.cells.size());
     batch.clear();
-  };
-  const Cover& cover = space.cover();
-  for (const Vec3d& cell : cover.cells) {
-    add_sites(cover.at(cell), cover.at(cell + Vec3d{1, 1, 1}), origin, radius, batch);
-    if (batch.size() >= tuning::fill_batch) test_batch();
   }
-  test_batch();
   return free;
 }
 
-std::vector<Ball> loosest_lattice(const FreeSpace& space, double least_radius, std::size_t count) {
+Balls loosest_lattice(const FreeSpace& space, double least_radius, std::size_t count) {
   const auto needed = static_cast<double>(count);
   const double most_to_try = tuning::lattice_sites_per_ball * needed + tuning::lattice_spare_sites;
-  std::vector<Ball> fullest;
+  Balls fullest{space.team()};
   double radius = std::max(smallest(space.half()), least_radius);
   for (double to_try = needed; to_try < most_to_try;) {
     while (radius > least_radius && lattice_sites(space, radius) < to_try)
       radius = std::max(tuning::lattice_shrink * radius, least_radius);
     if (lattice_sites(space, radius) > most_to_try) break;
-    std::vector<Ball> balls = lattice(space, radius);
-    const double shortfall = needed / static_cast<double>(std::max<std::size_t>(balls.size(), 1));
-    if (balls.size() > fullest.size()) fullest = std::move(balls);
-    if (fullest.size() >= count || radius == least_radius) break;
+    Balls balls = lattice(space, radius);
+    const double shortfall = needed / static_cast<double>(std::max<std::size_t>(balls.count(), 1));
+    if (balls.count() > fullest.count()) fullest = std::move(balls);
+    if (fullest.count() >= count || radius == least_radius) break;
     to_try =
         lattice_sites(space, radius) * tuning::lattice_surplus * std::min(shortfall, tuning::lattice_greatest_growth);
   }

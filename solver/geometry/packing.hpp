@@ -2,8 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
-#include <vector>
+#include <cstdint>
 
 #include "solver/packing/free_space.hpp"
 
@@ -16,11 +15,11 @@ double lattice_sites(const FreeSpace& space, double radius);
 double lattice_estimate(const FreeSpace& space, double radius);
 
 /// The balls of a close-packed lattice that lie in free space.
-std::vector<Ball> lattice(const FreeSpace& space, double radius);
+Balls lattice(const FreeSpace& space, double radius);
 
 /// A lattice of at least `count` balls that are as large as they can be, and no smaller than `least_radius`.
 /// If there is none, the fullest that it found.
-std::vector<Ball> loosest_lattice(const FreeSpace& space, double least_radius, std::size_t count);
+Balls loosest_lattice(const FreeSpace& space, double least_radius, std::size_t count);
 
 /// Of the volume of the cover, the share in which the centre of a ball is free. It is estimated from a sample.
 double free_share(const FreeSpace& space, double radius);
@@ -29,7 +28,6 @@ enum class Surplus : std::uint8_t { fails, is_dropped };
 
 /// Puts the balls anywhere, and lets them push each other apart. If they jam, it returns none, or drops some until the
 /// rest fit.
-std::vector<Ball> pack_densely(const FreeSpace& space, std::span<const double> radii, Surplus surplus,
-                               detail::RandomStream& random);
+Balls pack_densely(const FreeSpace& space, Balls balls, Surplus surplus, detail::RandomStream& random);
 
 }  // namespace throng::geometry

@@ -22,15 +22,6 @@ Aabb<double> bounds_of(const Field& field) {
   return {cast<double>(bounds.low), cast<double>(bounds.high)};
 }
 
-template <class Test>
-void keep_if(std::vector<Ball>& balls, Test keeps_index) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < balls.size(); ++i) {
-    if (keeps_index(i)) balls[kept++] = balls[i];
-  }
-  balls.resize(kept);
-}
-
 bool spans(double width, double period) { return period > 0 && width >= period * (1 - tuning::fill_probe_rounding); }
 
 /// Cuts bounds down to one period along each axis that they span: to the cell's own ends, or as near as they allow.
@@ -247,13 +238,11 @@ std::vector<bool> FreeSpace::find_blocked(std::span<const Ball> balls) const {
   return blocked;
 }
 
-std::vector<std::optional<CastHit>> FreeSpace::sweep(std::span<const Ball> balls, std::span<const Vec3d> moves) const {
-  if (balls.empty()) return {};
+std::vector<std::optional<CastHit>> FreeSpace::sweep(std::span<const Move> moves) const {
   std::vector<SphereSweep> sweeps;
-  sweeps.reserve(balls.size());
-  for (std::size_t i = 0; i < balls.size(); ++i) {
-    sweeps.push_back({middle_ + balls[i].centre, moves[i], balls[i].radius, length(moves[i]), {.mask = terms_.mask}});
-  }
+  sweeps.reserve(moves.size());
+  for (const auto& [start, way, radius] : moves)
+    sweeps.push_back({middle_ + start, way, radius, length(way), {.mask = terms_.mask}});
   return world_->sweep_spheres(sweeps);
 }
 

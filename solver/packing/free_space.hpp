@@ -15,6 +15,7 @@
 #include "core/tuning/geometry.hpp"
 #include "solver/bodies/periodic_cell.hpp"
 #include "solver/packing/closed_mesh.hpp"
+#include "solver/packing/stretch.hpp"
 
 namespace throng::geometry {
 
@@ -22,7 +23,26 @@ struct Ball {
   Vec3d centre;
   double radius = 0;
   std::uint32_t body = 0;  ///< Which of the new bodies it is for.
+  double quantile = 0;     ///< Of that body's size.
 };
+
+using Balls = Stretch<Ball>;
+
+/// A ball's move.
+struct Move {
+  Vec3d start;
+  Vec3d way;  ///< Not zero.
+  double radius = 0;
+};
+
+template <class Test>
+void keep_if(std::vector<Ball>& balls, Test keeps_index) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < balls.size(); ++i) {
+    if (keeps_index(i)) balls[kept++] = balls[i];
+  }
+  balls.resize(kept);
+}
 
 /// The cells of a grid in which the centre of a ball may lie. Trying only these saves work where a region is thin or
 /// scattered, and so fills little of its bounding box.
@@ -65,6 +85,7 @@ class FreeSpace {
   [[nodiscard]] const Vec3d& half() const { return half_; }
   /// In its own coordinates, with the axes along which it has no end.
   [[nodiscard]] const detail::PeriodicCell& cell() const { return cell_; }
+  [[nodiscard]] detail::Team team() const { return detail::Team(world_->settings().ranks); }
   [[nodiscard]] const Cover& cover() const { return cover_; }
   [[nodiscard]] bool has_solid_meshes() const { return !solid_meshes_.empty(); }
 
@@ -75,9 +96,8 @@ class FreeSpace {
   std::vector<float> depths_of(std::span<const Ball> balls, Vec3<std::vector<float>>* outwards = nullptr) const;
   /// Whether each ball touches something in the world.
   [[nodiscard]] std::vector<bool> find_blocked(std::span<const Ball> balls) const;
-  /// What each ball would hit first on a move, which must not be zero.
-  [[nodiscard]] std::vector<std::optional<CastHit>> sweep(std::span<const Ball> balls,
-                                                          std::span<const Vec3d> moves) const;
+  /// What each would hit first.
+  [[nodiscard]] std::vector<std::optional<CastHit>> sweep(std::span<const Move> moves) const;
 
  private:
   void make_cover();
@@ -102,10 +122,12 @@ class FreeSpace {
   std::vector<ClosedMesh> solid_meshes_;
 };
 
+double greatest_radius_of(const Balls& balls);
+
 /// Random sequential addition: throws each ball in at random until it lands in the clear. It gives up when about a
-/// third of the space is taken, or somewhat more if the sizes vary, and then returns fewer balls than `radii`.
-std::vector<Ball> scatter(const FreeSpace& space, std::span<const double> radii, detail::RandomStream& random,
-                          double spare_throws = detail::tuning::scatter_spare_throws);
+/// third of the space is taken, or somewhat more if the sizes vary, and then returns fewer. `balls` rise by `body`.
+Balls scatter(const FreeSpace& space, const Balls& balls, detail::RandomStream& random,
+              double spare_throws = detail::tuning::scatter_spare_throws);
 THRONG_END_EXPORT
 
 }  // namespace throng::geometry

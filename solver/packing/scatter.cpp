@@ -1,7 +1,8 @@
-// Places balls by random sequential addition.
+// Places balls by random sequential addition. All ranks make every throw, and each tests it against the balls it holds.
 #include <algorithm>
-#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <utility>
 
 #include "core/tuning/geometry.hpp"
@@ -15,75 +16,101 @@ using namespace detail;
 
 class Scatter {
  public:
-  Scatter(const FreeSpace& space, std::span<const double> radii, RandomStream& random, double spare_throws)
+  Scatter(const FreeSpace& space, const Balls& balls, RandomStream& random, double spare_throws)
       : space_(&space),
-        radii_(radii),
         random_(&random),
-        grid_(space, std::ranges::max(radii), radii.size()),
-        has_landed_(radii.size()),
-        throws_left_(tuning::scatter_throws_per_ball * static_cast<double>(radii.size()) + spare_throws) {}
+        landed_{balls.team},
+        count_(balls.count()),
+        greatest_radius_(greatest_radius_of(balls)),
+        grid_(space, greatest_radius_, count_ / balls.team.size() + 1),
+        throws_left_(tuning::scatter_throws_per_ball * static_cast<double>(count_) + spare_throws) {}
 
   /// Throws the balls until all have landed. Gives up as soon as their rate shows that the throws will not last.
-  bool land(std::vector<std::uint32_t> waiting) {
-    while (!waiting.empty()) {
-      const auto thrown = static_cast<double>(waiting.size());
-      throw_each_once(waiting);
-      const auto landed =
-          static_cast<double>(std::erase_if(waiting, [&](std::uint32_t body) { return has_landed_[body]; }));
+  bool land(Balls waiting) {
+    for (std::size_t count = waiting.count(); count > 0;) {
+      const auto thrown = static_cast<double>(count);
+      const std::size_t before = landed_count_;
+      waiting = throw_each_once(waiting, count);
+      count -= landed_count_ - before;
+      const auto landed = static_cast<double>(landed_count_ - before);
       throws_left_ -= thrown;
       const double throws_needed = (thrown - landed) * thrown / (landed + tuning::scatter_spare_landings);
-      if (!waiting.empty() && throws_needed > throws_left_) return false;
+      if (count > 0 && throws_needed > throws_left_) return false;
     }
     return true;
   }
 
-  std::vector<Ball> take_balls() { return grid_.take_balls(); }
+  Balls take_balls() { return {landed_.team, grid_.take_balls()}; }
 
  private:
-  void throw_each_once(std::span<const std::uint32_t> bodies) {
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-      const double progress = (static_cast<double>(i) + random_->fraction()) / static_cast<double>(bodies.size());
-      const Ball ball{space_->cover().random_place(progress, *random_), radii_[bodies[i]], bodies[i]};
-      if (grid_.has_room_for(ball)) candidates_.push_back(ball);
-      if (candidates_.size() == tuning::fill_batch) land_candidates();
-    }
-    land_candidates();
+  /// Returns those that miss.
+  Balls throw_each_once(const Balls& balls, std::size_t count) {
+    Balls missed{balls.team};
+    double thrown = 0;
+    balls.for_each_batch([&](std::vector<Ball>& batch, bool is_own) {
+      for (Ball& ball : batch) {
+        const double progress = (thrown++ + random_->fraction()) / static_cast<double>(count);
+        ball.centre = space_->cover().random_place(progress, *random_);
+      }
+      const std::vector<Ball> landed = land_batch(batch);
+      if (is_own)
+        std::ranges::set_difference(batch, landed, std::back_inserter(missed.own), {}, &Ball::body, &Ball::body);
+    });
+    return missed;
   }
 
-  void land_candidates() {
-    space_->keep_free(candidates_);
-    for (const Ball& ball : candidates_) {
-      if (!grid_.has_room_for(ball)) continue;  // Another of the batch may have taken its place.
-      grid_.add(ball);
-      has_landed_[ball.body] = true;
+  std::vector<Ball> land_batch(std::vector<Ball> balls) {
+    std::vector<std::uint32_t> hits;
+    for (std::uint32_t i = 0; i < balls.size(); ++i) {
+      if (!grid_.has_room_for(balls[i])) hits.push_back(i);
     }
-    candidates_.clear();
+    landed_.team.pool(hits);
+    std::vector<bool> is_out(balls.size());
+    for (const std::uint32_t i : hits) is_out[i] = true;
+    keep_if(balls, [&](std::size_t i) { return !is_out[i]; });
+    if (balls.empty()) return balls;
+
+    space_->keep_free(balls);
+    BallGrid of_batch(*space_, greatest_radius_, balls.size());
+    for (const Ball& ball : balls) {
+      if (!of_batch.has_room_for(ball)) continue;
+      of_batch.add(ball);
+      if (landed_.holds(static_cast<double>(landed_count_++) / static_cast<double>(count_))) grid_.add(ball);
+    }
+    return of_batch.take_balls();
   }
 
   const FreeSpace* space_;
-  std::span<const double> radii_;
   RandomStream* random_;
+  Balls landed_;  ///< Its own are in the grid.
+  std::size_t count_, landed_count_ = 0;
+  double greatest_radius_;
   BallGrid grid_;
-  std::vector<Ball> candidates_;  ///< Clear of the landed balls, but not yet tested against the free space.
-  std::vector<bool> has_landed_;
   double throws_left_;
 };
 
 }  // namespace
 
-std::vector<Ball> scatter(const FreeSpace& space, std::span<const double> radii, RandomStream& random,
-                          double spare_throws) {
-  if (radii.empty() || space.cover().cells.empty() || smallest(space.half()) <= std::ranges::max(radii)) return {};
-  constexpr std::size_t size_classes = tuning::scatter_size_classes;
-  const auto [least, greatest] = std::ranges::minmax(radii);
-  std::array<std::vector<std::uint32_t>, size_classes> classes;
-  for (std::uint32_t body = 0; body < radii.size(); ++body) {
-    const double smallness = least < greatest ? (greatest - radii[body]) / (greatest - least) : 0;
-    classes.at(std::min(static_cast<std::size_t>(smallness * size_classes), size_classes - 1)).push_back(body);
-  }
-  Scatter scatter(space, radii, random, spare_throws);
-  for (std::vector<std::uint32_t>& bodies : classes) {
-    if (!scatter.land(std::move(bodies))) break;
+double greatest_radius_of(const Balls& balls) {
+  return balls.team.most(balls.own.empty() ? 0 : std::ranges::max(balls.own, {}, &Ball::radius).radius);
+}
+
+Balls scatter(const FreeSpace& space, const Balls& balls, RandomStream& random, double spare_throws) {
+  const double greatest = greatest_radius_of(balls);
+  if (space.cover().cells.empty() || smallest(space.half()) <= greatest) return {balls.team};
+  const double least =
+      balls.team.least(balls.own.empty() ? greatest : std::ranges::min(balls.own, {}, &Ball::radius).radius);
+  const auto class_of = [&](const Ball& ball) {
+    const double smallness = least < greatest ? (greatest - ball.radius) / (greatest - least) : 0;
+    return std::min(static_cast<std::size_t>(smallness * tuning::scatter_size_classes),
+                    tuning::scatter_size_classes - 1);
+  };
+  Scatter scatter(space, balls, random, spare_throws);
+  for (std::size_t size_class = 0; size_class < tuning::scatter_size_classes; ++size_class) {
+    Balls alike{balls.team};
+    std::ranges::copy_if(balls.own, std::back_inserter(alike.own),
+                         [&](const Ball& ball) { return class_of(ball) == size_class; });
+    if (!scatter.land(std::move(alike))) break;
   }
   return scatter.take_balls();
 }

@@ -44,7 +44,8 @@ void Feeder::find_room(const Subject& subject, const World& world, const std::fu
       world, feed_.bodies.region,
       {feed_.bodies.body.filter.mask, sizes_->greatest_radius(), tuning::cover_boxes, stay});
   RandomStream random(feed_.bodies.seed);
-  if (scatter(for_largest, std::array{sizes_->greatest_radius()}, random, tuning::fill_sample).empty()) {
+  const geometry::Balls largest{.own = {{.centre = {}, .radius = sizes_->greatest_radius()}}};
+  if (scatter(for_largest, largest, random, tuning::fill_sample).own.empty()) {
     subject.fail("region has no room for a body: it is too small, or lies in a wall");
   }
 }
@@ -94,15 +95,17 @@ void Feeder::supply(World& world, double now, double due) {
 void Feeder::place_waiting(World& world) {
   const geometry::FreeSpace space(world, feed_.bodies.region,
                                   {feed_.bodies.body.filter.mask, sizes_->least_radius(), tuning::feed_cover_boxes});
-  std::vector<double> radii(waiting_.size());
-  std::ranges::transform(waiting_, radii.begin(), [&](double quantile) { return sizes_->radius(quantile); });
+  // They are few, so every rank holds them all.
+  geometry::Balls thrown;
+  for (std::uint32_t i = 0; i < waiting_.size(); ++i)
+    thrown.own.push_back({{}, sizes_->radius(waiting_[i]), i, waiting_[i]});
   RandomStream random(feed_.bodies.seed + ++tries_ * 0x9E3779B97F4A7C15U);
-  const std::vector<geometry::Ball> balls = scatter(space, radii, random, tuning::feed_spare_throws);
+  const std::vector<geometry::Ball> balls = scatter(space, thrown, random, tuning::feed_spare_throws).own;
 
   std::vector<BodyDefinition> bodies;
   bodies.reserve(balls.size());
   for (const geometry::Ball& ball : balls)
-    bodies.push_back(sizes_->body(waiting_[ball.body], space.middle() + ball.centre, random));
+    bodies.push_back(sizes_->body(ball.quantile, space.middle() + ball.centre, random));
   world.add(bodies);
   for (const geometry::Ball& ball : balls)
     flow_.mass += sizes_->mass(std::exchange(waiting_[ball.body], -1), world.materials());

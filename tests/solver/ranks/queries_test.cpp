@@ -82,6 +82,30 @@ std::uint64_t fill_twice(WorldSettings settings) {
   return world.hash();
 }
 
+/// A periodic slab with a slanting floor and a post in it.
+std::uint64_t fill_slab(WorldSettings settings, Fill request) {
+  settings.periodic.x = Ends{-9, 9};
+  World world(settings);
+  world.add_plane({.normal = {0, 1, 0.1}, .offset = -1.5});
+  world.add({.shape = Box{{0.5, 3, 0.5}}, .motion = Motion::fixed});
+  request.region = Field::box({9, 2, 3});
+  EXPECT_GT(fill(world, request).size(), 600U);
+  return world.hash();
+}
+
+TEST(SharedQueries, LetFillsOfEveryWayPlaceTheSameBodies) {
+  const Field any = Field::sphere(1);
+  for (const Fill& request : {Fill{.region = any, .size = SizeRange{0.2, 0.5}, .count = 4000},
+                              Fill{.region = any, .size = SizeRange{0.5, 0.7}, .count = 1500},
+                              Fill{.region = any, .size = SizeRange{0.6, 0.7}},
+                              Fill{.region = any, .size = SizeRange{0.6, 0.8}, .dense = true}}) {
+    const std::uint64_t expected = fill_slab({.sleep = false}, request);
+    on_ranks(3, [&](Ranks& ranks) {
+      EXPECT_EQ(fill_slab({.sleep = false, .threads = 1, .ranks = &ranks}, request), expected) << request.size->least;
+    });
+  }
+}
+
 TEST(SharedQueries, LetFillsPlaceTheSameBodies) {
   const std::uint64_t expected = fill_twice({.sleep = false});
   on_ranks(2, [&](Ranks& ranks) { EXPECT_EQ(fill_twice({.sleep = false, .threads = 1, .ranks = &ranks}), expected); });
