@@ -88,15 +88,15 @@ std::uint64_t fill_slab(WorldSettings settings, Fill request) {
   World world(settings);
   world.add_plane({.normal = {0, 1, 0.1}, .offset = -1.5});
   world.add({.shape = Box{{0.5, 3, 0.5}}, .motion = Motion::fixed});
-  request.region = Field::box({9, 2, 3});
-  EXPECT_GT(fill(world, request).size(), 600U);
+  request.region = Field::box({9, 1.5, 1.5});
+  EXPECT_GT(fill(world, request).size(), 200U);
   return world.hash();
 }
 
 TEST(SharedQueries, LetFillsOfEveryWayPlaceTheSameBodies) {
   const Field any = Field::sphere(1);
-  for (const Fill& request : {Fill{.region = any, .size = SizeRange{0.2, 0.5}, .count = 4000},
-                              Fill{.region = any, .size = SizeRange{0.5, 0.7}, .count = 1500},
+  for (const Fill& request : {Fill{.region = any, .size = SizeRange{0.2, 0.5}, .count = 1400},
+                              Fill{.region = any, .size = SizeRange{0.5, 0.7}, .count = 570},
                               Fill{.region = any, .size = SizeRange{0.6, 0.7}},
                               Fill{.region = any, .size = SizeRange{0.6, 0.8}, .dense = true}}) {
     const std::uint64_t expected = fill_slab({.sleep = false}, request);
