@@ -44,11 +44,6 @@ configure() {
   configure_release -B "build/$name" -DTHRONG_WARNINGS_AS_ERRORS=ON -DTHRONG_PEERS=OFF "$@"
 }
 
-# The same, for a build that runs little. Only its kernels are optimised, as they are in any build.
-configure_unoptimised() {
-  configure "$@" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-DNDEBUG
-}
-
 # Fails if the build in the folder $1 found one of throng's dependencies outside conda-forge's environment.
 # CMake also looks for stb and for parts of OpenGL that such a build does not use.
 expect_newest_libraries() {

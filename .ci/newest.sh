@@ -6,7 +6,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 if [[ ${1:-} == --inside ]]; then
   in_conda_environment || fail "The scripts do not recognise the environment."
-  configure_unoptimised newest -DBUILD_SHARED_LIBS=ON -DTHRONG_SKIP_ISAS="sse2;avx2;avx512"
+  # It runs little, so only its kernels are optimised, as they are in any build.
+  configure newest -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-DNDEBUG \
+    -DBUILD_SHARED_LIBS=ON -DTHRONG_SKIP_ISAS="sse2;avx2;avx512"
   cmake --build build/newest --target throng_command throng_view throng_io
   # Only the lane layer names xsimd.
   configure lanes

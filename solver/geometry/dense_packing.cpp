@@ -20,7 +20,7 @@ using namespace detail;
 /// Free places, at which the balls may still overlap each other. Those that find none are left out. The others come in
 /// the order of the cover, so that each rank's lie together.
 Balls strew(const FreeSpace& space, Balls waiting, RandomStream& random) {
-  Stretch<std::pair<double, Ball>> landed{waiting.team};
+  std::vector<std::pair<double, Ball>> landed;
   for (int round = 0; round < tuning::strewing_rounds; ++round) {
     const auto count = static_cast<double>(waiting.count());
     if (count == 0) break;
@@ -36,7 +36,7 @@ Balls strew(const FreeSpace& space, Balls waiting, RandomStream& random) {
       space.keep_free(free);
       for (std::size_t i = 0, next = 0; i < batch.size(); ++i) {
         if (next < free.size() && free[next].body == batch[i].body) {
-          if (landed.holds(progress[i])) landed.own.emplace_back(progress[i], batch[i]);
+          if (holds(waiting.team, progress[i])) landed.emplace_back(progress[i], batch[i]);
           ++next;
         } else if (is_own) {
           missed.own.push_back(batch[i]);
@@ -45,9 +45,9 @@ Balls strew(const FreeSpace& space, Balls waiting, RandomStream& random) {
     });
     waiting = std::move(missed);
   }
-  std::ranges::stable_sort(landed.own, {}, &std::pair<double, Ball>::first);
-  waiting.own.resize(landed.own.size());
-  std::ranges::copy(std::views::values(landed.own), waiting.own.begin());
+  std::ranges::stable_sort(landed, {}, &std::pair<double, Ball>::first);
+  waiting.own.resize(landed.size());
+  std::ranges::copy(std::views::values(landed), waiting.own.begin());
   return waiting;
 }
 

@@ -19,7 +19,7 @@ class Scatter {
   Scatter(const FreeSpace& space, const Balls& balls, RandomStream& random, double spare_throws)
       : space_(&space),
         random_(&random),
-        landed_{balls.team},
+        team_(balls.team),
         count_(balls.count()),
         greatest_radius_(greatest_radius_of(balls)),
         grid_(space, greatest_radius_, count_ / balls.team.size() + 1),
@@ -28,6 +28,8 @@ class Scatter {
   /// Throws the balls until all have landed. Gives up as soon as their rate shows that the throws will not last.
   bool land(Balls waiting) {
     for (std::size_t count = waiting.count(); count > 0;) {
+      // The last few may be thrown very often. If every rank has them, that takes fewer exchanges.
+      if (count <= tuning::fill_batch) std::exchange(waiting.team, {}).pool(waiting.own);
       const auto thrown = static_cast<double>(count);
       const std::size_t before = landed_count_;
       waiting = throw_each_once(waiting, count);
@@ -40,7 +42,7 @@ class Scatter {
     return true;
   }
 
-  Balls take_balls() { return {landed_.team, grid_.take_balls()}; }
+  Balls take_balls() { return {team_, grid_.take_balls()}; }
 
  private:
   /// Returns those that miss.
@@ -64,7 +66,7 @@ class Scatter {
     for (std::uint32_t i = 0; i < balls.size(); ++i) {
       if (!grid_.has_room_for(balls[i])) hits.push_back(i);
     }
-    landed_.team.pool(hits);
+    team_.pool(hits);
     std::vector<bool> is_out(balls.size());
     for (const std::uint32_t i : hits) is_out[i] = true;
     keep_if(balls, [&](std::size_t i) { return !is_out[i]; });
@@ -75,17 +77,17 @@ class Scatter {
     for (const Ball& ball : balls) {
       if (!of_batch.has_room_for(ball)) continue;
       of_batch.add(ball);
-      if (landed_.holds(static_cast<double>(landed_count_++) / static_cast<double>(count_))) grid_.add(ball);
+      if (holds(team_, static_cast<double>(landed_count_++) / static_cast<double>(count_))) grid_.add(ball);
     }
     return of_batch.take_balls();
   }
 
   const FreeSpace* space_;
   RandomStream* random_;
-  Balls landed_;  ///< Its own are in the grid.
+  Team team_;
   std::size_t count_, landed_count_ = 0;
   double greatest_radius_;
-  BallGrid grid_;
+  BallGrid grid_;  ///< This rank's stretch of those that have landed.
   double throws_left_;
 };
 

@@ -11,6 +11,12 @@
 
 namespace throng::geometry {
 
+/// Whether this rank holds what lies at `progress`, which goes from 0 to 1 along a list.
+inline bool holds(const detail::Team& team, double progress) {
+  const auto rank = static_cast<std::size_t>(progress * static_cast<double>(team.size()));
+  return std::min(rank, team.size() - 1) == team.rank();
+}
+
 /// A rank's part of a list that is as long as a crowd. The parts follow each other in the order of the ranks, and all
 /// ranks make the same calls.
 template <class Item>
@@ -21,15 +27,9 @@ struct Stretch {
   /// Of the whole list.
   [[nodiscard]] std::size_t count() const { return team.sum(own.size()); }
 
-  /// Whether this rank holds what lies at `progress`, which goes from 0 to 1 along the list.
-  [[nodiscard]] bool holds(double progress) const {
-    const auto rank = static_cast<std::size_t>(progress * static_cast<double>(team.size()));
-    return std::min(rank, team.size() - 1) == team.rank();
-  }
-
   /// Appends the item with this `index` to a list that will have at most `room`.
   void add(const Item& item, std::size_t index, std::size_t room) {
-    if (holds(static_cast<double>(index) / static_cast<double>(room))) own.push_back(item);
+    if (holds(team, static_cast<double>(index) / static_cast<double>(room))) own.push_back(item);
   }
 
   /// Shows every rank the whole list, a batch at a time: `visit(batch, whether it is this rank's)`.

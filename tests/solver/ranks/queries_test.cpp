@@ -89,16 +89,17 @@ std::uint64_t fill_slab(WorldSettings settings, Fill request) {
   world.add_plane({.normal = {0, 1, 0.1}, .offset = -1.5});
   world.add({.shape = Box{{0.5, 3, 0.5}}, .motion = Motion::fixed});
   request.region = Field::box({9, 1.5, 1.5});
-  EXPECT_GT(fill(world, request).size(), 200U);
+  EXPECT_GT(fill(world, request).size(), 100U);
   return world.hash();
 }
 
 TEST(SharedQueries, LetFillsOfEveryWayPlaceTheSameBodies) {
   const Field any = Field::sphere(1);
-  for (const Fill& request : {Fill{.region = any, .size = SizeRange{0.2, 0.5}, .count = 1400},
-                              Fill{.region = any, .size = SizeRange{0.5, 0.7}, .count = 570},
+  for (const Fill& request : {Fill{.region = any, .size = SizeRange{0.2, 0.5}, .count = 900},
+                              Fill{.region = any, .size = SizeRange{0.1, 0.1}, .count = 9000},
+                              Fill{.region = any, .size = SizeRange{0.8, 1.0}, .count = 170},
                               Fill{.region = any, .size = SizeRange{0.6, 0.7}},
-                              Fill{.region = any, .size = SizeRange{0.6, 0.8}, .dense = true}}) {
+                              Fill{.region = any, .size = SizeRange{1.0, 1.2}, .dense = true}}) {
     const std::uint64_t expected = fill_slab({.sleep = false}, request);
     on_ranks(3, [&](Ranks& ranks) {
       EXPECT_EQ(fill_slab({.sleep = false, .threads = 1, .ranks = &ranks}, request), expected) << request.size->least;
