@@ -4,6 +4,7 @@
 #include <string>
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // At -Og, GCC fails on what xxHash would force it to inline.
 #include <fmt/format.h>
 #include <xxhash.h>
 
