@@ -41,12 +41,12 @@ void RunOutputs::prepare_for(const io::Scene& scene) {
   team_.together([&] {
     if (team_.leads()) check_inputs_are_safe(options_, scene.source);
   });
-  if (recorder_) recorder_->check_start(scene.world, scene.world.steps_taken(), scene.time());
+  if (recorder_) recorder_->check_start(scene.world);
   if (options_.series_file) series_.emplace(*options_.series_file, scene.world);
 }
 
 void RunOutputs::begin(const io::Scene& scene) {
-  record(scene);
+  record(scene.world);
   // A resumed run knows no loads until it has taken a step.
   if (scene.world.steps_taken() == 0) measure(scene.world);
   saved_at_ = Clock::now();
@@ -54,7 +54,7 @@ void RunOutputs::begin(const io::Scene& scene) {
 
 void RunOutputs::after_step(const io::Scene& scene) {
   if (scene.world.steps_taken() % options_.steps_per_frame == 0) {
-    record(scene);
+    record(scene.world);
     measure(scene.world);
   }
   const std::chrono::duration<double> interval(options_.seconds_between_saves);
@@ -65,11 +65,11 @@ void RunOutputs::after_step(const io::Scene& scene) {
   saved_at_ = Clock::now();
 }
 
-void RunOutputs::record(const io::Scene& scene) {
-  const std::uint64_t step = scene.world.steps_taken();
+void RunOutputs::record(const World& world) {
+  const std::uint64_t step = world.steps_taken();
   if (!recorder_ || recorded_step_ == step) return;
   recorded_step_ = step;
-  if (attempt(*options_.record_file, [&](const auto&) { recorder_->record(scene.world, step, scene.time()); })) return;
+  if (attempt(*options_.record_file, [&](const auto&) { recorder_->record(world); })) return;
   ++failures_;
   recorder_.reset();
   ProgressBar::say(fmt::format("the recording ends before step {}", step));
@@ -95,7 +95,7 @@ void RunOutputs::end(const io::Scene& scene) {
   };
   // The checkpoint comes first, since the others can be made from it.
   write(options_.checkpoint_file, [&](const auto& file) { io::save_checkpoint(file, scene); });
-  if (is_due(options_.record_file)) record(scene);
+  if (is_due(options_.record_file)) record(scene.world);
   if (is_due(options_.series_file)) measure(scene.world);
   write(options_.state_file, [&](const auto& file) { io::write_state(file, scene.world); });
   write(options_.contacts_file, [&](const auto& file) { io::write_contacts(file, scene.world, scene.dt); });

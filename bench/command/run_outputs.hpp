@@ -48,7 +48,7 @@ class RunOutputs {
   /// Returns whether `write` succeeded on all ranks, and says why if it did not.
   [[nodiscard]] bool attempt(const std::string& file, detail::FunctionRef<const std::string&> write) const;
   /// Records a frame, unless the last one was of this step.
-  void record(const io::Scene& scene);
+  void record(const World& world);
   /// The same for a row of the series.
   void measure(const World& world);
   /// Whether the file is asked for, and need not be kept as it is.

@@ -42,7 +42,7 @@ io::Scene open_scene(const SceneOptions& options) {
   io::Scene scene = std::move(opened).value();
   WorldSettings settings = scene.world.settings();
   settings.substeps = options.substeps.value_or(settings.substeps);
-  if (options.dt) scene.change_dt(*options.dt);
+  if (options.dt) scene.dt = *options.dt;
   settings.max_substeps = options.max_substeps.value_or(settings.max_substeps);
   settings.method = options.method.value_or(settings.method);
   settings.stepping = options.stepping.value_or(settings.stepping);

@@ -47,7 +47,6 @@ class CheckpointFile final : public detail::ByteSource {
 void read_scene_section(detail::ByteReader& in, Scene& scene) {
   std::string description;
   in(scene.dt);
-  if (in.version() >= 2) in(scene.time_offset);
   in.text(description);
   if (scene.dt != 0) detail::check_dt(scene.dt);
   if (!description.empty()) scene.describe_script = [description] { return description; };
@@ -61,7 +60,7 @@ void save_checkpoint(const std::filesystem::path& file, const Scene& scene) {
     if (scene.dt != 0) detail::check_dt(scene.dt);
     const std::string description = scene.describe_script ? scene.describe_script() : "";
     const auto write_scene = [&](detail::ByteWriter& out) {
-      out(scene.dt, scene.time_offset);
+      out(scene.dt);
       out.text(description);
     };
     std::optional<OutputFile> output;  // Only the first rank gets any bytes.

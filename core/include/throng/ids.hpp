@@ -53,3 +53,10 @@ struct std::hash<throng::BodyId> {
     return std::hash<std::uint64_t>{}(std::uint64_t{id.generation} << 32U | id.index);
   }
 };
+
+template <>
+struct std::hash<throng::JointId> {
+  std::size_t operator()(throng::JointId id) const noexcept {
+    return std::hash<throng::BodyId>{}({id.index, id.generation});
+  }
+};

@@ -97,8 +97,7 @@ struct StepStatistics {
   double parallel_seconds = 0;        ///< The part of the phases' time that threads can share.
 
   // Only the averaged method with fixed stepping chooses its own substeps, and fills these.
-  double overlap =
-      0;  ///< The deepest among the awake bodies. `World::overlap_statistics()` has all bodies, and takes longer.
+  double overlap = 0;    ///< The deepest among the awake bodies. `World::overlap_statistics()` has all bodies.
   int substeps = 0;      ///< The most that any body took.
   int rounds = 0;        ///< The most rounds of collision detection that any body took.
   bool limited = false;  ///< Whether `max_substeps` kept some group from the substeps that it needed.

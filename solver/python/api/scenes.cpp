@@ -25,7 +25,6 @@ using File = std::filesystem::path;
 struct PickledScene {
   PickledWorld world;
   double dt = 0;
-  double time_offset = 0;
   std::optional<double> duration;
   std::string script;
 };
@@ -34,19 +33,17 @@ void bind_scene_pickles(const Class& type) {
   Struct<PickledScene> pickled;
   pickled.include(pickled.it.world);
   pickled.needed("dt", pickled.it.dt);
-  pickled.member("time_offset", pickled.it.time_offset, "");
   pickled.member("duration", pickled.it.duration, "");
   pickled.member("script", pickled.it.script, "");
   type.pickle(
       [](SceneSelf self) {
         const SceneTurn scene(*self);
-        return state_of(PickledScene{PickledWorld::of(scene->world), scene->dt, scene->time_offset, scene->duration,
+        return state_of(PickledScene{PickledWorld::of(scene->world), scene->dt, scene->duration,
                                      scene->describe_script ? scene->describe_script() : ""});
       },
       [](const Dict& state) {
         const auto kept = read_record<PickledScene>(state.object, state.source);
-        io::Scene scene{
-            .world = kept.world.restored(), .dt = kept.dt, .duration = kept.duration, .time_offset = kept.time_offset};
+        io::Scene scene{.world = kept.world.restored(), .dt = kept.dt, .duration = kept.duration};
         if (!kept.script.empty()) bench::resume_script(scene, kept.script, "pickle");
         return SharedScene::of(std::move(scene));
       });
@@ -56,22 +53,18 @@ void bind_scene_class(nb::handle module) {
   const Class type = Class::make<SharedScene>(module, "Scene", "A world, and the step that it is meant to take.");
   type.init({"world", "dt=1 / 60"}, "It shares the world. dt is in s.", [](const Itself<World>& world, double dt) {
     detail::check_dt(dt);
-    const std::scoped_lock turn(world->turns);
-    const double time_offset = world->value.time() - static_cast<double>(world->value.steps_taken()) * dt;
-    return SharedScene{world.object, {.world = World({.threads = 1}), .dt = dt, .time_offset = time_offset}};
+    return SharedScene{world.object, {.world = World({.threads = 1}), .dt = dt}};
   });
   type.property("world", "Always the same object.", [](SceneSelf self) -> Object<"World"> { return {self->world}; });
   type.property(
       "dt", "The step, in s.", [](SceneSelf self) { return SceneTurn(*self)->dt; },
       [](SceneSelf self, double dt) {
         detail::check_dt(dt);
-        SceneTurn(*self)->change_dt(dt);
+        SceneTurn(*self)->dt = dt;
       });
   type.property("duration",
                 "s that a run should last, if the scene says. The command takes round(duration / dt) steps.",
                 [](SceneSelf self) { return self->rest.duration; });
-  type.property("time", "The simulated s so far, as the command counts them.",
-                [](SceneSelf self) { return SceneTurn(*self)->time(); });
   type.property("files", "Those that it was read from.", [](SceneSelf self) { return self->rest.source.files; });
   type.def("ignored_settings", {},
            "A sentence for each setting in its file that has no effect under the present method.",

@@ -33,7 +33,7 @@ TEST(Version2, DISABLED_MakeTheFile) {
   add_post(-2);
   world.remove(BodyId{4});
   for (int step = 0; step < 100; ++step) scene.step();
-  scene.change_dt(0.01);
+  scene.dt = 0.01;
   for (int step = 0; step < 20; ++step) scene.step();
   io::save_checkpoint("version2.throng", scene);
 }
@@ -129,7 +129,7 @@ TEST(Version2, HasItsSettingsAndItsTime) {
   EXPECT_EQ(scene.world.settings().overlap_tolerance, 0.015);
   EXPECT_EQ(scene.world.settings().restitution_threshold, follows_size);
   EXPECT_EQ(scene.dt, 0.01);
-  EXPECT_NEAR(scene.time(), 4.2, 1e-12);
+  EXPECT_NEAR(scene.world.time(), 4.2, 1e-12);
   EXPECT_NEAR(scene.world.state(bead).position.x, 2.42, 1e-3);
 }
 

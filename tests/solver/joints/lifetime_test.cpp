@@ -1,4 +1,6 @@
 // Adding, changing and removing joints, what is refused, and how joints bear on sleep and collisions.
+#include <unordered_set>
+
 #include <gmock/gmock.h>
 
 #include "tests/solver/joints/rig.hpp"
@@ -8,6 +10,16 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
+
+TEST(JointIds, AreKeysThatNoLaterJointMatches) {
+  Lab lab = open_air();
+  const BodyId body = lab.add(cube());
+  const JointId first = lab.add_joint({.a = body});
+  lab.remove_joint(first);
+  const std::unordered_set removed{first};
+  EXPECT_TRUE(removed.contains(first));
+  EXPECT_FALSE(removed.contains(lab.add_joint({.a = body})));
+}
 
 TEST(JointInput, IsRefusedByNameAndChangesNothing) {
   Lab lab = open_air();

@@ -58,7 +58,7 @@ def test_checkpoints_pass_between_python_and_the_command(command, tmp_path):
     resumed = throng.load_scene(tmp_path / "b.throng")
     resumed.step(20)
     scene.step(40)
-    assert (hash_of(resumed), resumed.time) == (hash_of(scene), scene.time)
+    assert (hash_of(resumed), resumed.world.time) == (hash_of(scene), scene.world.time)
     assert throng.is_checkpoint(tmp_path / "a.throng")
 
 
@@ -88,7 +88,7 @@ def test_a_copy_of_a_scene_keeps_its_script_and_its_clock(duplicate, name):
     twin = duplicate(scene)
     for each in (scene, twin):
         each.step(50)
-    assert (hash_of(twin), twin.time) == (hash_of(scene), pytest.approx(1))
+    assert (hash_of(twin), twin.world.time) == (hash_of(scene), pytest.approx(1))
 
 
 def test_a_pickle_from_another_processor_opens(make_pile):
@@ -125,7 +125,7 @@ def test_a_scene_shares_its_world_and_is_outlived_by_it(space):
     scene = throng.Scene(space, 0.5)
     scene.step(3)
     assert scene.world is space and (space.time, scene.duration) == (1.5, None)
-    assert throng.Scene(space, 0.01).time == pytest.approx(1.5)
+    assert throng.Scene(space, 0.01).world.time == pytest.approx(1.5)
     assert throng.load_scene("tower").world.body_count == 20
 
 
@@ -167,7 +167,7 @@ def test_recordings_and_series_are_those_of_the_command(command, tmp_path):
     series = throng.SeriesWriter(tmp_path / "ours.csv", scene.world)
     for frame in range(4):
         scene.step(10 if frame else 0)
-        recorder.record(scene.world, time=scene.time)
+        recorder.record(scene.world, time=scene.world.time)
         series.write(scene.world)
     outputs = ("--record", tmp_path / "its.dump", "--record-contacts", "--series", tmp_path / "its.csv")
     command("run", "mixed", "--bodies", 30, "--steps", 30, "--every", 10, *outputs)

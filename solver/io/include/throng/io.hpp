@@ -33,15 +33,7 @@ struct Scene {
   /// and in the scene that is loaded from it this returns them.
   std::function<std::string()> describe_script{};
   std::optional<double> duration{};  ///< s that a run should last, if the scene says. No checkpoint holds it.
-  double time_offset = 0;            ///< s by which earlier steps, at another `dt`, were longer in all.
   SceneSource source{};
-
-  /// The simulated seconds so far, if `change_dt` has made every change of `dt` since the first step.
-  [[nodiscard]] double time() const { return static_cast<double>(world.steps_taken()) * dt + time_offset; }
-  void change_dt(double seconds) {
-    time_offset += static_cast<double>(world.steps_taken()) * (dt - seconds);
-    dt = seconds;
-  }
 
   /// Runs the script, and advances the world by `dt`.
   void step() {

@@ -1,5 +1,4 @@
-// Lets the ranks of an MPI communicator share a world. Link throng::mpi. docs/clusters.md says what such a world can
-// do.
+// Lets the ranks of an MPI communicator share a world. Link throng::mpi. docs/clusters.md says what it can do.
 #pragma once
 
 #include <cstdint>
