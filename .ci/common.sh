@@ -9,6 +9,7 @@ cd "$root"
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
 export CCACHE_BASEDIR=$root # So that one build folder can use what another has compiled.
+export CCACHE_DEPEND=1 # A miss then runs the preprocessor once, and not twice.
 export CMAKE_GENERATOR=Ninja
 
 # A second compiler must give the same bits too, and this one is the quicker by far under a sanitizer.
@@ -16,6 +17,8 @@ export clang=clang++-19
 
 # Huge pages save Clang a tenth of its time.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+# GCC saves nearly as much if it collects no garbage below 3 GiB. The builds with Clang set their own flags.
+export CXXFLAGS=--param=ggc-min-heapsize=3145728
 
 export python=/usr/bin/python3 # Debian's own, which sees its packages.
 export conda_tools=$root/build/conda

@@ -4,6 +4,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+unset CCACHE_DEPEND
 CMAKE_ARGS=-DTHRONG_WARNINGS_AS_ERRORS=ON scripts/python -c 'import throng'
 mapfile -t programs < <(files "${programs_that_import_throng[@]}" | sed "s|^|$root/|")
 
