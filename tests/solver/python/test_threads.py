@@ -18,6 +18,7 @@ FOR_EVER = 10**15
 
 def interrupt_soon():
     """It can fire only if the step lets this thread have the GIL."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
     timer = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     return timer
