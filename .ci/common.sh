@@ -5,8 +5,9 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 cd "$root"
 
-# For the wheel, and for those who run the checks again.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+# mimalloc saves each compiler a tenth of its time. ccache is for the wheel, and for those who run the checks again.
+mimalloc=/usr/lib/x86_64-linux-gnu/libmimalloc.so.2
+export CMAKE_CXX_COMPILER_LAUNCHER="env;LD_PRELOAD=$mimalloc;MIMALLOC_LARGE_OS_PAGES=1;ccache"
 export CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
 export CCACHE_BASEDIR=$root # So that one build folder can use what another has compiled.
 export CCACHE_DEPEND=1 # A miss then runs the preprocessor once, and not twice.
@@ -15,9 +16,9 @@ export CMAKE_GENERATOR=Ninja
 # A second compiler must give the same bits too, and this one is the quicker by far under a sanitizer.
 export clang=clang++-19
 
-# Huge pages save Clang a tenth of its time.
+# Huge pages speed up Clang's tools.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
-# GCC saves nearly as much if it collects no garbage below 3 GiB. The builds with Clang set their own flags.
+# GCC saves nearly a tenth if it collects no garbage below 3 GiB. The builds with Clang set their own flags.
 export CXXFLAGS=--param=ggc-min-heapsize=3145728
 
 export python=/usr/bin/python3 # Debian's own, which sees its packages.

@@ -3,8 +3,18 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+# micromamba and apt each keep only one core busy.
+{
+  from_conda "$conda_tools" ruff mypy
+  from_conda "$newest" --file environment.yml
+  install_python
+  python_version=$("$python_environment/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+  from_conda "$clean_python" "python=$python_version" pip "${python_needs[@]}" pytest mypy
+} &
+conda=$!
+
 install_missing "${build_needs[@]}" "${test_needs[@]}" "${viewer_needs[@]}" "${mpi_needs[@]}" \
-  git=git ccache=ccache procps=pgrep \
+  git=git ccache=ccache "libmimalloc2.0=$mimalloc" procps=pgrep \
   shellcheck=shellcheck xvfb=xvfb-run xauth=xauth xdotool=xdotool x11-utils=xprop netpbm=pngtopnm \
   "python3=$python" python3-vtk9=pvtkpython python3-matplotlib=/usr/lib/python3/dist-packages/matplotlib/pyplot.py \
   clang-19=clang++-19 libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h \
@@ -28,8 +38,4 @@ unpack_for_arm() (
 )
 unpack_for_arm libqhull-dev libicu-dev libpugixml-dev nettle-dev
 
-from_conda "$conda_tools" ruff mypy
-from_conda "$newest" --file environment.yml
-install_python
-python_version=$("$python_environment/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
-from_conda "$clean_python" "python=$python_version" pip "${python_needs[@]}" pytest mypy
+wait "$conda"

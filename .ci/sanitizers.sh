@@ -4,8 +4,14 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
+# It compiles sooner with less inlining, and with traps for UBSan's pointer checks. A trap shows only its stack;
+# the preset alone gives the message too.
+flags="-O1 -g1 -Qunused-arguments -mllvm -inline-threshold=75"
+flags+=" -fsanitize-trap=null,alignment,object-size,pointer-overflow"
+export ASAN_OPTIONS=handle_sigill=1:external_symbolizer_path=/usr/bin/addr2line
+
 # The wide kernels share their source, so one will do. conda-forge's libraries need its C++ library too.
-cmake --preset asan -DCMAKE_CXX_COMPILER="$clang" -DTHRONG_SKIP_ISAS="sse2;avx512" \
+cmake --preset asan -DCMAKE_CXX_COMPILER="$clang" -DCMAKE_CXX_FLAGS_DEBUG="$flags" -DTHRONG_SKIP_ISAS="sse2;avx512" \
   -DCMAKE_PREFIX_PATH="$newest" -DCMAKE_EXE_LINKER_FLAGS="-L$newest/lib -Wl,-rpath,$newest/lib" \
   -DTHRONG_PEERS=OFF -DTHRONG_VIEWER=OFF -DTHRONG_FUZZ=ON >/dev/null
 expect_newest_libraries build/asan

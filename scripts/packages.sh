@@ -1,7 +1,7 @@
 # What a build needs, and how to get it: from apt, or else from conda-forge.
 # shellcheck shell=bash disable=SC2034,SC2154 # The lists are for the scripts that source this one, which set `root`.
 
-# Each need is a Debian package and the sign that it is there: a program, a header or a Python module.
+# Each need is a Debian package and the sign that it is there: a program, a header, a library or a Python module.
 build_needs=(
   "g++=${CXX:-c++}"
   cmake=cmake
@@ -51,7 +51,7 @@ has() {
   [[ $1 != mpi.h ]] || compiler=mpicxx
   if [[ $1 == *.h || $1 == *.hpp ]]; then
     printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | $compiler -x c++ -E - &>/dev/null
-  elif [[ $1 == *.py ]]; then
+  elif [[ $1 == *.py || $1 == *.so.* ]]; then
     [[ -f $1 ]]
   else
     command -v "${1%% *}" &>/dev/null
